@@ -1,0 +1,106 @@
+import { maxBy } from "../collections";
+import { type Range, rangeAround, roundOutward } from "../estimate/range";
+import { contentTokens } from "../session/fill";
+import { fixedPromptOf, lacksToolResults, type Session, transcriptsOf } from "../session/session";
+import { type Signal, type SignalCounts, signalsOf, tokensFromSignals } from "./signals";
+import { resolveWindow, type Window, type WindowRules } from "./window";
+
+export interface Context {
+  tokens: number;
+  window: number;
+  /** As the agent itself would show it. */
+  percent: number;
+  basis: "reported" | "estimated" | "signals";
+  /** Null for a reported figure. */
+  range: Range | null;
+  lowerBound: boolean;
+  status: "ok" | "caution" | "at risk";
+  windowSource: Window["source"];
+  offset: number;
+  /** Where the agent compacts by itself, if that is known. */
+  compactsAt: number | null;
+  /** Tokens until it compacts, or else until the window is full. */
+  room: number;
+  signals: Signal[];
+  compactions: number;
+}
+
+export const CONTEXT_MARKS = { caution: 40, newSession: 65, stop: 85 };
+
+type InUse = Pick<Context, "tokens" | "basis" | "range" | "lowerBound">;
+
+export function percentOf(tokens: number, { window, offset }: Pick<Context, "window" | "offset">): number {
+  return Math.min(100, (100 * Math.max(0, tokens - offset)) / (window - offset));
+}
+
+export function contextOf(session: Session, windowSetting: number): Context {
+  const { gauge, signals: counts } = session.transcript.conversation;
+  const gauges = transcriptsOf(session).map(({ conversation }) => conversation.gauge);
+  const reported = maxBy(
+    gauges.map(({ window }) => window),
+    ({ time }) => time,
+  );
+  const window = resolveWindow(session.windowRules, {
+    setting: windowSetting,
+    reported: reported && reported.time >= gauge.modelChangedAt ? reported.tokens : undefined,
+    peak: Math.max(...gauges.map(({ peak }) => peak)),
+  });
+  const signals = signalsOf(counts);
+  return describe(
+    inUse(session, signals, window.tokens),
+    window,
+    session.windowRules,
+    signals,
+    gauge.compactions.length,
+  );
+}
+
+/** For a user with no transcript, who ticked what applies. */
+export function contextFromSignals(counts: SignalCounts, windowSetting: number): Context {
+  const window = resolveWindow({}, { setting: windowSetting, peak: 0 });
+  const signals = signalsOf(counts);
+  return describe(bySignals(tokensFromSignals(signals, window.tokens), false), window, {}, signals, 0);
+}
+
+function inUse(session: Session, signals: Signal[], window: number): InUse {
+  const { gauge, fill } = session.transcript.conversation;
+  const compactedAt = gauge.compactions.at(-1)?.time ?? 0;
+  const observed = session.companions
+    .map(({ conversation }) => conversation.gauge.reading)
+    .filter((reading) => reading && reading.time >= compactedAt);
+  const reading = maxBy([gauge.reading, ...observed], ({ time }) => time);
+  if (reading && !reading.estimated)
+    return { tokens: reading.tokens, basis: "reported", range: null, lowerBound: false };
+
+  const tokens = (reading?.tokens ?? fixedPromptOf(session) + (gauge.keptTokens ?? 0)) + gauge.addedSince;
+  const fromSignals = tokensFromSignals(signals, window);
+  if (!reading && lacksToolResults(session))
+    return bySignals(fromSignals.mid > tokens ? fromSignals : rangeAround(tokens), true);
+  if (!reading && !contentTokens(fill) && !gauge.compactions.length) return bySignals(fromSignals, false);
+  return { tokens, basis: "estimated", range: rangeAround(tokens), lowerBound: false };
+}
+
+const bySignals = (range: Range, lowerBound: boolean): InUse => ({
+  tokens: range.mid,
+  basis: "signals",
+  range: roundOutward(range),
+  lowerBound,
+});
+
+function describe(used: InUse, window: Window, rules: WindowRules, signals: Signal[], compactions: number): Context {
+  const scale = { window: window.tokens, offset: (rules.offset ?? 0) < window.tokens ? (rules.offset ?? 0) : 0 };
+  const percent = percentOf(used.tokens, scale);
+  const threshold = rules.compactsAt?.(window.tokens) ?? 0;
+  const compactsAt = threshold > 0 ? Math.round(Math.min(threshold, window.tokens)) : null;
+  return {
+    ...used,
+    ...scale,
+    percent,
+    status: percent < CONTEXT_MARKS.caution ? "ok" : percent <= CONTEXT_MARKS.newSession ? "caution" : "at risk",
+    windowSource: window.source,
+    compactsAt,
+    room: Math.max(0, (compactsAt ?? window.tokens) - used.tokens),
+    signals,
+    compactions,
+  };
+}

@@ -1,0 +1,109 @@
+import type { Usage } from "./usage";
+
+/** What every agent's records become. `time` is epoch milliseconds, or 0 where the log has none. */
+export type SessionEvent = {
+  time: number;
+  /** The subagent that this happened in, when it shares a source with the main conversation. */
+  thread?: string;
+} & EventBody;
+
+export type Emit = (event: SessionEvent) => void;
+export type EventOf<Kind extends SessionEvent["kind"]> = Extract<SessionEvent, { kind: Kind }>;
+
+export type EventBody =
+  | { kind: "identity"; session?: string; cwd?: string; version?: string }
+  | { kind: "title"; title: string; byUser?: boolean }
+  | { kind: "model"; model: string }
+  | { kind: "prompt"; text: string; images?: number }
+  /** Text that entered the context without the user typing it or the agent asking for it. */
+  | { kind: "injected"; text: string; label: string; summary?: boolean }
+  | { kind: "request" }
+  | ModelResponse
+  | { kind: "reply"; text: string }
+  | { kind: "call"; id: string; action: Action; input: string }
+  | { kind: "result"; id: string; text: string; failed?: boolean; images?: number }
+  | { kind: "turn-end" }
+  | { kind: "context"; tokens: number; estimated?: boolean }
+  | { kind: "window"; tokens: number }
+  /** `keptTokens` is what the conversation shrank to, without the fixed prompt. */
+  | { kind: "compaction"; automatic: boolean; keptTokens?: number }
+  | { kind: "plan-limit"; minutes: number; percent: number; resetsAt: number; refused?: boolean }
+  | { kind: "todos"; items: TodoItem[] }
+  | { kind: "todo"; id: string; title?: string; status?: TodoStatus | "deleted"; after?: string[] }
+  /** Ties a dispatch to its subagent. `overriddenBy` names what replaced the model that it asked for. */
+  | { kind: "subagent-start"; call: string; child?: string; background?: boolean; overriddenBy?: string }
+  | { kind: "subagent-end"; child: string; text: string }
+  /** Timings of a response that is still streaming, or has just ended. Counts only. */
+  | { kind: "stream"; key: string; model: string; stream: StreamTiming; done: boolean; toolCall?: boolean };
+
+/** One paid model call. A later event with the same key replaces it. */
+export interface ModelResponse {
+  kind: "response";
+  key: string;
+  model: string;
+  usage: Usage;
+  /** Of two copies with equal output, the higher rank is the truer. A fork's copy has rank 0. */
+  rank?: number;
+  /** Spend beside the conversation, such as a compaction request. */
+  aside?: boolean;
+  /** The part of `usage.cacheWrite` that is kept for an hour, which has its own price. */
+  longCacheWrite?: number;
+  cacheLifetimeMs?: number;
+  /** The agent's own figure, in dollars. */
+  cost?: number;
+  timing?: ResponseTiming;
+}
+
+export interface ResponseTiming {
+  requestedAt: number;
+  firstTokenAt?: number;
+  endedAt: number;
+  toolCall: boolean;
+  aborted?: boolean;
+  retried?: boolean;
+}
+
+export interface StreamTiming {
+  outputTokens: number;
+  streamMs: number;
+  stallMs: number;
+  /** Absent where another tool has already checked that there were enough. */
+  updates?: number;
+}
+
+export type Action =
+  | { type: "read"; path: string; whole: boolean }
+  | { type: "search"; query: string }
+  /** `content` is set when the file is written whole. */
+  | { type: "edit"; paths: string[]; content?: string }
+  | { type: "command"; command: string }
+  | { type: "fetch"; target: string }
+  | { type: "propose-plan"; markdown: string }
+  | DispatchAction
+  /** Waiting, task lists and the like: tokens, but no work of its own. */
+  | { type: "bookkeeping" }
+  | { type: "other"; name: string };
+
+export interface DispatchAction {
+  type: "dispatch";
+  label: string;
+  brief: string;
+  /** The named agent definition, unless it is one of the host's own. */
+  preset?: string;
+  role?: string;
+  model?: string;
+  effort?: string;
+  /** Whether the call could have named a model. */
+  selectable: boolean;
+  /** The host picks this role's model by a rule of its own, so the parent's says nothing. */
+  hostPicksModel?: boolean;
+}
+
+export type TodoStatus = "pending" | "active" | "done";
+
+export interface TodoItem {
+  id?: string;
+  title: string;
+  status: TodoStatus;
+  after?: string[];
+}

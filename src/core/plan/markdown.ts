@@ -1,0 +1,125 @@
+// Finds the tasks of a Markdown plan, whichever of the usual styles it is written in.
+import { groupBy, maxBy, unique } from "../collections";
+import { inputError } from "../errors";
+import { exact } from "../format";
+import { safeLabel } from "../privacy/patterns";
+import { outline, type Part } from "./outline";
+import { followedLabels, labelOf, statedOrderings } from "./references";
+import { MOST_TASKS, pathsIn, type Task } from "./task";
+
+/** Sections whose lists describe the work, judge it or leave it out, and are not the work. */
+const NOT_WORK =
+  /\b(acceptance|criteria|definition of done|verif\w+|validation checklist|risks?|questions?|out of scope|non-goals?|not doing|goals|notes?|context|background|overview|summary|references?|dependencies|execution order|strategy|prerequisites|assumptions|constraints|benefits|decisions|considerations|future|requirements|current state|table of contents|contents|constitution|progress tracking|execution flow|manual testing|test plan|rollback|alternatives|root cause|problem|findings|analysis)\b/i;
+const WORK = /\b(tasks?|steps|implementation|to-?do|plan|changes|work|phases?|milestones?|approach|roadmap)\b/i;
+const MARKED_DONE =
+  /✅|✔|☑|^~~|[([]\s*(done|completed?|finished)\b[^)\]]*[)\]]|[—–:-]\s*(DONE|COMPLETED?|Done|Completed?)\s*$/;
+const STATUS_DONE = /^\W*status\W+(done|completed?|finished)\b/im;
+const FILES_BLOCK = /^\W*(?:files?(?: to \w+| \w+ed)?|touches|modif(?:y|ies)|creates?)\W*:.*(?:\n+[-*] .*)*/gim;
+
+const isWork = ({ under }: Part): boolean => {
+  const telling = under.findLast(
+    ({ title, depth }) => depth > 1 && (NOT_WORK.test(title) || labelOf(title) || WORK.test(title)),
+  );
+  return !telling || !NOT_WORK.test(telling.title) || labelOf(telling.title)?.word === "phase";
+};
+
+function headingsCalled(parts: Part[], words: string[]): Part[] {
+  const isCalled = ({ kind, title }: Part): boolean =>
+    kind === "heading" && words.includes(labelOf(title)?.word ?? "none");
+  return parts.filter(
+    (part) =>
+      isCalled(part) &&
+      !part.under.some((above) => above.depth > 1 && isCalled(above)) &&
+      !(part.depth === 1 && parts.some((other) => other.under.includes(part) && isCalled(other))),
+  );
+}
+
+/** Of lists that could each be the plan, those under a heading that says so; failing that, the longest. */
+function likeliestLists(items: Part[]): Part[] {
+  const announced = items.filter(({ under }) => under.some(({ title, depth }) => depth > 1 && WORK.test(title)));
+  const bySection = groupBy(items, ({ under }) => String(under.at(-1)?.line));
+  return announced.length ? announced : (maxBy(bySection.values(), (section) => section.length) ?? []);
+}
+
+/** The styles, from the one that says most clearly "these are the tasks". */
+function chooseTasks(parts: Part[]): Part[] {
+  const work = parts.filter(isWork);
+  const ofKind = (kind: Part["kind"]): Part[] => work.filter((part) => part.kind === kind);
+  const styles = [
+    () => headingsCalled(parts, ["task", "t"]),
+    () => parts.filter(({ kind, title }) => kind === "checkbox" && /^(t|task)$/.test(labelOf(title)?.word ?? "")),
+    () => headingsCalled(work, ["step"]),
+    () => ofKind("checkbox"),
+    () => headingsCalled(work, ["phase", "stage", "milestone", "part"]),
+    () =>
+      likeliestLists(
+        headingsCalled(work, [""]).filter(({ title }) => !NOT_WORK.test(title) || title.split(" ").length > 4),
+      ),
+    () => likeliestLists(ofKind("numbered")),
+    () =>
+      ofKind("bullet").filter(
+        ({ title, under }) =>
+          labelOf(title)?.word === "task" || /^(tasks|to-?do|steps)$/i.test(under.at(-1)?.title ?? ""),
+      ),
+  ];
+  for (const style of styles) {
+    const chosen = style();
+    if (chosen.length) return chosen;
+  }
+  return [];
+}
+
+function isDone({ kind, title, ticked }: Part, body: string): boolean {
+  if (kind === "checkbox") return ticked;
+  const boxes = [...body.matchAll(/^- \[([ xX])\]/gm)];
+  return (
+    ticked ||
+    MARKED_DONE.test(title) ||
+    STATUS_DONE.test(body) ||
+    (boxes.length > 0 && boxes.every(([, mark]) => mark !== " "))
+  );
+}
+
+/** A list of files is the author's own word. Without one, any path that the task mentions may be touched. */
+function filesOf(body: string): string[] {
+  const text = body.replace(/\]\([^)]*\)/g, " ").replace(/\*\*(?![/.])|(?<=[\s`])\[(?=[\w.]+[/.])/g, "");
+  const listed = pathsIn(text.match(FILES_BLOCK)?.join("\n") ?? "");
+  return listed.length ? unique([...pathsIn(text.split("\n", 1)[0] as string), ...listed]) : pathsIn(text);
+}
+
+export function tasksInMarkdown(markdown: string): Task[] {
+  const parts = outline(markdown);
+  const chosen = chooseTasks(parts);
+  if (chosen.length > MOST_TASKS)
+    throw inputError(`it has ${exact(chosen.length)} tasks, more than the limit of ${exact(MOST_TASKS)}`);
+  const labels = chosen.map(
+    (part, index) => labelOf(part.title) ?? { word: "", id: String(part.position ?? index + 1), rest: part.title },
+  );
+  const numbersById = groupBy(labels.keys(), (index) => labels[index]?.id ?? "");
+  const stated = statedOrderings(
+    parts
+      .filter(({ kind, title }) => kind === "heading" && /^(task )?dependenc/i.test(title))
+      .map((part) => part.body()),
+  );
+
+  return chosen.map((part, index) => {
+    const body = part.body();
+    const { word, id, rest } = labels[index] as (typeof labels)[number];
+    // Where numbering starts again in each section, a reference means the nearest task of that number.
+    const numberOf = (reference: string): number => {
+      const indexes = numbersById.get(reference) ?? [];
+      return (indexes.findLast((other) => other <= index) ?? indexes[0] ?? -1) + 1;
+    };
+    const followed = followedLabels(body, word);
+    const unknownReferences = followed.filter((reference) => !numberOf(reference));
+    return {
+      number: index + 1,
+      title: safeLabel(rest.replace(/^(\[(P|US\d+)\]\s*)+|~~/g, "") || part.title, 120),
+      done: isDone(part, body),
+      files: filesOf(body),
+      after: unique([...followed, ...(stated.get(id) ?? [])].map(numberOf).filter(Boolean)),
+      ...(unknownReferences.length > 0 && { unknownReferences }),
+      line: part.line,
+    };
+  });
+}

@@ -1,0 +1,61 @@
+import { unique } from "../collections";
+
+export interface Task {
+  /** Counted from 1 in the plan's order, finished tasks included. */
+  number: number;
+  title: string;
+  done: boolean;
+  /** Files, and folders ending in a slash. Empty when the plan does not say. */
+  files: string[];
+  /** The numbers of the tasks that it follows. */
+  after: number[];
+  /** References to tasks that the plan does not have. */
+  unknownReferences?: string[];
+  line?: number;
+}
+
+export const MOST_TASKS = 2000;
+
+export const unfinished = (tasks: Task[]): Task[] => tasks.filter((task) => !task.done);
+
+const EXTENSION =
+  /\.(?:[cm]?[jt]sx?|json[cl5]?|ya?ml|toml|mdx?|py|rs|go|rb|java|kts?|swift|cs|cpp|cc|[ch]|hpp|php|exs?|heex|sh|ps1|sql|s?css|html?|vue|svelte|astro|xml|txt|ini|cfg|conf|lock|env|proto|graphql|prisma|tf|dart|lua|zig|scala|gradle|csproj|ipynb|svg|csv|mod)$/i;
+const WITHOUT_EXTENSION = /(^|\/)(Makefile|Dockerfile|Gemfile|Justfile|LICENSE|\.(?:env|gitignore|npmrc|\w+rc)[\w.]*)$/;
+const PRODUCT_NAME = /^(node|next|nuxt|vue|react|chart|three|express|d3|nest|alpine|ember|angular|solid)\.js$/i;
+const USUAL_ROOT = /^(src|lib|app|apps|tests?|docs?|packages|scripts|cmd|pkg|internal|crates|backend|frontend|\.\w+)\//;
+
+/** The paths that a text names. A folder needs its closing slash or a usual root, or "and/or" would be one. */
+export function pathsIn(text: string): string[] {
+  const paths = text.split(/[\s,;`"“”<>]+/).flatMap((word) => {
+    if (word.length > 300 || word.includes("://")) return [];
+    const path = word
+      .replaceAll("\\", "/")
+      .replace(/^[('@]+|^\.\//g, "")
+      .replace(/(?:::|[:#]L?\d).*$/, "")
+      .replace(/(?:'s)?[).:!?']*$/, "")
+      .replace(/\/[^/]*[*{].*$/, "/");
+    if (!/^[\p{L}\d_.~/[-][\p{L}\d_.@~/()[\]$+-]*$/u.test(path) || !/\p{L}/u.test(path) || PRODUCT_NAME.test(path))
+      return [];
+    if (WITHOUT_EXTENSION.test(path) || (EXTENSION.test(path) && !/^\.\w+$|^process\.env$/.test(path))) return [path];
+    if (path.endsWith("/") && !path.startsWith("/")) return [path];
+    return USUAL_ROOT.test(path) ? [/\.\w+$/.test(path) ? path : `${path}/`] : [];
+  });
+  return unique(paths);
+}
+
+export interface Plan {
+  /** Absent for a plan that lives only in the transcript, or is only a number of tasks. */
+  path?: string;
+  tasks: Task[];
+}
+
+/** A plan of which only the size is known. */
+export const planOfSize = (count: number): Plan => ({
+  tasks: Array.from({ length: count }, (_, index) => ({
+    number: index + 1,
+    title: "",
+    done: false,
+    files: [],
+    after: [],
+  })),
+});

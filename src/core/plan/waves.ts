@@ -1,0 +1,110 @@
+import { groupBy, unique } from "../collections";
+import { inputError } from "../errors";
+import { listed } from "../format";
+import { type Task, unfinished } from "./task";
+
+interface Job {
+  task: Task;
+  followers: Set<Job>;
+  waitingFor: number;
+  /** The length of the longest chain that it holds up. */
+  chain: number;
+}
+
+/** Groups the unfinished tasks into waves whose tasks can run in parallel. Throws if no order can satisfy the plan. */
+export function planWaves(tasks: Task[], size: number): Task[][] {
+  const jobs = inDependencyOrder(tasks).map((task): Job => ({ task, followers: new Set(), waitingFor: 0, chain: 0 }));
+  const byNumber = new Map(jobs.map((job) => [job.task.number, job]));
+  for (const job of jobs) for (const number of job.task.after) follow(byNumber.get(number), job);
+  separateSharedFiles(jobs);
+  isolateUnknowns(jobs);
+  for (const job of jobs.toReversed()) job.chain = 1 + Math.max(0, ...[...job.followers].map(({ chain }) => chain));
+
+  // Whatever holds up the most work goes first, which keeps the waves few.
+  const waves: Task[][] = [];
+  const ready = jobs.filter(({ waitingFor }) => waitingFor === 0);
+  while (ready.length) {
+    ready.sort((a, b) => b.chain - a.chain || b.followers.size - a.followers.size || a.task.number - b.task.number);
+    const wave = ready.splice(0, size);
+    for (const follower of wave.flatMap(({ followers }) => [...followers]))
+      if (--follower.waitingFor === 0) ready.push(follower);
+    waves.push(wave.map(({ task }) => task).sort((a, b) => a.number - b.number));
+  }
+  return waves;
+}
+
+function follow(first: Job | undefined, then: Job): void {
+  if (!first || first === then || first.followers.has(then)) return;
+  first.followers.add(then);
+  then.waitingFor++;
+}
+
+/** The plan's order, changed only where a task follows one that is written after it. */
+function inDependencyOrder(tasks: Task[]): Task[] {
+  const open = new Map(unfinished(tasks).map((task) => [task.number, task]));
+  const ordered = new Set<Task>();
+  const trail = new Set<number>();
+  const visit = (task: Task | undefined): void => {
+    if (!task || ordered.has(task)) return;
+    const [unknown] = task.unknownReferences ?? [];
+    if (unknown) throw inputError(`Task ${task.number} follows task ${unknown}, which is not in the plan`);
+    if (trail.has(task.number)) {
+      const cycle = [...trail].slice([...trail].indexOf(task.number));
+      throw inputError(
+        cycle.length > 1
+          ? `Tasks ${listed(cycle.map(String))} wait for each other`
+          : `Task ${task.number} waits for itself`,
+      );
+    }
+    trail.add(task.number);
+    for (const number of task.after) visit(open.get(number));
+    trail.delete(task.number);
+    ordered.add(task);
+  };
+  for (const task of open.values()) visit(task);
+  return [...ordered];
+}
+
+function separateSharedFiles(jobs: Job[]): void {
+  const spellings = fullSpellings(jobs.flatMap(({ task }) => task.files));
+  const lastOn = new Map<string, Job>();
+  const insideSince = new Map<string, Job[]>();
+  for (const job of jobs) {
+    for (const path of job.task.files.flatMap(spellings)) {
+      const parts = path.split("/");
+      const folders = parts.slice(1).map((_, depth) => parts.slice(0, depth + 1).join("/"));
+      for (const place of [...folders, path]) follow(lastOn.get(place), job);
+      for (const earlier of insideSince.get(path) ?? []) follow(earlier, job);
+      lastOn.set(path, job);
+      insideSince.delete(path);
+      for (const folder of folders) {
+        if (!insideSince.get(folder)?.push(job)) insideSince.set(folder, [job]);
+      }
+    }
+  }
+}
+
+/** A plan may write `cart.ts` in one task and `src/cart.ts` in another. They are taken to be one file. */
+function fullSpellings(files: string[]): (file: string) => string[] {
+  const normal = (file: string): string => file.toLowerCase().replace(/\/$/, "");
+  const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+  const byName = groupBy(unique(files.map(normal)), nameOf);
+  return (file) => {
+    const path = normal(file);
+    return [path, ...(byName.get(nameOf(path)) ?? []).filter((other) => other.endsWith(`/${path}`))];
+  };
+}
+
+/** Parallel work needs evidence, so a task that names no file runs alone and keeps its place. */
+function isolateUnknowns(jobs: Job[]): void {
+  let barrier: Job | undefined;
+  let since: Job[] = [];
+  for (const job of jobs) {
+    follow(barrier, job);
+    if (job.task.files.length) since.push(job);
+    else {
+      for (const earlier of since) follow(earlier, job);
+      [barrier, since] = [job, []];
+    }
+  }
+}

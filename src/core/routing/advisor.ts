@@ -1,0 +1,95 @@
+// A whole request: its candidates, its advice, and whether to split it.
+import { groupBy, sum } from "../collections";
+import { estimateTokens } from "../estimate/estimate";
+import { type Range, rangeAround } from "../estimate/range";
+import { range } from "../format";
+import { detectSensitive } from "../privacy/scan";
+import { modelOf, type Session, subagentsOf } from "../session/session";
+import { addUsage, noUsage, type Usage } from "../usage";
+import { type Advice, advise, type Environment } from "./advice";
+import type { RouteRequest, Subtask } from "./request";
+import { type Candidate, isSameModel, type Preset } from "./vocabulary";
+
+export interface Answer extends Advice {
+  parts?: (Advice & { role: string | null })[];
+  split?: { advised: boolean; sharedContext: Range; saved: Range; reason: string };
+  /** A guide only. It is not kept for later sessions. */
+  sessionUsage: { model: string; usage: Usage }[];
+}
+
+export interface Exposed {
+  policy: Candidate[];
+  presets: Preset[];
+  /** Ids that the editor lists. */
+  listed: string[];
+  session?: Session;
+}
+
+/** A caller's list is what its host can run, so the other sources only stand in where it gives none. */
+function candidatesOf({ host }: RouteRequest, { policy, presets, listed }: Exposed): Candidate[] {
+  const bound = presets.flatMap(({ name, model, effort }) => (model ? [{ id: model, preset: name, effort }] : []));
+  const offered: Candidate[] = host?.candidates ?? [...policy, ...bound, ...listed.map((id) => ({ id }))];
+  const inheritedDefault =
+    host?.mode === "INHERIT_ONLY" && host.default && !offered.some(({ id }) => id === host.default)
+      ? [{ id: host.default }]
+      : [];
+  return [...offered, ...inheritedDefault].map((candidate: Candidate) => {
+    const own = policy.find(({ id }) => isSameModel(id, candidate.id));
+    // The user's clearance outranks the caller's, or an agent could clear a model for itself.
+    return { ...candidate, tier: candidate.tier ?? own?.tier, clearance: own?.clearance ?? candidate.clearance };
+  });
+}
+
+export async function answerRequest(request: RouteRequest, exposed: Exposed): Promise<Answer> {
+  const { session } = exposed;
+  const responses = session
+    ? [session.transcript.main, ...subagentsOf(session)].flatMap((thread) => thread.responses)
+    : [];
+  const byModel = groupBy(responses, ({ model }) => model);
+  const lastFailed = session?.transcript.main.dispatches.calls.filter(
+    (call, _, calls) => call.outcome === "failed" && call === calls.findLast(({ model }) => model === call.model),
+  );
+  const environment: Environment = {
+    host: { default: session && modelOf(session), ...request.host },
+    candidates: candidatesOf(request, exposed),
+    working: [...byModel.keys()].filter(
+      (model) => !lastFailed?.some((call) => call.model && isSameModel(call.model, model)),
+    ),
+  };
+  const route = async (subtask: Subtask): Promise<Advice> =>
+    advise(subtask, await detectSensitive(subtask.brief ?? ""), environment);
+  const sessionUsage = [...byModel].map(([model, own]) => ({
+    model,
+    usage: own.reduce((total, { usage }) => addUsage(total, usage), noUsage()),
+  }));
+  const whole = await route(request);
+  if (!request.parts?.length) return { ...whole, sessionUsage };
+
+  const parts = await Promise.all(
+    request.parts.map(async (part) => ({
+      ...(await route({ ...part, sensitivity: part.sensitivity ?? whole.sensitivity })),
+      role: part.role ?? null,
+    })),
+  );
+  return { ...whole, parts, split: judgeSplit(request, parts), sessionUsage };
+}
+
+/** A split saves what the lighter parts keep from the strongest model, and costs a copy of what all parts need. */
+function judgeSplit(
+  { brief = "", parts = [], sharedContextTokens }: RouteRequest,
+  advice: Advice[],
+): NonNullable<Answer["split"]> {
+  const size = (text = ""): number => estimateTokens(text, "unknown");
+  const copied = (sharedContextTokens ?? size(brief)) * Math.max(1, parts.length - 1);
+  const judging =
+    advice.find(({ tier }) => tier === "critical") ?? advice.find(({ tier }) => tier === "deep") ?? advice.at(-1);
+  const saved = sum(parts.entries(), ([index, part]) =>
+    advice[index]?.model === judging?.model ? 0 : (part.contextTokens ?? size(part.brief)),
+  );
+  const advised = saved > copied && advice.every(({ action }) => action === "dispatch");
+  const figures = `the copied context is ${range(rangeAround(copied))} tokens and the lighter parts take ${range(rangeAround(saved))} off the strongest model`;
+  const reason = advised
+    ? `Split it: ${figures}. Pass references such as paths and line numbers, not copies.`
+    : `Do not split it as it stands: ${saved > copied ? "a part cannot be dispatched" : figures}. Passing references instead of copies may change that.`;
+  return { advised, sharedContext: rangeAround(copied), saved: rangeAround(saved), reason };
+}

@@ -1,0 +1,65 @@
+// What one thread's log says about the subagents that it started.
+import { estimateTokens } from "../estimate/estimate";
+import { familyOf } from "../estimate/family";
+import type { DispatchAction, EventOf, SessionEvent } from "../events";
+import { hash } from "../hash";
+import { type Detection, safeLabel } from "../privacy/patterns";
+import { type Declaration, declarationsIn } from "./declaration";
+
+export interface Dispatch extends Omit<DispatchAction, "type" | "brief"> {
+  call: string;
+  time: number;
+  /** Held only until the engine has scanned it and filled in `detected`. */
+  brief?: string;
+  briefHash: number;
+  detected: Pick<Detection, "kind" | "class">[];
+  parentModel?: string;
+  declared?: Declaration;
+  outcome?: "completed" | "failed";
+  endedAt?: number;
+  resultTokens?: number;
+}
+
+export interface DispatchLog {
+  calls: Dispatch[];
+  starts: EventOf<"subagent-start">[];
+  ends: { child: string; time: number; resultTokens: number }[];
+  /** Declared in a reply, and waiting for their dispatch. */
+  declared: Declaration[];
+}
+
+export const emptyDispatchLog = (): DispatchLog => ({ calls: [], starts: [], ends: [], declared: [] });
+
+export function recordDispatchEvent(log: DispatchLog, event: SessionEvent, model?: string): void {
+  const size = (text: string): number => estimateTokens(text, familyOf(model));
+  if (event.kind === "subagent-start") log.starts.push(event);
+  else if (event.kind === "subagent-end")
+    log.ends.push({ child: event.child, time: event.time, resultTokens: size(event.text) });
+  else if (event.kind === "reply") log.declared.push(...declarationsIn(event.text));
+  else if (event.kind === "prompt") log.declared = [];
+  else if (event.kind === "call" && event.action.type === "dispatch") {
+    if (log.calls.some(({ call }) => call === event.id)) return;
+    const { type: _, ...action } = event.action;
+    log.calls.push({
+      ...action,
+      label: safeLabel(action.label || action.role || "Subagent"),
+      call: event.id,
+      time: event.time,
+      briefHash: hash(action.brief),
+      detected: [],
+      parentModel: model,
+      declared: declarationsIn(action.brief)[0] ?? takeDeclaration(log, action.label),
+    });
+  } else if (event.kind === "result") {
+    const dispatch = log.calls.findLast(({ call }) => call === event.id);
+    if (!dispatch) return;
+    dispatch.outcome = event.failed ? "failed" : "completed";
+    dispatch.endedAt = event.time;
+    dispatch.resultTokens = size(event.text);
+  }
+}
+
+function takeDeclaration({ declared }: DispatchLog, label: string): Declaration | undefined {
+  const named = declared.findIndex(({ task }) => task?.toLowerCase() === label.toLowerCase());
+  return declared.splice(Math.max(0, named), 1)[0];
+}

@@ -1,0 +1,48 @@
+const EDITOR_TAGS =
+  /<(ide_[a-z_]+|system[-_]reminder|timestamp|attached_files|additional_data|environment_details|current_datetime|reminder|image)\b[^>]*>[\s\S]*?(?:<\/\1>|$)/g;
+const WRAPPER_TAGS =
+  /<\/?(?:user_query|user_message|user_input|task|feedback|teammate-message)\b[^>]*>|\[Image #\d+\]/g;
+const EDITOR_PREAMBLE = /^# (?:Context from my IDE setup|Files mentioned by the user)[\s\S]*?## My request for Codex:/;
+
+/** What the user typed, without what editors add around it. */
+export const typedText = (prompt: string): string =>
+  prompt.replace(EDITOR_TAGS, "").replace(WRAPPER_TAGS, "").trim().replace(EDITOR_PREAMBLE, "").trim();
+
+const FILLER_WORDS = new Set(
+  `y yes yep yeah yup ok okay k sure go on ahead continue proceed carry keep going resume do it that this please pls thanks thank
+   you thx ty great good nice perfect cool fine lgtm looks sounds approved approve agreed right correct next done wait hold
+   status update progress any try again retry let's lets for and now no nope stop hi hello hey so
+   oui non vas-y allez continuez merci d'accord attends ja weiter sí si dale 好 好的 继续 是 可以 はい`.split(/\s+/),
+);
+const LONGEST_FILLER = 60;
+
+/** Approvals, status questions and slash commands, which never make or name a step. */
+export function isFiller(typed: string): boolean {
+  if (/^\/[\w:-]+(\s|$)/.test(typed)) return true;
+  if (typed.length > LONGEST_FILLER) return false;
+  const words = typed
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .split(/[\s.,!?。，！？👍]+/u);
+  return words.every((word) => !word || FILLER_WORDS.has(word) || /^\d$/.test(word));
+}
+
+const ALERT_REQUEST =
+  /\b(?:alerts?|warn|notify|ping|tell me|alerte[sz]?|pr[ée]viens|avertis)\b(?:[ -](?:me|moi|us|please|at|interval))*\s(?:every|each|tous les|toutes les|chaque)\s(\d{1,3}(?:[ ,.\u00a0\u202f]\d{3})+|\d+(?:[.,]\d+)?)\s?(k?)\s(?:tokens?|jetons?)/i;
+
+/** The interval in "alert every 5000 tokens", "warn me every 5k tokens" or "alerte tous les 5 000 tokens". */
+export function requestedAlertInterval(typed: string): number | undefined {
+  const match = ALERT_REQUEST.exec(typed);
+  if (!match || /\b(?:don't|do not|never|stop|no)\s$/i.test(typed.slice(0, match.index).slice(-10))) return undefined;
+  const [, digits = "", thousands] = match;
+  const interval = thousands
+    ? Math.round(Number(digits.replace(",", ".")) * 1000)
+    : Number(digits.replace(/\D(?=\d{3})/g, ""));
+  return Number.isSafeInteger(interval) && interval > 0 ? interval : undefined;
+}
+
+/** The user wants things read or written at length, so length is not waste. */
+export const asksForDepth = (typed: string): boolean =>
+  /\b(review|audit|proofread|summari[sz]e|explain|analy[sz]e|understand|read|translate|in full|entire|whole|detailed|in detail|thorough\w*|comprehensive|compare|relis|revue)\b/i.test(
+    typed,
+  );

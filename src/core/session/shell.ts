@@ -1,0 +1,53 @@
+import type { Action } from "../events";
+
+const LONGEST_UNDERSTOOD_COMMAND = 2000;
+const WORD = /"([^"]*)"|'([^']*)'|(\S+)/g;
+const SEARCH_TOOLS = /^(rg|grep|egrep|ag|find|fd|ls|tree)$/;
+const CHECK =
+  /\b(tests?|pytest|vitest|jest|mocha|rspec|tsc|lint|eslint|ruff|mypy|pyright|ty|clippy|check|typecheck|build|compile|make|precommit)\b/;
+const TEST = /\b(tests?|pytest|vitest|jest|mocha|rspec)\b/;
+const RUNNERS =
+  /^(npm|npx|pnpm|yarn|bun|deno|node|uv|uvx|poetry|python3?|cargo|go|mix|just|dotnet|mvn|gradle|\.\/\S+|bundle|swift|composer|php)$/;
+
+/** The command without what only sets the scene: a shell wrapper, `cd`, variables, a time limit. */
+export function essence(command: string): string {
+  return command
+    .slice(0, LONGEST_UNDERSTOOD_COMMAND)
+    .trim()
+    .replace(/^(?:#.*\n\s*)+/, "")
+    .replace(/^(?:\S*\/)?(?:ba|z)?sh -l?c ['"]?/, "")
+    .replace(/^(?:(?:cd|source|export) [^;&\n]+(?:&&|;|\n)\s*|[A-Z_]+=\S* +|timeout \d+\w? +)+/, "");
+}
+
+const wordsOf = (command: string): string[] =>
+  [...command.matchAll(WORD)].map((match) => match[1] ?? match[2] ?? match[0]);
+
+/** Reads and searches through the shell count as reads and searches. */
+export function shellAction(command: string): Action {
+  const bare = essence(command);
+  const [first = "", ...piped] = bare.replace(/\s2>\S+/g, "").split(/\s\|\s/);
+  const [tool = "", ...rest] = wordsOf(first);
+  const operands = rest.filter((word) => !/^-|^\d+$/.test(word));
+  const path = operands.at(-1);
+  const isSingle = !/&&|\|\||;|\n|\s>|<</.test(first.replace(/"[^"]*"|'[^']*'/g, ""));
+  if (isSingle && SEARCH_TOOLS.test(tool)) return { type: "search", query: bare };
+  if (isSingle && path) {
+    if (/^(cat|nl|bat|Get-Content)$/.test(tool))
+      return { type: "read", path, whole: !piped.length && operands.length === 1 };
+    if (/^(head|tail)$/.test(tool) || (tool === "sed" && rest.includes("-n")))
+      return { type: "read", path, whole: false };
+  }
+  return /^sleep [\d.]+$/.test(bare) ? { type: "bookkeeping" } : { type: "command", command: bare };
+}
+
+export type CommandPurpose = "tests" | "checks" | "commit";
+
+export function purposeOf(command: string): CommandPurpose | undefined {
+  if (/\bgit (?:-\S+ \S+ )?commit\b/.test(command)) return "commit";
+  for (const part of command.split(/&&|;|\n/)) {
+    const [tool = "", ...rest] = essence(part).split(/\s+/);
+    const leading = RUNNERS.test(tool) ? [tool, ...rest.slice(0, 3)].join(" ") : tool;
+    if (tool !== "test" && CHECK.test(leading)) return TEST.test(leading) ? "tests" : "checks";
+  }
+  return undefined;
+}

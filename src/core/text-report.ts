@@ -1,0 +1,31 @@
+// Reports as plain text, for terminals, agents and the output panel. Text from transcripts cannot drive a terminal.
+import type { Check } from "./budget/check";
+import type { Section } from "./budget/report";
+import { oneLine } from "./format";
+
+export function textSections(sections: Section[]): string {
+  const blocks = sections
+    .filter(({ lines }) => lines.length)
+    .map(({ title, lines }) => {
+      const width = Math.max(...lines.map(({ label }) => label.length));
+      return [
+        oneLine(title),
+        ...lines.map(({ label, text }) => `  ${width ? `${oneLine(label).padEnd(width)}  ` : ""}${oneLine(text)}`),
+      ].join("\n");
+    });
+  return blocks.join("\n\n");
+}
+
+export const verdictLine = ({ headline, reasons, advice }: Pick<Check, "headline" | "reasons" | "advice">): string =>
+  oneLine(`${headline.toUpperCase()}: ${reasons.join(" ")} ${advice}`);
+
+/** Columns whose heading starts with a space are aligned right. */
+export function textTable(headings: string[], rows: string[][]): string {
+  const all = [headings, ...rows].map((row) => row.map(oneLine));
+  const widths = headings.map((_, column) =>
+    all.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  const pad = (cell: string, column: number): string =>
+    headings[column]?.startsWith(" ") ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
+  return all.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+}
