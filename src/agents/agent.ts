@@ -1,0 +1,119 @@
+// What an agent's folder provides. Agents say where their files are and what the records mean; the engine does the I/O.
+import type { WindowRules } from "../core/budget/window";
+import type { Emit } from "../core/events";
+import type { Preset } from "../core/routing/vocabulary";
+import type { Json } from "./json";
+
+export interface Agent {
+  name: string;
+  label: string;
+  typicalFixedPrompt: number;
+  omitsToolResults?: boolean;
+  formats: Record<string, Format>;
+  /** Where it keeps its files. With none of them present, nothing else is called. */
+  roots(host: Host): string[];
+  /** Every source that may hold spend. */
+  history(host: Host): Source[];
+  /** The main source of each session that was started in the workspace. */
+  sessions(host: Host, workspace: Workspace): Source[];
+  /** Folders in which a new session of the workspace, or a new subagent of one of these, would appear. */
+  watched(host: Host, workspace: Workspace, sessions: Source[]): string[];
+  /** The source that a named file is, if its opening records are this agent's. */
+  recognise(path: string, opening: Json[], host: Host): Source | undefined;
+  /** Further sources on the main conversation, such as a title or a meter. */
+  companions?(main: Source, host: Host): Source[];
+  subagents?(main: Source, host: Host): Source[];
+  windowRules(session: SessionFacts, host: Host): WindowRules;
+  presets?(host: Host, projects: string[]): Preset[];
+  /** The folder that every later session loads, with its MEMORY.md. */
+  memoryFolder?(main: Source): string;
+  /** The terminal command that starts a new session. */
+  command?: string;
+}
+
+export interface SessionFacts {
+  model: string;
+  version?: string;
+  cwd?: string;
+}
+
+export interface Source {
+  format: string;
+  path: string;
+  /** The session's id, where the listing knows it. It also selects the session's part of a shared file or database. */
+  session: string;
+  /** The subagent whose log this is. */
+  thread?: string;
+  cwd?: string;
+  /** When the session last changed, where the file's own time does not say. */
+  changedAt?: number;
+  /** The opening parts of other logs that this one continues, oldest first. */
+  continues?: { path: string; bytes: number }[];
+}
+
+export type Format = LogFormat<never> | DocumentFormat | QueryFormat;
+
+export interface Reading {
+  source: Source;
+  emit: Emit;
+  /** Only identity, responses and plan limits are wanted, so the rest may be skipped. */
+  usageOnly: boolean;
+}
+
+/** JSON lines, only ever appended to. `State` is plain JSON. */
+export interface LogFormat<State> {
+  kind: "log";
+  start(): unknown;
+  read(record: Json, state: State, reading: Reading): void;
+  /** Every line that usage needs holds one of these. */
+  markers: string[];
+  /** A long line without the part that usage does not need, if it can be cut out safely. */
+  skim?(line: Buffer): string | undefined;
+}
+
+export const logFormat = <State>(
+  format: Omit<LogFormat<State>, "kind" | "start"> & { start(): State },
+): LogFormat<State> => ({ kind: "log", ...format });
+
+/** A file that is replayed whole when it changes: one JSON value, or JSON lines that edit each other. */
+export interface DocumentFormat {
+  kind: "document" | "journal";
+  read(document: Json, reading: Reading): void;
+}
+
+export interface QueryFormat {
+  kind: "query";
+  /** A cheap value that changes whenever `read` would give something new. */
+  revision(database: Database, source: Source): unknown;
+  read(database: Database, reading: Reading): void;
+}
+
+export interface Database {
+  rows(sql: string, ...parameters: (string | number)[]): Iterable<Json>;
+  /** Empty for a table that does not exist. */
+  columns(table: string): string[];
+}
+
+export interface Workspace {
+  folders: string[];
+  contains(path: string | undefined): boolean;
+}
+
+/** A home folder, read-only. What cannot be read is reported by the engine and looks absent here. */
+export interface Host {
+  home: string;
+  env: Record<string, string | undefined>;
+  /** The `User` folders of the editors that are installed. */
+  editorFolders(): string[];
+  exists(path: string): boolean;
+  changedAt(path: string): number;
+  folders(parent: string): string[];
+  /** Files in a folder, and down to `depth` levels below it. */
+  files(folder: string, depth?: number): string[];
+  text(path: string): string | undefined;
+  /** A settings or index file, which may have comments. */
+  json(path: string): Json | undefined;
+  /** The first thing that `pick` finds in a log's opening records. It is remembered, since openings never change. */
+  opening<T>(path: string, pick: (record: Json) => T | undefined): T | undefined;
+  query<T>(path: string, ask: (database: Database) => T): T | undefined;
+}

@@ -1,0 +1,83 @@
+import { pushBounded } from "../../core/collections";
+import type { ResponseTiming } from "../../core/events";
+import { amount, argumentText, isTrue, type Json, list, optional, text, todoItems, todoStatus } from "../json";
+import type { Line } from "./state";
+import { actionOf } from "./tools";
+import { contextTokens, isSynthetic, readSpend } from "./usage";
+
+/** Each line holds one block of a response, and repeats the response's usage. */
+export function readAssistant(record: Json, line: Line): void {
+  const { message } = record;
+  if (isSynthetic(record)) {
+    readSpend(record, line);
+    return line.say({ kind: "turn-end" });
+  }
+  const blocks =
+    typeof message?.content === "string"
+      ? [{ type: "text", text: message.content } as unknown as Json]
+      : list(message?.content);
+  noteModel(line, answeringModel(record, line));
+  readSpend(record, line, timingOf(record, blocks, line));
+  line.say({ kind: "context", tokens: contextTokens(message?.usage) });
+  for (const block of blocks) {
+    if (text(block.type) === "text") line.say({ kind: "reply", text: text(block.text) });
+    if (text(block.type) === "tool_use") readCall(block, line);
+  }
+  // The stop reason is on every line, so only the text, which comes last, ends the turn.
+  const stops = /^(end_turn|stop_sequence|refusal)$/.test(text(message?.stop_reason));
+  if (stops && text(blocks.at(-1)?.type) === "text") line.say({ kind: "turn-end" });
+}
+
+export function noteModel({ lane, say }: Line, model: string): void {
+  if (model && model !== lane.model) say({ kind: "model", model });
+  lane.model = model || lane.model;
+}
+
+/** `message.model` never has the `[1m]` that sets the window, so that is carried over from what was asked for. */
+function answeringModel(record: Json, { lane }: Line): string {
+  const answered = text(record.message?.model);
+  const asked = optional(record.requestedModel) ?? lane.model ?? "";
+  return asked.endsWith("[1m]") && answered.startsWith(asked.slice(0, -4)) ? asked : answered;
+}
+
+function timingOf(record: Json, blocks: Json[], { lane, time }: Line): ResponseTiming {
+  const id = text(record.message?.id);
+  if (lane.response?.id !== id) {
+    const request = lane.request?.id === text(record.requestRef) ? lane.request : undefined;
+    const firstBlockMs = amount(record.thinkingDurationMs ?? record.toolInputStreamMs);
+    const firstTokenAt = firstBlockMs && !record.apiBlockIndex ? time - firstBlockMs : undefined;
+    const timing = {
+      requestedAt: request?.time ?? lane.inputAt,
+      firstTokenAt,
+      endedAt: time,
+      toolCall: false,
+      retried: lane.retried && !request,
+    };
+    lane.response = { id, timing };
+    lane.retried = false;
+  }
+  const earlier = lane.response.timing;
+  lane.response.timing = {
+    ...earlier,
+    endedAt: Math.max(time, earlier.endedAt),
+    toolCall: earlier.toolCall || blocks.some((block) => text(block.type) === "tool_use"),
+    aborted: isTrue(record.isAbortedMidStream),
+  };
+  return lane.response.timing;
+}
+
+function readCall(block: Json, { state, say }: Line): void {
+  const { input } = block;
+  const [id, name] = [text(block.id), text(block.name)];
+  say({ kind: "call", id, action: actionOf(name, input, state.version ?? ""), input: argumentText(input) });
+  if (name === "TodoWrite") say({ kind: "todos", items: todoItems(input?.todos) });
+  if (name === "TaskCreate") {
+    state.creating ??= [];
+    pushBounded(state.creating, { call: id, title: text(input?.subject) }, 100);
+  }
+  if (name === "TaskUpdate") {
+    const status = text(input?.status) === "deleted" ? "deleted" : input?.status && todoStatus(input.status);
+    const after = list(input?.addBlockedBy).map((task) => argumentText(task));
+    say({ kind: "todo", id: argumentText(input?.taskId), title: optional(input?.subject), status, after });
+  }
+}

@@ -1,0 +1,86 @@
+import { basename, dirname, join } from "node:path";
+import type { Host, Source, Workspace } from "../agent";
+import { type Json, optional } from "../json";
+
+const LONGEST_FOLDER_NAME = 200;
+const MODEL_CALLS = "calls.jsonl.record";
+
+export const configFolder = (host: Host): string => host.env.CLAUDE_CONFIG_DIR || join(host.home, ".claude");
+
+export const roots = (host: Host): string[] => [
+  join(configFolder(host), "projects"),
+  join(host.home, ".config/claude/projects"),
+];
+
+/** Lower case, because a Windows drive letter comes in both. */
+const folderName = (path: string): string =>
+  path
+    .replace(/[^A-Za-z0-9]/g, "-")
+    .slice(0, LONGEST_FOLDER_NAME)
+    .toLowerCase();
+
+/** A record's `cwd` follows the agent's `cd`. The project is the part of it that the transcript's folder is named for. */
+export function launchFolder(cwd: string, transcript: string): string {
+  const folders = transcript.toLowerCase().split(/[\\/]/);
+  for (let path = cwd; /[\\/]/.test(path); path = path.replace(/[\\/][^\\/]*$/, "")) {
+    if (folders.includes(folderName(path))) return path;
+  }
+  return cwd;
+}
+
+export function projectFolders(host: Host, workspace: Workspace): string[] {
+  const names = workspace.folders
+    .flatMap((folder) => [folder.normalize("NFC"), folder.normalize("NFD")])
+    .map(folderName);
+  const fixedName = host.env.CLAUDE_CODE_PROJECT_DIR_NAME;
+  return roots(host)
+    .flatMap((root) => host.folders(root))
+    .filter(
+      (folder) =>
+        basename(folder) === fixedName || names.some((name) => basename(folder).toLowerCase().startsWith(name)),
+    );
+}
+
+const isSubagentLog = (path: string): boolean => /[\\/]agent-[^\\/]+\.jsonl$/.test(path);
+
+const origin = (record: Json): { cwd: string; session?: string } | undefined => {
+  const cwd = optional(record.cwd);
+  return cwd ? { cwd, session: optional(record.sessionId) } : undefined;
+};
+
+export const mainSource = (path: string): Source => ({ format: "transcript", path, session: basename(path, ".jsonl") });
+
+/** Different paths can share a folder name, so each transcript's own `cwd` decides. */
+export function sessions(host: Host, workspace: Workspace): Source[] {
+  return projectFolders(host, workspace)
+    .flatMap((folder) => host.files(folder))
+    .filter(
+      (path) => path.endsWith(".jsonl") && !isSubagentLog(path) && workspace.contains(host.opening(path, origin)?.cwd),
+    )
+    .map(mainSource);
+}
+
+export const subagentFolder = (main: Source): string => join(dirname(main.path), main.session, "subagents");
+
+function sideSource(path: string, session: string): Source | undefined {
+  const thread = basename(path).replace(/^agent-|\.jsonl$|\.meta\.json$/g, "");
+  if (isSubagentLog(path)) return { format: "subagent", path, session, thread };
+  if (path.endsWith(".meta.json")) return { format: "launch", path, session, thread };
+  return path.endsWith(MODEL_CALLS) ? { format: "subagent", path, session } : undefined;
+}
+
+export function subagents(main: Source, host: Host): Source[] {
+  const beside = host
+    .files(dirname(main.path))
+    .filter((path) => isSubagentLog(path) && host.opening(path, origin)?.session === main.session);
+  return [...host.files(subagentFolder(main), 3), ...beside].flatMap((path) => sideSource(path, main.session) ?? []);
+}
+
+export function history(host: Host): Source[] {
+  return roots(host)
+    .flatMap((root) => host.files(root, 6))
+    .flatMap((path) => {
+      if (isSubagentLog(path) || path.endsWith(MODEL_CALLS)) return { format: "subagent", path, session: "" };
+      return path.endsWith(".jsonl") && !path.endsWith("journal.jsonl") ? mainSource(path) : [];
+    });
+}

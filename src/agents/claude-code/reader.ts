@@ -1,0 +1,124 @@
+import { pushBounded } from "../../core/collections";
+import { hash } from "../../core/hash";
+import { type DocumentFormat, type LogFormat, logFormat, type Reading } from "../agent";
+import { count, isTrue, type Json, optional, text, time } from "../json";
+import { noteModel, readAssistant } from "./assistant";
+import { launchFolder } from "./paths";
+import { type Lane, type Line, lineOf, type State } from "./state";
+import { readModelCall, readSpend } from "./usage";
+import { readAttachment, readUser } from "./user";
+
+const MOST_LANES = 32;
+const REMEMBERED_RECORDS = 128;
+
+/** In a subagent's own file every record is a side chain, and all are that file's main conversation. */
+export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
+  logFormat<State>({
+    start: () => ({}),
+    markers: ["_tokens"],
+    read(outer, state, reading) {
+      noteIdentity(outer, state, reading);
+      // Some releases repeat a subagent's records inside the parent's progress records.
+      const nested = text(outer.data?.type) === "agent_progress" ? outer.data?.message : undefined;
+      const record = nested ?? outer;
+      const thread = nested
+        ? text(outer.data?.agentId) || text(outer.parentToolUseID)
+        : hasSideChains
+          ? sideChainOf(record, state)
+          : undefined;
+      const lane = reading.usageOnly ? { inputAt: 0 } : laneOf(state, thread);
+      const line = lineOf(state, lane, time(record.timestamp ?? outer.timestamp), reading.emit);
+
+      if (record.attachment && text(record.attachment.type) === "model_call")
+        readModelCall(record.attachment, record, line);
+      else if (reading.usageOnly) text(record.type) === "assistant" && readSpend(record, line);
+      else if (!isRepeat(record, state)) {
+        if (nested && !lane.lastUuid)
+          line.say({ kind: "subagent-start", call: text(outer.parentToolUseID), child: thread });
+        lane.lastUuid = optional(record.uuid) ?? lane.lastUuid;
+        readRecord(record, line);
+      }
+    },
+  });
+
+export const launchFormat: DocumentFormat = {
+  kind: "document",
+  read(launch, { emit, source }) {
+    emit({
+      kind: "subagent-start",
+      time: 0,
+      call: text(launch.toolUseId),
+      child: source.thread,
+      background: text(launch.requestShape) === "background",
+    });
+  },
+};
+
+function noteIdentity(record: Json, state: State, { emit, source }: Reading): void {
+  const session = optional(record.sessionId) ?? state.session;
+  const version = optional(record.version) ?? state.version;
+  if (!record.cwd || (state.cwd && session === state.session && version === state.version)) return;
+  Object.assign(state, { session, version, cwd: state.cwd ?? launchFolder(text(record.cwd), source.path) });
+  emit({ kind: "identity", time: 0, session, version, cwd: state.cwd });
+}
+
+/** Before subagents had ids, a side chain was told from its neighbours by following `parentUuid`. */
+function sideChainOf(record: Json, { lanes }: State): string | undefined {
+  if (!isTrue(record.isSidechain)) return undefined;
+  const chains = lanes?.filter(({ thread }) => thread) ?? [];
+  const parent = optional(record.parentUuid);
+  const continued = parent ? (chains.find(({ lastUuid }) => lastUuid === parent) ?? chains.at(-1)) : undefined;
+  return optional(record.agentId) ?? continued?.thread ?? (text(record.uuid) || "side");
+}
+
+function laneOf(state: State, thread: string | undefined): Lane {
+  state.lanes ??= [{ inputAt: 0 }];
+  let lane = state.lanes.find((known) => known.thread === thread);
+  if (!lane) {
+    lane = { thread, inputAt: 0 };
+    if (state.lanes.push(lane) > MOST_LANES) state.lanes.splice(1, 1);
+  }
+  return lane;
+}
+
+function isRepeat(record: Json, state: State): boolean {
+  if (!record.uuid || !record.message) return false;
+  const id = hash(text(record.uuid));
+  state.seen ??= [];
+  if (state.seen.includes(id)) return true;
+  pushBounded(state.seen, id, REMEMBERED_RECORDS);
+  return false;
+}
+
+function readRecord(record: Json, line: Line): void {
+  switch (text(record.type)) {
+    case "assistant":
+      return readAssistant(record, line);
+    case "user":
+      return readUser(record, line);
+    case "attachment":
+      noteModel(line, text(record.attachment?.identity?.modelId));
+      return readAttachment(record, line);
+    case "system":
+      return readSystem(record, line);
+    case "api-request":
+      line.lane.request = { id: text(record.id), time: line.time };
+      return line.say({ kind: "request" });
+    case "ai-title":
+      return line.say({ kind: "title", title: text(record.aiTitle) });
+    case "custom-title":
+      return line.say({ kind: "title", title: text(record.customTitle), byUser: true });
+  }
+}
+
+function readSystem(record: Json, { lane, say }: Line): void {
+  const subtype = text(record.subtype);
+  if (subtype === "api_error") lane.retried = true;
+  if (subtype === "turn_duration" || (subtype === "stop_hook_summary" && !isTrue(record.preventedContinuation)))
+    say({ kind: "turn-end" });
+  if (record.contextUsage) say({ kind: "window", tokens: count(record.contextUsage.raw_max_tokens) });
+  if (subtype === "compact_boundary") {
+    const { trigger, postTokens } = record.compactMetadata ?? {};
+    say({ kind: "compaction", automatic: text(trigger) === "auto", keptTokens: count(postTokens) || undefined });
+  }
+}

@@ -1,0 +1,37 @@
+import type { Emit, EventBody, ResponseTiming } from "../../core/events";
+
+/** One conversation in the file: the main one, or a subagent's where old releases mix them in. */
+export interface Lane {
+  thread?: string;
+  lastUuid?: string;
+  model?: string;
+  inputAt: number;
+  request?: { id: string; time: number };
+  retried?: boolean;
+  response?: { id: string; timing: ResponseTiming };
+}
+
+export interface State {
+  session?: string;
+  cwd?: string;
+  version?: string;
+  /** The model of a compaction request, whose usage comes on a later line. */
+  asideModel?: string;
+  lanes?: Lane[];
+  /** Hashes of the latest records' ids, since a resume can write a record again. */
+  seen?: number[];
+  /** Tasks whose id comes only with the call's result. */
+  creating?: { call: string; title: string }[];
+}
+
+/** One record, placed in its conversation. */
+export interface Line {
+  state: State;
+  lane: Lane;
+  time: number;
+  say(event: EventBody): void;
+}
+
+export function lineOf(state: State, lane: Lane, time: number, emit: Emit): Line {
+  return { state, lane, time, say: (event) => emit(Object.assign(event, { time, thread: lane.thread })) };
+}

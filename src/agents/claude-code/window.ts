@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import { ASSUMED_WINDOW, type WindowRules } from "../../core/budget/window";
+import { familyOf } from "../../core/estimate/family";
+import type { Host, SessionFacts } from "../agent";
+import { count, text } from "../json";
+import { configFolder } from "./paths";
+
+const MILLION = 1_000_000;
+/** Models with a million tokens by default are measured against, and compacted within, this much. */
+const DEFAULT_COMPACT_WINDOW = 400_000;
+const COMPACT_BUFFER = 33_000;
+const COMPACT_BUFFER_IN_2_0 = 45_000;
+
+export function windowRules({ model, version = "", cwd }: SessionFacts, host: Host): WindowRules {
+  const files = [
+    ...(cwd ? [join(cwd, ".claude/settings.local.json"), join(cwd, ".claude/settings.json")] : []),
+    join(configFolder(host), "settings.json"),
+  ];
+  const settings = files.map((path) => host.json(path));
+  const variable = (name: string): string =>
+    settings.map((file) => text(file?.env?.[name])).find(Boolean) ?? host.env[name] ?? "";
+
+  const id = model.replace(/\[.*/, "");
+  const isExtended = id !== model;
+  const isLargeByDefault = familyOf(id) === "claude-4.7";
+  const isOlder = !model || familyOf(id) === "claude";
+  const tableSize = isExtended
+    ? MILLION
+    : isLargeByDefault
+      ? DEFAULT_COMPACT_WINDOW
+      : isOlder
+        ? ASSUMED_WINDOW
+        : undefined;
+  const listed = /^(1|true)$/.test(variable("CLAUDE_CODE_DISABLE_1M_CONTEXT")) ? ASSUMED_WINDOW : tableSize;
+  const configured = settings.map((file) => count(file?.modelSettings?.[id]?.autoCompactWindow)).find(Boolean);
+  const earlyShare = Number(variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")) / 100;
+  // The others run until the API refuses a prompt as too long.
+  const keepsBuffer = configured !== undefined || !isOlder || (!isExtended && /4-6/.test(id));
+  const buffer = version.startsWith("2.0.") ? COMPACT_BUFFER_IN_2_0 : keepsBuffer ? COMPACT_BUFFER : 0;
+
+  return {
+    configured,
+    listed: model ? listed : undefined,
+    sizes: [ASSUMED_WINDOW, MILLION],
+    // Hooks report the model's window, but percentages are of the auto-compact window.
+    basisOf: (reported) =>
+      Math.min(reported, configured ?? (reported >= MILLION && listed === DEFAULT_COMPACT_WINDOW ? listed : reported)),
+    compactsAt: (window) =>
+      Math.min(
+        window - buffer,
+        earlyShare > 0 ? earlyShare * (isLargeByDefault && listed !== ASSUMED_WINDOW ? MILLION : window) : window,
+      ),
+  };
+}

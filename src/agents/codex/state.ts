@@ -1,0 +1,28 @@
+import type { EventBody, ModelResponse, ResponseTiming } from "../../core/events";
+
+export interface State {
+  id?: string;
+  /** Set while reading the parent's history, with which an old-style fork opens. */
+  copying?: { since: number; untilOrdinal?: number; sawTurn?: boolean };
+  model?: string;
+  window?: number;
+  /** From the first usage record on, counters are no longer the source of spend. */
+  hasRecords?: boolean;
+  lastTotal?: string;
+  justCompacted?: boolean;
+  inputAt?: number;
+  /** The response whose items have come, and whose usage has not. */
+  span?: ResponseTiming;
+  /** The response whose usage has come before its items, as in old releases. */
+  counted?: ModelResponse;
+  commandFailed?: boolean;
+  spawning?: string[];
+  /** Subagents' threads by the path that their messages carry. */
+  children?: [path: string, thread: string][];
+}
+
+export interface Line {
+  state: State;
+  time: number;
+  say(event: EventBody): void;
+}

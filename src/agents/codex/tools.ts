@@ -1,0 +1,78 @@
+import type { Action, TodoItem } from "../../core/events";
+import { shellAction } from "../../core/session/shell";
+import { contentText, type Json, list, optional, parseJson, text, todoItems, todoStatus } from "../json";
+
+const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\`[^\`]*\``;
+const SCRIPT_COMMAND = new RegExp(String.raw`\bcmd"?\s*:\s*(${STRING})`, "g");
+const SCRIPT_PLAN_ITEM = new RegExp(String.raw`\bstep"?\s*:\s*(${STRING})\s*,\s*"?status"?\s*:\s*["'](\w+)`, "g");
+const PATCHED_FILE = /\*\*\* (?:Update|Add|Delete) File: ((?:[^\n"\\]|\\[^n])+)/g;
+
+const unquote = (literal = ""): string => text(parseJson(literal)) || literal.slice(1, -1);
+
+export interface Call {
+  action: Action;
+  input: string;
+  plan?: TodoItem[];
+}
+
+export function callOf(payload: Json): Call {
+  const name = text(payload.name);
+  const input = text(payload.arguments ?? payload.input);
+  const fields = parseJson(payload.arguments) ?? payload.action;
+  if (name === "exec") return { input, ...scriptCall(input) };
+  if (name === "update_plan") return { input, action: { type: "bookkeeping" }, plan: todoItems(fields?.plan) };
+  return { input, action: patchAction(input) ?? directAction(name, fields) };
+}
+
+function directAction(name: string, fields: Json | undefined): Action {
+  const command = fields?.cmd ?? fields?.command;
+  if (command) {
+    const words = list(command).map(text);
+    return shellAction(/^-l?c$/.test(words[1] ?? "") ? (words[2] ?? "") : words.join(" ") || text(command));
+  }
+  if (name === "view_image") return { type: "read", path: text(fields?.path), whole: true };
+  if (/^(wait|wait_agent|write_stdin|close_agent|list_agents)$/.test(name)) return { type: "bookkeeping" };
+  if (name !== "spawn_agent") return { type: "other", name };
+  const role = optional(fields?.agent_type);
+  const brief = text(fields?.message) || contentText(fields?.items);
+  return {
+    type: "dispatch",
+    label: text(fields?.task_name) || brief,
+    brief,
+    role,
+    preset: role && !/^(default|worker|explorer)$/.test(role) ? role : undefined,
+    model: optional(fields?.model),
+    effort: optional(fields?.reasoning_effort),
+    selectable: true,
+  };
+}
+
+function patchAction(input: string): Action | undefined {
+  if (!input.includes("*** Begin Patch")) return undefined;
+  const paths = [...input.matchAll(PATCHED_FILE)].map((match) => (match[1] as string).trim());
+  const addsOneFile = paths.length === 1 && input.includes("*** Add File");
+  const added = (): string =>
+    input
+      .split(/\n|\\n/)
+      .filter((line) => line.startsWith("+"))
+      .map((line) => line.slice(1))
+      .join("\n");
+  return { type: "edit", paths, content: addsOneFile ? added() : undefined };
+}
+
+/** In code mode the model writes a script, and only its text says which tools it calls. */
+function scriptCall(script: string): Omit<Call, "input"> {
+  const items = script.includes("update_plan") ? [...script.matchAll(SCRIPT_PLAN_ITEM)] : [];
+  const plan = items.length
+    ? items.map(([, step, status]) => ({ title: unquote(step), status: todoStatus(status) }))
+    : undefined;
+  const command = [...script.matchAll(SCRIPT_COMMAND)].map((match) => unquote(match[1])).join("; ");
+  const tool = /tools\.(\w+)/.exec(script)?.[1] ?? "exec";
+  const rest: Action = plan ? { type: "bookkeeping" } : directAction(tool === "spawn_agent" ? "exec" : tool, undefined);
+  return { plan, action: patchAction(script) ?? (command ? shellAction(command) : rest) };
+}
+
+export const reportsFailure = (output: string): boolean =>
+  /^(?:.*\n){0,4}(?:Process exited with code|Exit code:) [1-9]|^Script failed|^apply_patch verification failed/.test(
+    output.slice(0, 400),
+  );

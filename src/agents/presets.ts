@@ -1,0 +1,20 @@
+import { basename } from "node:path";
+import type { Preset } from "../core/routing/vocabulary";
+import type { Host } from "./agent";
+
+/** Agent definitions written as Markdown with front matter. Where a name repeats, earlier folders come first. */
+export function markdownPresets(host: Host, folders: string[]): Preset[] {
+  const paths = folders.flatMap((folder) => host.files(folder, 2)).filter((path) => path.endsWith(".md"));
+  return paths.map((path) => {
+    const frontMatter = /^---\s*\n([\s\S]*?)\n---/.exec(host.text(path) ?? "")?.[1] ?? "";
+    const field = (name: string): string | undefined =>
+      new RegExp(`^${name}:[ \\t]*["']?([^\\s"'#]+)`, "m").exec(frontMatter)?.[1];
+    const model = field("model");
+    return {
+      name: field("name") ?? basename(path, ".md"),
+      model: model === "inherit" ? undefined : model,
+      effort: field("effort"),
+      changedAt: host.changedAt(path),
+    };
+  });
+}
