@@ -1,0 +1,75 @@
+// Bundles the extension, the command line, the workers and the webview into dist/.
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { type BuildOptions, type BuildResult, build, type Metafile, type Plugin } from "esbuild";
+import manifest from "../package.json";
+import { thirdPartyNotices } from "./notices";
+
+const ENTRIES = {
+  extension: "src/extension/activate.ts",
+  cli: "src/cli/main.ts",
+  "engine-worker": "src/engine/live/engine-worker.ts",
+  "history-worker": "src/engine/live/history-worker.ts",
+  "scan-worker": "src/engine/ledger/scan-worker.ts",
+};
+
+/** Equal sources give an equal stamp, so an editor and a command line of one release share their caches. */
+function buildStamp(): string {
+  const hash = createHash("sha256").update(JSON.stringify(manifest.devDependencies));
+  const paths = readdirSync("src", { recursive: true, encoding: "utf8" })
+    .sort()
+    .map((name) => join("src", name));
+  for (const path of paths) if (statSync(path).isFile()) hash.update(readFileSync(path));
+  return `${manifest.version}-${hash.digest("hex").slice(0, 8)}`;
+}
+
+const pending = new Map(Object.entries(ENTRIES));
+
+/** Each `import()` becomes a bundle of its own, which a command that does not need it never reads. */
+const lazyBundles: Plugin = {
+  name: "lazy-bundles",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      if (kind !== "dynamic-import" || resolveDir.includes("node_modules")) return undefined;
+      const source = resolve(resolveDir, path);
+      const name = relative("src", source).split(/[\\/]/).slice(-2).join("-");
+      pending.set(name, `${source}.ts`);
+      return { path: `./${name}.js`, external: true };
+    });
+  },
+};
+
+const shared: BuildOptions = { bundle: true, minify: true, metafile: true, legalComments: "none", logLevel: "warning" };
+const forNode: BuildOptions = {
+  ...shared,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  external: ["vscode"],
+  supported: { "dynamic-import": false },
+  alias: { "@secretlint/profiler": "./scripts/no-profiler.ts" },
+  define: {
+    "process.env.LEEWAY_BUILD": JSON.stringify(buildStamp()),
+    "process.env.LEEWAY_VERSION": JSON.stringify(manifest.version),
+  },
+  plugins: [lazyBundles],
+};
+
+async function main(): Promise<void> {
+  rmSync("dist", { recursive: true, force: true });
+  mkdirSync("dist");
+  const results: BuildResult[] = [
+    await build({ ...shared, entryPoints: { webview: "webview/main.ts" }, outdir: "dist", target: "chrome120" }),
+  ];
+  for (const [name, source] of pending) {
+    const banner = name === "cli" ? { js: "#!/usr/bin/env node" } : undefined;
+    results.push(await build({ ...forNode, entryPoints: [source], outfile: `dist/${name}.js`, banner }));
+  }
+  writeFileSync(
+    "dist/THIRD-PARTY-NOTICES.txt",
+    thirdPartyNotices(results.flatMap(({ metafile }) => Object.keys((metafile as Metafile).inputs))),
+  );
+}
+
+void main();

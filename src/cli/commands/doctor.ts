@@ -1,0 +1,12 @@
+import { textSections } from "../../core/text-report";
+import { diagnose, diagnosticSections } from "../../engine/diagnostics";
+import { type Invocation, projectAt } from "../invocation";
+
+export async function doctorCommand(invocation: Invocation): Promise<void> {
+  // A project of its own, since the problems are this command's answer and not warnings beside it.
+  const project = projectAt(process.cwd());
+  const history = await (await import("../../engine/ledger/update")).updateLedger(project.machine, project.clock());
+  await project.latestSession("full");
+  const diagnostics = diagnose(project, history);
+  invocation.answer(diagnostics, () => textSections(diagnosticSections(diagnostics)));
+}

@@ -1,0 +1,66 @@
+import { AGENTS } from "../../agents";
+import { parseDay } from "../../core/calendar";
+import { inputError } from "../../core/errors";
+import { capitalise, exact, listPrice } from "../../core/format";
+import { GROUPINGS, type Spend, type UsageReport, usageReport } from "../../core/history/usage-report";
+import { textTable } from "../../core/text-report";
+import { updateLedger } from "../../engine/ledger/update";
+import type { Invocation } from "../invocation";
+
+export async function usageCommand(invocation: Invocation): Promise<void> {
+  const by = invocation.choice("by", GROUPINGS) ?? "day";
+  const agent = invocation.choice(
+    "agent",
+    AGENTS.map(({ name }) => name),
+  );
+  if (invocation.flag("csv") && invocation.flag("json")) throw inputError("Give either --csv or --json, not both");
+  useTimeZone(invocation.text("timezone"));
+  const since = firstDay(invocation.text("since"));
+
+  const { accounts } = await updateLedger(invocation.project.machine, Date.now());
+  const report = usageReport(accounts, by, { agent, since });
+  if (invocation.flag("csv")) process.stdout.write((await import("../../core/history/csv")).usageCsv(report));
+  else invocation.answer(report, () => usageText(report));
+}
+
+function useTimeZone(timeZone: string | undefined): void {
+  if (timeZone === undefined) return;
+  try {
+    process.env.TZ = new Intl.DateTimeFormat("en", { timeZone }).resolvedOptions().timeZone;
+  } catch {
+    process.env.TZ = "+";
+  }
+  // Newer runtimes accept an offset as a zone's name, but not as the process's zone.
+  if (/^[+-]/.test(process.env.TZ))
+    throw inputError(`--timezone must name a time zone, such as Europe/Paris, not "${timeZone}"`);
+}
+
+function firstDay(typed: string | undefined): number | undefined {
+  const day = typed === undefined ? undefined : parseDay(typed.replace(/^(\d{4})\/?(\d\d)\/?(\d\d)$/, "$1-$2-$3"));
+  if (typed !== undefined && day === undefined)
+    throw inputError(`--since must be a day written as YYYY-MM-DD, not "${typed}"`);
+  return day;
+}
+
+function usageText({ by, rows, totals, ...all }: UsageReport): string {
+  if (!rows.length) return 'No usage was found. Run "leeway doctor" to see where Leeway looked.';
+  const cells = (key: string, spend: Spend): string[] => {
+    const { input, cacheWrite, output, cacheRead, lowerBound } = spend.usage;
+    return [
+      key,
+      exact(input),
+      exact(cacheWrite),
+      `${lowerBound ? "≥" : ""}${exact(output)}`,
+      exact(cacheRead),
+      listPrice(spend),
+    ];
+  };
+  const headings = [capitalise(by), " Input", " Cache writes", " Output", " Cache reads", " API list price"];
+  const table = textTable(headings, [
+    ...rows.map((row) => cells(row.key, row)),
+    cells("Total", { ...all, usage: totals }),
+  ]);
+  return table.includes("≥")
+    ? `${table}\n\n≥ The log lacks some final output counts, or some responses are unpriced.`
+    : table;
+}

@@ -1,0 +1,57 @@
+import { parseArgs } from "node:util";
+import { causeOf, errorCode, inputError, isInputError } from "../core/errors";
+import { oneLine } from "../core/format";
+import { textSections } from "../core/text-report";
+import { COMMANDS, type Command } from "./commands";
+import { Invocation } from "./invocation";
+
+async function main([name = "help", ...args]: string[]): Promise<void> {
+  if (name === "--version" || name === "-v") return console.log(process.env.LEEWAY_VERSION);
+  if (name === "help" || name === "--help" || name === "-h") return console.log(help(args[0]));
+  const command = commandNamed(name);
+  if (!command) throw inputError(`There is no command "${name}". Run "leeway help" for the list`);
+  if (args.includes("--help") || args.includes("-h")) return console.log(help(name));
+  const invocation = parse(name, command, args);
+  await command.run(invocation);
+  invocation.warnOfProblems();
+}
+
+const commandNamed = (name = ""): Command | undefined => (Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined);
+
+function parse(name: string, { operands = "", options }: Command, args: string[]): Invocation {
+  const types = Object.entries(options).map(([option, [value]]) => [option, { type: value ? "string" : "boolean" }]);
+  const { values, positionals } = parseArgs({ args, options: Object.fromEntries(types), allowPositionals: true });
+  const surplus = operands.includes("...") ? undefined : positionals[operands ? 1 : 0];
+  if (surplus !== undefined) throw inputError(`Unexpected argument "${surplus}". Run "leeway help ${name}"`);
+  return new Invocation(positionals, values as Record<string, string | boolean>);
+}
+
+function help(name?: string): string {
+  const command = commandNamed(name);
+  if (!command) {
+    const lines = Object.entries(COMMANDS).map(([label, { summary }]) => ({ label, text: summary }));
+    return `${textSections([{ title: "Usage: leeway COMMAND [OPTIONS]", lines }])}\n\n"leeway help COMMAND" shows a command's options.`;
+  }
+  const lines = Object.entries(command.options).map(([option, [value, text]]) => ({
+    label: `--${option} ${value}`,
+    text,
+  }));
+  return [
+    `Usage: leeway ${name} ${command.operands ?? ""}`,
+    command.summary,
+    textSections([{ title: "Options", lines }]),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function fail(error: unknown): void {
+  // Whoever was reading the output has stopped, as `head` does.
+  if (errorCode(error) === "EPIPE") process.exit(0);
+  const isBadArgument = errorCode(error)?.startsWith("ERR_PARSE_ARGS");
+  console.error(`leeway: ${oneLine(isBadArgument ? (causeOf(error).split(/\.\s/)[0] as string) : causeOf(error))}`);
+  process.exitCode = isBadArgument || isInputError(error) ? 2 : 1;
+}
+
+process.on("uncaughtException", fail);
+main(process.argv.slice(2)).catch(fail);

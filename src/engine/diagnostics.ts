@@ -1,0 +1,105 @@
+import { hostname } from "node:os";
+import type { Section } from "../core/budget/report";
+import { sum } from "../core/collections";
+import type { Problem } from "../core/errors";
+import { plural } from "../core/format";
+import type { History } from "./ledger/update";
+import type { Project } from "./project";
+import { findSessions } from "./session/discover";
+import { BUILD } from "./store";
+
+export interface Diagnostics {
+  build: string;
+  node: string;
+  machine: string;
+  folder: string;
+  workspace: string[];
+  tracker: { path: string | null; looked: string[] };
+  agents: {
+    name: string;
+    label: string;
+    roots: string[];
+    installed: boolean;
+    sources: number;
+    responses: number;
+    sessionsHere: number;
+  }[];
+  problems: Problem[];
+}
+
+export function diagnose(project: Project, history: Pick<History, "accounts" | "sources">): Diagnostics {
+  const { machine, tracker, workspace } = project;
+  const sessions = findSessions(machine, workspace);
+  const everywhere = machine.everywhere();
+  tracker.read(project.clock());
+  const agents = [...new Set(everywhere.map(({ agent }) => agent))].map((agent) => {
+    const roots = machine.hosts.flatMap((host) =>
+      agent.roots(host).map((path) => ({ path, exists: host.exists(path) })),
+    );
+    const present = roots.filter(({ exists }) => exists);
+    return {
+      name: agent.name,
+      label: agent.label,
+      roots: (present.length ? present : roots.slice(0, 1)).map(({ path }) => path),
+      installed: present.length > 0,
+      sources: history.sources[agent.name] ?? 0,
+      responses: sum(
+        history.accounts.filter((account) => account.agent === agent.name),
+        ({ buckets }) => sum(buckets, ([, responses]) => responses),
+      ),
+      sessionsHere: sessions.filter((session) => session.agent === agent).length,
+    };
+  });
+  return {
+    build: BUILD,
+    node: process.versions.node,
+    machine: hostname(),
+    folder: machine.store.folder,
+    workspace: workspace.folders,
+    tracker: { path: tracker.path ?? null, looked: tracker.candidates },
+    agents,
+    problems: machine.problems.list(),
+  };
+}
+
+export function diagnosticSections({
+  build,
+  node,
+  machine,
+  folder,
+  workspace,
+  tracker,
+  agents,
+  problems,
+}: Diagnostics): Section[] {
+  const describe = ({ installed, roots, sources, responses, sessionsHere }: Diagnostics["agents"][number]): string => {
+    if (!installed) return roots.length ? `not found in ${roots.join(", ")}` : "not found";
+    const usage =
+      responses || !sources
+        ? `${plural(responses, "response")} from ${plural(sources, "source")}`
+        : `${plural(sources, "source")}, but none yields any usage`;
+    return `${plural(sessionsHere, "session")} here · ${usage} · ${roots.join(", ")}`;
+  };
+  return [
+    {
+      title: "Leeway",
+      lines: [
+        { label: "Build", text: `${build}, on Node ${node}` },
+        { label: "Machine", text: machine },
+        { label: "Own folder", text: folder },
+        { label: "Workspace", text: workspace.join(", ") || "no folder is open" },
+        {
+          label: "Tracker",
+          text: tracker.path ?? `none${tracker.looked.length ? ` at ${tracker.looked.join(" or ")}` : ""}`,
+        },
+      ],
+    },
+    { title: "Agents", lines: agents.map((agent) => ({ label: agent.label, text: describe(agent) })) },
+    {
+      title: "Problems",
+      lines: problems.length
+        ? problems.map(({ path, message }) => ({ label: "", text: `${path}: ${message}` }))
+        : [{ label: "", text: "None." }],
+    },
+  ];
+}

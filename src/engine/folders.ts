@@ -1,0 +1,37 @@
+// Where things are on each platform.
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export type Variables = Record<string, string | undefined>;
+
+export const homeFolder = (env: Variables): string =>
+  (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+
+export function leewayFolder(env: Variables): string {
+  const home = homeFolder(env);
+  if (env.LEEWAY_HOME) return resolve(env.LEEWAY_HOME);
+  if (process.platform === "darwin") return join(home, "Library/Application Support/Leeway");
+  if (process.platform === "win32") return join(env.LOCALAPPDATA || join(home, "AppData/Local"), "Leeway");
+  return join(env.XDG_DATA_HOME || join(home, ".local/share"), "leeway");
+}
+
+const DESKTOP_EDITORS = ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"];
+const SERVER_EDITORS = [
+  ".vscode-server/data",
+  ".vscode-server-insiders/data",
+  ".cursor-server/data",
+  ".local/share/code-server",
+];
+
+/** All platforms' places are tried, because an extra folder can be another system's home. */
+export function editorUserFolders(home: string, env: Variables): string[] {
+  const parents = [
+    env.XDG_CONFIG_HOME || join(home, ".config"),
+    join(home, "Library/Application Support"),
+    env.APPDATA || join(home, "AppData/Roaming"),
+  ];
+  const desktop = parents.flatMap((parent) => DESKTOP_EDITORS.map((editor) => join(parent, editor, "User")));
+  return [...desktop, ...SERVER_EDITORS.map((editor) => join(home, editor, "User"))];
+}
+
+export const expandHome = (path: string, home: string): string => path.replace(/^~(?=$|[\\/])/, () => home);

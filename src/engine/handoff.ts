@@ -1,0 +1,169 @@
+// Prepares a handoff, and writes it once the user has seen it.
+import { closeSync, constants, lstatSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, isAbsolute, join, relative } from "node:path";
+import { dayKey } from "../core/calendar";
+import { causeOf, errorCode, inputError } from "../core/errors";
+import {
+  type HandoffInput,
+  memoryCheckpoint,
+  memoryIndexLine,
+  planDocument,
+  resumePrompt,
+} from "../core/handoff/handoff";
+import { emptyNotes, type Notes, takeNotes } from "../core/handoff/notes";
+import type { Plan } from "../core/plan/task";
+import { redact } from "../core/privacy/patterns";
+import { detectSensitive } from "../core/privacy/scan";
+import { titleOf } from "../core/session/session";
+import { statOf } from "./files";
+import type { Project } from "./project";
+import type { Follower } from "./session/follower";
+import { readSource } from "./sources/read";
+
+export interface Handoff {
+  title: string;
+  folder: string;
+  /** The folder is Leeway's own in the project, and is kept out of git. */
+  ignored: boolean;
+  checkpoint: { path: string; text: string };
+  /** `text` is set where the plan lives only in the transcript and has to be saved. */
+  plan: { path: string; text?: string } | null;
+  indexLine: string;
+  resumePrompt: string;
+  /** Starts a new session of the same agent. */
+  command: string | null;
+  cwd: string;
+}
+
+async function withoutSecrets(text: string): Promise<string> {
+  return redact(
+    text,
+    (await detectSensitive(text)).filter((detection) => detection.class === "secret"),
+  );
+}
+
+async function gatherNotes({ found }: Follower): Promise<Notes> {
+  let notes = emptyNotes();
+  readSource(found.agent, found.source, undefined, {
+    usageOnly: false,
+    reset: () => {
+      notes = emptyNotes();
+    },
+    event: (event) => takeNotes(notes, event),
+  });
+  takeNotes(notes, { kind: "turn-end", time: 0 });
+  const clean = async (text?: string): Promise<string | undefined> => text && withoutSecrets(text);
+  const { failing } = notes;
+  return {
+    ...notes,
+    goal: await clean(notes.goal),
+    lastReply: await clean(notes.lastReply),
+    lastPassing: await clean(notes.lastPassing),
+    planMarkdown: await clean(notes.planMarkdown),
+    commits: await Promise.all(notes.commits.map(withoutSecrets)),
+    laterRequests: await Promise.all(notes.laterRequests.map(withoutSecrets)),
+    failing: failing && {
+      command: await withoutSecrets(failing.command),
+      output: await withoutSecrets(failing.output),
+    },
+  };
+}
+
+export async function prepareHandoff(project: Project, follower: Follower, plan?: Plan): Promise<Handoff> {
+  const session = follower.session();
+  const now = project.clock();
+  const { agent, source } = follower.found;
+  const cwd =
+    follower.cwd && project.workspace.contains(follower.cwd) && statOf(follower.cwd)
+      ? follower.cwd
+      : (project.roots[0] ?? process.cwd());
+  const memory =
+    project.machine.settings["handoff.location"] === "agent-memory" ? agent.memoryFolder?.(source) : undefined;
+  const folder = memory ?? join(cwd, ".leeway");
+  const asWritten = (path: string): string => {
+    const local = relative(cwd, path);
+    return local.startsWith("..") || isAbsolute(local) ? path : local.replaceAll("\\", "/");
+  };
+
+  const title = titleOf(session);
+  const stem = `${dayKey(now)}-${
+    title
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu)
+      ?.slice(0, 5)
+      .join("-")
+      .slice(0, 50) ?? "session"
+  }`;
+  const { capacity } = project.check({ session, plan });
+  const isOnDisk = capacity?.path !== undefined && statOf(capacity.path) !== undefined;
+  const planPath = isOnDisk ? capacity.path : capacity?.tasks ? freeName(folder, `plan-${stem}`) : undefined;
+  const notes = await gatherNotes(follower);
+  const input: HandoffInput = { session, notes, capacity, planPath: planPath && asWritten(planPath), now };
+  const checkpointPath = freeName(folder, `handoff-${stem}`);
+  return {
+    title,
+    folder,
+    ignored: !memory,
+    checkpoint: { path: checkpointPath, text: memoryCheckpoint(input) },
+    plan: planPath
+      ? {
+          path: planPath,
+          text: isOnDisk
+            ? undefined
+            : planDocument(capacity?.origin === "plan" ? notes.planMarkdown : undefined, input),
+        }
+      : null,
+    indexLine: memoryIndexLine(title, basename(checkpointPath), now),
+    resumePrompt: resumePrompt(input, asWritten(checkpointPath)),
+    command: agent.command ?? null,
+    cwd,
+  };
+}
+
+const entryAt = (path: string): ReturnType<typeof lstatSync> => lstatSync(path, { throwIfNoEntry: false });
+
+function freeName(folder: string, stem: string): string {
+  for (let copy = 1; ; copy++) {
+    const path = join(folder, `${stem}${copy > 1 ? `-${copy}` : ""}.md`);
+    if (!statOf(folder)?.isDirectory() || !entryAt(path)) return path;
+  }
+}
+
+/** Overwrites no file and follows no link. Everything is read back before it returns. */
+export function writeHandoff({ folder, ignored, checkpoint, plan, indexLine }: Handoff): void {
+  const index = join(folder, "MEMORY.md");
+  try {
+    for (const path of [folder, index])
+      if (entryAt(path)?.isSymbolicLink()) throw inputError(`${path} is a symbolic link`);
+    mkdirSync(folder, { recursive: true });
+    if (ignored && !entryAt(join(folder, ".gitignore"))) writeNew(join(folder, ".gitignore"), "*\n");
+    if (plan?.text !== undefined) writeNew(plan.path, plan.text);
+    writeNew(checkpoint.path, checkpoint.text);
+    appendLine(index, indexLine);
+  } catch (error) {
+    throw inputError(
+      `Cannot write the handoff in ${folder}: ${errorCode(error) === "EEXIST" ? "a file of that name has appeared" : causeOf(error)}`,
+    );
+  }
+}
+
+function writeNew(path: string, text: string): void {
+  writeFileSync(path, text, { flag: "wx", mode: 0o600 });
+  if (readFileSync(path, "utf8") !== Buffer.from(text).toString())
+    throw inputError(`${path} does not read back as it was written`);
+}
+
+function appendLine(path: string, line: string): void {
+  const file = openSync(path, constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW, 0o600);
+  try {
+    const before = readFileSync(file);
+    if (before.includes(0)) throw inputError(`${path} is not UTF-8, so a line cannot be added to it`);
+    const newline = before.includes("\r\n") ? "\r\n" : "\n";
+    const added = Buffer.from(`${before.length && before.at(-1) !== 10 ? newline : ""}${line}${newline}`);
+    writeFileSync(file, added);
+    if (!readFileSync(path).includes(Buffer.concat([before, added])))
+      throw inputError(`${path} does not read back as it was written`);
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,234 @@
+// The loop that keeps a window's Snapshot current.
+import { hostname } from "node:os";
+import { dirname } from "node:path";
+import type { Check } from "../../core/budget/check";
+import { alertNotice, type Notice, verdictNotice } from "../../core/budget/notices";
+import { MINUTE, SECOND } from "../../core/calendar";
+import { causeOf } from "../../core/errors";
+import { lastPromptedAt, type Session } from "../../core/session/session";
+import {
+  allSections,
+  metersOf,
+  type Snapshot,
+  statusText,
+  summariseSession,
+  usedWithoutLimit,
+  viewSession,
+} from "../../core/snapshot";
+import { stampOf, statOf } from "../files";
+import type { Project } from "../project";
+import { rememberGrowth } from "../surroundings";
+import { HistoryKeeper } from "./history";
+import { FollowedSessions } from "./sessions";
+import { FolderWatcher } from "./watcher";
+
+export interface EngineListener {
+  snapshot(snapshot: Snapshot): void;
+  notice(notice: Notice): void;
+}
+
+const POLL = 2 * SECOND;
+/** Long enough to merge a burst of writes, short enough not to be seen. */
+const BURST = 8;
+const DISCOVERY = { onHint: 250, unhinted: 20 * SECOND, mostDuty: { onHint: 0.1, unhinted: 0.001 } };
+const SAVE_EVERY = 10 * SECOND;
+
+export class Engine {
+  readonly sessions: FollowedSessions;
+  readonly history: HistoryKeeper;
+  latest?: Snapshot;
+  readonly #watcher = new FolderWatcher((path) => this.#onFileEvent(path));
+  readonly #startedAt: number;
+  readonly #noticed = new Set<string>();
+  #timer?: { handle: NodeJS.Timeout; dueAt: number };
+  #running: Promise<void> = Promise.resolve();
+  #isStopped = false;
+  #isHinted = false;
+  #mustPublish = true;
+  #discovery = { at: 0, took: 0 };
+  #savedAt = 0;
+  #outsideStamp = "";
+
+  constructor(
+    readonly project: Project,
+    private readonly listener: EngineListener,
+    private readonly isDemo = false,
+  ) {
+    this.sessions = new FollowedSessions(project);
+    this.history = new HistoryKeeper(project, () => this.#publishSoon());
+    this.#startedAt = project.clock();
+  }
+
+  /** Looks for sessions again, and resolves once the Snapshot is current. */
+  update(): Promise<void> {
+    this.#discovery.at = 0;
+    this.#mustPublish = true;
+    return this.#enqueue();
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    clearTimeout(this.#timer?.handle);
+    this.#watcher.watch([]);
+    this.history.stop();
+  }
+
+  #onFileEvent(path: string): void {
+    const isKnown = this.sessions.isFollowed(path) || this.project.tracker.candidates.includes(path);
+    this.#isHinted ||= !isKnown;
+    this.#wakeIn(isKnown ? BURST : Math.max(BURST, this.#discoveryDueAt() - Date.now()));
+  }
+
+  #publishSoon(): void {
+    this.#mustPublish = true;
+    this.#wakeIn(BURST);
+  }
+
+  #discoveryDueAt(): number {
+    const kind = this.#isHinted ? "onHint" : "unhinted";
+    return (
+      this.#discovery.at + Math.max(DISCOVERY[kind], Math.min(MINUTE, this.#discovery.took / DISCOVERY.mostDuty[kind]))
+    );
+  }
+
+  #wakeIn(delay: number): void {
+    const dueAt = Date.now() + delay;
+    if (this.#isStopped || (this.#timer && this.#timer.dueAt <= dueAt)) return;
+    clearTimeout(this.#timer?.handle);
+    const handle = setTimeout(() => {
+      this.#timer = undefined;
+      void this.#enqueue();
+    }, delay);
+    this.#timer = { handle, dueAt };
+  }
+
+  #enqueue(): Promise<void> {
+    this.#running = this.#running.then(async () => {
+      if (this.#isStopped) return;
+      const { problems, store } = this.project.machine;
+      try {
+        await this.#pass();
+      } catch (error) {
+        problems.set(store.folder, `Leeway met an unexpected error: ${causeOf(error)}.`);
+      }
+      this.#wakeIn(Math.max(BURST, Math.min(POLL, this.#discoveryDueAt() - Date.now())));
+    });
+    return this.#running;
+  }
+
+  async #pass(): Promise<void> {
+    const { sessions, latest, project } = this;
+    if (Date.now() >= this.#discoveryDueAt()) this.#discover();
+    const changed = await sessions.refresh();
+    const outsideStamp =
+      [project.tracker.path, project.machine.store.cachePath("plan-limits")]
+        .map((path) => path && stampOf(statOf(path)))
+        .join() + sessions.all.length;
+    // While an agent works, time alone changes what is shown: a rate goes stale, a silent turn ends.
+    const isAgeing =
+      latest?.sessions.some(({ working }) => working) ||
+      latest?.session?.throughput.live.length ||
+      latest?.problems.length ||
+      project.clock() - (latest?.now ?? 0) > MINUTE;
+    if (changed || this.#mustPublish || isAgeing || outsideStamp !== this.#outsideStamp) this.#publish();
+    this.#outsideStamp = outsideStamp;
+    if (await sessions.deepenSelected()) {
+      this.#discover();
+      this.#publish();
+    }
+    this.history.tick(changed);
+    if (Date.now() - this.#savedAt > SAVE_EVERY) this.#save();
+  }
+
+  #discover(): void {
+    const startedAt = Date.now();
+    this.#isHinted = false;
+    this.#watcher.watch([...this.project.tracker.candidates.map(dirname), ...this.sessions.discover()]);
+    this.#discovery = { at: Date.now(), took: this.latest ? Date.now() - startedAt : 0 };
+  }
+
+  #save(): void {
+    const { all } = this.sessions;
+    this.#savedAt = Date.now();
+    const saved = all.filter((follower) => follower.saveCheckpoint());
+    if (saved.length)
+      rememberGrowth(
+        this.project.machine.store,
+        all.map((follower) => follower.session()),
+        this.project.clock(),
+      );
+  }
+
+  #publish(): void {
+    if (this.#isStopped) return;
+    const { project, sessions, history } = this;
+    const { machine } = project;
+    const now = project.clock();
+    const ask = project.checker();
+    const { selected } = sessions;
+    const checked = sessions.all.map((follower) => {
+      const session = follower.session();
+      const check = ask({ session });
+      return { follower, session, check, summary: summariseSession(session, check, now) };
+    });
+    const shown = checked.find(({ follower }) => follower === selected);
+    const check = shown?.check ?? ask({});
+    const report = shown?.follower.depth === "full" ? project.report(shown.follower, shown.session, check) : undefined;
+    const problems = [
+      ...new Map([...history.problems, ...machine.problems.list()].map((problem) => [problem.path, problem])).values(),
+    ];
+    const { verdict, headline, advice, reasons } = check;
+    const text = statusText(check, report?.throughput);
+    const looked = machine.everywhere().flatMap(({ agent, host }) => {
+      const places = shown
+        ? []
+        : agent.roots(host).map((path) => ({ agent: agent.label, path, exists: host.exists(path) }));
+      return places.find(({ exists }) => exists) ?? places.slice(0, 1);
+    });
+
+    this.#mustPublish = false;
+    this.latest = {
+      now,
+      status: {
+        text,
+        verdict,
+        headline,
+        advice,
+        reasons,
+        sections: allSections(check, now),
+        session: shown?.summary ?? null,
+        alerts: report?.alerts.length ?? 0,
+        problems: problems.length,
+        demo: this.isDemo,
+      },
+      check,
+      meters: metersOf(check, now),
+      used: usedWithoutLimit(check),
+      sessions: checked
+        .sort((a, b) => lastPromptedAt(b.session) - lastPromptedAt(a.session))
+        .map(({ summary }) => summary),
+      pinned: shown !== undefined && shown.session.key === sessions.pinned,
+      session: shown && report ? viewSession(shown.session, report, check) : null,
+      history: history.view,
+      historyLimits: { day: machine.settings["budget.daily"], week: machine.settings["budget.weekly"] },
+      scanning: history.scanning,
+      problems,
+      looked: { machine: hostname(), workspace: project.roots, places: looked },
+    };
+    this.listener.snapshot(this.latest);
+    for (const each of checked) this.#notify(each.session, each.check, now);
+  }
+
+  #notify(session: Session, check: Check, now: number): void {
+    const { settings } = this.project.machine;
+    if (session.key === this.sessions.guest?.key) return;
+    for (const notice of [
+      verdictNotice(session, check, settings, now),
+      alertNotice(session, settings, this.#startedAt),
+    ]) {
+      if (!notice || this.#noticed.has(notice.key)) continue;
+      this.#noticed.add(notice.key);
+      this.listener.notice(notice);
+    }
+  }
+}

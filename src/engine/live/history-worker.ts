@@ -1,0 +1,51 @@
+// Updates the ledger on a thread of its own, so that a first scan never delays the live session.
+import { parentPort, workerData } from "node:worker_threads";
+import type { Problem } from "../../core/errors";
+import { type HistoryView, historyView, type PastSession } from "../../core/history/view";
+import { titleOf } from "../../core/session/session";
+import { statOf } from "../files";
+import { updateLedger } from "../ledger/update";
+import { Machine, type MachineOptions } from "../machine";
+import { findPastSessions, sessionKey } from "../session/discover";
+import { Follower } from "../session/follower";
+
+export type HistoryMessage = { done: number; total: number } | { view: HistoryView; problems: Problem[] };
+
+const send = (message: HistoryMessage): void => parentPort?.postMessage(message);
+
+/** The ledger holds no text, so titles come from the transcripts that are still there. */
+async function addTitles(machine: Machine, sessions: PastSession[]): Promise<void> {
+  const known =
+    machine.store.readCache<Record<string, { title?: string; path?: string; lastUsedAt: number }>>("titles") ?? {};
+  const titles: typeof known = {};
+  const find = findPastSessions(machine);
+  for (const session of sessions) {
+    const key = sessionKey(session.agent, session.id);
+    let entry = known[key];
+    if (entry?.lastUsedAt !== session.lastUsedAt || (entry.path && !statOf(entry.path))) {
+      const found = find(session);
+      const follower = found && new Follower(machine, found, "quick");
+      await follower?.refresh();
+      entry = {
+        title: follower && titleOf(follower.session()),
+        path: found?.source.path,
+        lastUsedAt: session.lastUsedAt,
+      };
+    }
+    titles[key] = entry;
+    session.title = entry.title;
+  }
+  if (JSON.stringify(titles) !== JSON.stringify(known)) machine.store.writeCache("titles", titles);
+}
+
+async function main({ options, now }: { options: MachineOptions; now: number }): Promise<void> {
+  const machine = new Machine(options);
+  const { accounts, planReadings } = await updateLedger(machine, now, (done, total) => send({ done, total }));
+  const view = historyView(accounts, planReadings, now);
+  const problems = machine.problems.list();
+  await addTitles(machine, view.sessions);
+  machine.store.removeStaleCaches(Date.now());
+  send({ view, problems });
+}
+
+void main(workerData);

@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { MINUTE, SECOND } from "../../core/calendar";
+import { causeOf, type Problem } from "../../core/errors";
+import type { HistoryView } from "../../core/history/view";
+import type { Snapshot } from "../../core/snapshot";
+import type { Project } from "../project";
+import type { HistoryMessage } from "./history-worker";
+
+const AFTER_ACTIVITY = 15 * SECOND;
+/** Other projects' sessions spend too, and nothing here watches them. */
+const WHEN_IDLE = 5 * MINUTE;
+/** An update may take at most this share of the time, however large the history. */
+const MOST_DUTY = 0.02;
+const FEWEST_SOURCES_TO_SHOW_PROGRESS = 50;
+
+/** Keeps the ledger up to date in the background. */
+export class HistoryKeeper {
+  view: HistoryView | null = null;
+  scanning: Snapshot["scanning"] = null;
+  problems: Problem[] = [];
+  #worker?: Worker;
+  #last = { endedAt: Number.NEGATIVE_INFINITY, took: 0 };
+  #hasActivity = false;
+
+  constructor(
+    private readonly project: Project,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** Starts an update if one is due. */
+  tick(sawActivity: boolean): void {
+    this.#hasActivity ||= sawActivity;
+    const pause = this.#hasActivity
+      ? Math.min(WHEN_IDLE, Math.max(AFTER_ACTIVITY, this.#last.took / MOST_DUTY))
+      : WHEN_IDLE;
+    if (!this.#worker && Date.now() - this.#last.endedAt >= pause) this.#update();
+  }
+
+  stop(): void {
+    void this.#worker?.terminate();
+  }
+
+  #update(): void {
+    const { machine, clock } = this.project;
+    const startedAt = Date.now();
+    this.#hasActivity = false;
+    this.#worker = new Worker(join(__dirname, "history-worker.js"), {
+      workerData: { options: machine.options, now: clock() },
+    });
+    this.#worker.on("message", (message: HistoryMessage) => {
+      if ("view" in message) [this.view, this.problems, this.scanning] = [message.view, message.problems, null];
+      else if (message.total >= FEWEST_SOURCES_TO_SHOW_PROGRESS) this.scanning = message;
+      this.onChange();
+    });
+    this.#worker.on("error", (error) => {
+      this.problems = [{ path: machine.store.folder, message: `History could not be updated: ${causeOf(error)}.` }];
+    });
+    this.#worker.on("exit", () => {
+      // The first scan is long for reasons that do not recur.
+      this.#last = { endedAt: Date.now(), took: Number.isFinite(this.#last.endedAt) ? Date.now() - startedAt : 0 };
+      [this.#worker, this.scanning] = [undefined, null];
+    });
+  }
+}

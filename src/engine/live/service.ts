@@ -1,0 +1,215 @@
+// Everything that the editor can ask of the engine. The extension host reaches it through engine-worker.ts.
+import type { Check } from "../../core/budget/check";
+import type { Notice } from "../../core/budget/notices";
+import { emptySignalCounts, type SignalCounts } from "../../core/budget/signals";
+import { inputError } from "../../core/errors";
+import { estimateTokens } from "../../core/estimate/estimate";
+import { familyOf } from "../../core/estimate/family";
+import { type Range, rangeAround } from "../../core/estimate/range";
+import { type Grouping, usageReport } from "../../core/history/usage-report";
+import type { LimitSuggestion, PastSession } from "../../core/history/view";
+import { tokenSummary } from "../../core/markdown-report";
+import { planOfSize } from "../../core/plan/task";
+import type { Answer } from "../../core/routing/advisor";
+import type { SessionReport } from "../../core/session/report";
+import { modelOf } from "../../core/session/session";
+import type { Snapshot, Status } from "../../core/snapshot";
+import { textSections } from "../../core/text-report";
+import { diagnose, diagnosticSections } from "../diagnostics";
+import { estimateFile } from "../estimates";
+import type { Handoff } from "../handoff";
+import { Machine, type MachineOptions } from "../machine";
+import { Project, readPlan } from "../project";
+import { findPastSessions } from "../session/discover";
+import type { Follower } from "../session/follower";
+import { mirrorSettings, settingsPath } from "../settings-file";
+import { DemoPlayer } from "./demo-player";
+import { Engine } from "./engine";
+
+export interface Configuration {
+  machine: MachineOptions;
+  roots: string[];
+  /** The user's own settings, for the command line. Null removes one. */
+  mirrored: Record<string, unknown>;
+}
+
+export interface EditorEvents {
+  onStatus(status: Status): void;
+  /** As JSON, which the extension host passes on to its views without reading. */
+  onSnapshot(json: string): void;
+  onNotice(notice: Notice): void;
+}
+
+export interface PlanSource {
+  path: string;
+  text?: string;
+}
+
+export class Service {
+  #configuration?: Configuration;
+  #engine!: Engine;
+  #demo?: DemoPlayer;
+  #pinned?: string;
+  #isViewed = false;
+
+  constructor(private readonly editor: EditorEvents) {}
+
+  async configure(configuration: Configuration, pinned?: string): Promise<void> {
+    this.#configuration = configuration;
+    this.#pinned = pinned;
+    if (this.#demo) return;
+    const { store, problems } = new Machine(configuration.machine);
+    // A settings file that cannot be read is reported by the machine that is opened next.
+    problems.guard(settingsPath(store), "Not written", () => mirrorSettings(store, configuration.mirrored));
+    await this.#run(new Project(new Machine(configuration.machine), configuration.roots));
+  }
+
+  setViewed(isViewed: boolean): void {
+    this.#isViewed = isViewed;
+    if (this.#engine.latest) this.#send(this.#engine.latest);
+  }
+
+  async pin(key: string | undefined): Promise<void> {
+    if (!this.#demo) this.#pinned = key;
+    this.#engine.sessions.pinned = key;
+    await this.#engine.update();
+  }
+
+  async openPast(past: Pick<PastSession, "agent" | "id" | "project">): Promise<void> {
+    const found = findPastSessions(this.#project.machine)(past);
+    if (!found) throw inputError("The agent has deleted this session’s transcript. Only its token counts remain");
+    this.#engine.sessions.guest = found;
+    await this.pin(found.key);
+  }
+
+  sessions(): Snapshot["sessions"] {
+    return this.#engine.latest?.sessions ?? [];
+  }
+
+  async ask(question: { tasks?: number; plan?: PlanSource; signals?: Partial<SignalCounts> }): Promise<Check> {
+    const { tasks, plan, signals } = question;
+    return this.#project.check({
+      session: this.#engine.sessions.selected?.session(),
+      plan: plan ? await readPlan(plan.path, plan.text) : tasks === undefined ? undefined : planOfSize(tasks),
+      signals: signals && { ...emptySignalCounts(), ...signals },
+    });
+  }
+
+  /** The plan that the shown session wrote or last read, if it is a file. */
+  planPath(): string | undefined {
+    return this.#engine.sessions.selected?.lastPlanPath;
+  }
+
+  claim(key: string): boolean {
+    return this.#project.machine.store.claim(key);
+  }
+
+  tokenSummary(): string {
+    return tokenSummary(this.#report());
+  }
+
+  async estimate(
+    subject: { text: string } | { paths: string[] },
+  ): Promise<{ tokens: Range; model?: string; shareOfRoom?: number }> {
+    const session = this.#engine.sessions.selected?.session();
+    const model = session && modelOf(session);
+    let total = "text" in subject ? estimateTokens(subject.text, familyOf(model)) : 0;
+    for (const path of "paths" in subject ? subject.paths : []) total += await estimateFile(path, model);
+    const room = this.#engine.latest?.check.context?.room;
+    return { tokens: rangeAround(total), model, shareOfRoom: room ? (100 * total) / room : undefined };
+  }
+
+  async route(request: unknown, listed: string[]): Promise<Answer> {
+    return (await import("../routing")).routeTask(this.#project, this.#engine.sessions.selected, request, listed);
+  }
+
+  async prepareHandoff(key?: string, plan?: PlanSource): Promise<Handoff> {
+    const follower = this.#engine.sessions.all.find(({ found }) => found.key === key) ?? this.#selected();
+    return (await import("../handoff")).prepareHandoff(
+      this.#project,
+      follower,
+      plan && (await readPlan(plan.path, plan.text)),
+    );
+  }
+
+  async writeHandoff(handoff: Handoff): Promise<void> {
+    (await import("../handoff")).writeHandoff(handoff);
+  }
+
+  limitSuggestions(): LimitSuggestion[] {
+    return this.#engine.history.view?.suggestions ?? [];
+  }
+
+  async exportUsage(by: Grouping, format: "csv" | "json"): Promise<string> {
+    const report = usageReport((await this.#history()).accounts, by);
+    return format === "csv"
+      ? (await import("../../core/history/csv")).usageCsv(report, true)
+      : `${JSON.stringify(report, null, 2)}\n`;
+  }
+
+  exportRoutes(): string {
+    return this.#report()
+      .routes.map((route) => `${JSON.stringify(route)}\n`)
+      .join("");
+  }
+
+  async diagnostics(): Promise<string> {
+    return textSections(diagnosticSections(diagnose(this.#project, await this.#history())));
+  }
+
+  async playDemo(): Promise<void> {
+    const [earlier, demo] = [this.#demo, await DemoPlayer.create()];
+    this.#demo = demo;
+    await this.#run(demo.project);
+    earlier?.stop();
+    void demo.play();
+  }
+
+  async stopDemo(): Promise<void> {
+    const demo = this.#demo;
+    this.#demo = undefined;
+    if (demo && this.#configuration) await this.configure(this.#configuration, this.#pinned);
+    demo?.stop();
+  }
+
+  shutDown(): void {
+    this.#engine.stop();
+    this.#demo?.stop();
+  }
+
+  get #project(): Project {
+    return this.#engine.project;
+  }
+
+  #run(project: Project): Promise<void> {
+    this.#engine?.stop();
+    const listener = {
+      snapshot: (snapshot: Snapshot) => this.#send(snapshot),
+      notice: (notice: Notice) => this.editor.onNotice(notice),
+    };
+    this.#engine = new Engine(project, listener, this.#demo !== undefined);
+    this.#engine.sessions.pinned = this.#demo ? undefined : this.#pinned;
+    return this.#engine.update();
+  }
+
+  #send(snapshot: Snapshot): void {
+    this.editor.onStatus(snapshot.status);
+    if (this.#isViewed) this.editor.onSnapshot(JSON.stringify(snapshot));
+  }
+
+  #selected(): Follower {
+    const { selected } = this.#engine.sessions;
+    if (!selected) throw inputError("There is no agent session in this workspace yet");
+    return selected;
+  }
+
+  #report(): SessionReport {
+    const follower = this.#selected();
+    const session = follower.session();
+    return this.#project.report(follower, session, this.#project.check({ session }));
+  }
+
+  async #history(): ReturnType<typeof import("../ledger/update").updateLedger> {
+    return (await import("../ledger/update")).updateLedger(this.#project.machine, this.#project.clock());
+  }
+}

@@ -1,0 +1,34 @@
+// What only hooks, the status line and the pi companion can see is kept as a log of events for each session.
+import { basename } from "node:path";
+import { type Host, logFormat, type Source } from "../agents/agent";
+import type { SessionEvent } from "../core/events";
+import type { Store } from "./store";
+
+export const OBSERVED = "observed";
+
+export const observedFormat = logFormat<null>({
+  start: () => null,
+  markers: ['"response"', '"identity"', '"plan-limit"'],
+  read: (record, _, { emit }) => emit(record as unknown as SessionEvent),
+});
+
+export const observedFolder = (store: Store, agent: string): string => store.path("observed", agent);
+
+export const observedSource = (store: Store, agent: string, session: string): Source => ({
+  format: OBSERVED,
+  session,
+  path: store.path("observed", agent, `${session.replace(/[^\w-]/g, "_").slice(0, 120)}.jsonl`),
+});
+
+export const observedHistory = (store: Store, agent: string, host: Host): Source[] =>
+  host
+    .files(observedFolder(store, agent))
+    .map((path) => ({ format: OBSERVED, path, session: basename(path, ".jsonl") }));
+
+export function recordObservations(store: Store, agent: string, session: string, events: SessionEvent[]): void {
+  if (events.length)
+    store.append(
+      observedSource(store, agent, session).path,
+      events.map((event) => `${JSON.stringify(event)}\n`).join(""),
+    );
+}

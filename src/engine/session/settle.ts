@@ -1,0 +1,29 @@
+// The fold is synchronous and loads no large library. It leaves briefs and plans as text; here they are dealt with and dropped.
+import { isInputError } from "../../core/errors";
+import type { Task } from "../../core/plan/task";
+import { redact, safeLabel } from "../../core/privacy/patterns";
+import type { Transcript } from "../../core/session/transcript";
+
+export async function parsePlan(markdown: string): Promise<Task[]> {
+  return (await import("../../core/plan/markdown")).tasksInMarkdown(markdown);
+}
+
+/** A plan past the limits is no reason to lose the session that wrote it. */
+export const parsePlanIfPossible = (markdown: string): Promise<Task[]> =>
+  parsePlan(markdown).catch((error) => (isInputError(error) ? [] : Promise.reject(error)));
+
+export async function settle({ main, subagents, conversation }: Transcript): Promise<void> {
+  for (const plan of [conversation.plans.own, conversation.plans.proposed]) {
+    if (plan?.markdown === undefined) continue;
+    plan.tasks = await parsePlanIfPossible(plan.markdown);
+    plan.markdown = undefined;
+  }
+  for (const dispatch of [main, ...subagents].flatMap(({ dispatches }) => dispatches.calls)) {
+    if (dispatch.brief === undefined) continue;
+    const { detectSensitive } = await import("../../core/privacy/scan");
+    dispatch.detected = (await detectSensitive(dispatch.brief)).map(({ kind, class: type }) => ({ kind, class: type }));
+    if (dispatch.detected.length)
+      dispatch.label = safeLabel(redact(dispatch.label, await detectSensitive(dispatch.label)));
+    dispatch.brief = undefined;
+  }
+}

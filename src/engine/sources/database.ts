@@ -1,0 +1,43 @@
+import type { DatabaseSync } from "node:sqlite";
+import type { Database } from "../../agents/agent";
+import type { Json } from "../../agents/json";
+import { inputError } from "../../core/errors";
+import { stampOf, statOf } from "../files";
+
+const BUSY_TIMEOUT_MS = 250;
+
+/** A commit goes to the write-ahead log and leaves the main file as it was. */
+export const databaseStamp = (path: string): string => `${stampOf(statOf(path))} ${stampOf(statOf(`${path}-wal`))}`;
+
+function open(path: string): DatabaseSync {
+  const { emitWarning } = process;
+  // Node calls the module experimental on standard error, which is no concern of the user's.
+  process.emitWarning = () => {};
+  const sqlite = process.getBuiltinModule("node:sqlite");
+  process.emitWarning = emitWarning;
+  if (!sqlite)
+    throw inputError(
+      `it is an SQLite database, which needs Node 22.13 or later, and this is Node ${process.versions.node}`,
+    );
+  return new sqlite.DatabaseSync(path, { readOnly: true });
+}
+
+/** The database is opened where it lies and never copied: it may be gigabytes, and hold sign-in tokens. */
+export function withDatabase<T>(path: string, use: (database: Database) => T): T {
+  const connection = open(path);
+  const rows: Database["rows"] = function* (sql, ...parameters) {
+    const statement = connection.prepare(sql);
+    yield* statement.iterate(...parameters) as Iterable<Json>;
+    // Some releases finalise a statement that is collected while its iterator is still in use.
+    void statement;
+  };
+  try {
+    connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    return use({
+      rows,
+      columns: (table) => [...rows("SELECT name FROM pragma_table_info(?)", table)].map(({ name }) => String(name)),
+    });
+  } finally {
+    connection.close();
+  }
+}

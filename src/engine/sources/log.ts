@@ -1,0 +1,172 @@
+// Reads what has been appended to a log since its cursor.
+import type { Stats } from "node:fs";
+import type { LogFormat, Reading, Source } from "../../agents/agent";
+import type { Json } from "../../agents/json";
+import { hash } from "../../core/hash";
+import { MEBIBYTE, stampOf, statOf } from "../files";
+import { isCompressed, readBytes, readContent, withOpenFile } from "./bytes";
+import type { Cursor, LogPosition, Sink } from "./cursor";
+import { LineSplitter } from "./lines";
+import { parseLine } from "./records";
+
+export interface LogOptions {
+  /** Stop at the first line's end after this many bytes. The cursor's stamp is then empty. */
+  mostBytes?: number;
+  /** On a first read of a long log, read only its head and its tail. */
+  sample?: boolean;
+}
+
+const TAIL_BYTES = 256;
+const SAMPLE = { head: MEBIBYTE / 2, tail: MEBIBYTE };
+export const LONGEST_UNSAMPLED_LOG = 2 * (SAMPLE.head + SAMPLE.tail);
+const markerBytes = new WeakMap<object, Buffer[]>();
+
+type LogCursor = Cursor & { log: LogPosition };
+
+export function readLog(
+  format: LogFormat<unknown>,
+  source: Source,
+  stats: Stats,
+  earlier: Cursor | undefined,
+  sink: Sink,
+  options: LogOptions,
+): Cursor {
+  const start = (): LogCursor => {
+    sink.reset();
+    if (!sink.usageOnly)
+      for (const { path, bytes } of source.continues ?? []) readContinued(format, { ...source, path }, bytes, sink);
+    return freshCursor(format, stats.ino);
+  };
+  const done = { stamp: stampOf(stats), changedAt: stats.mtimeMs, error: undefined };
+  if (isCompressed(source.path)) {
+    const parser = new LogParser(format, source, start(), sink);
+    readContent(source.path, (bytes) => parser.lines.push(bytes));
+    parser.finish();
+    return Object.assign(parser.cursor, done);
+  }
+
+  return withOpenFile(source.path, (file) => {
+    const cursor = earlier?.log && continuesFrom(earlier as LogCursor, file, stats) ? (earlier as LogCursor) : start();
+    let from = cursor.log.offset;
+    if (options.sample && from === 0 && stats.size > LONGEST_UNSAMPLED_LOG) {
+      const head = new LogParser(format, source, cursor, sink);
+      readBytes(file, 0, SAMPLE.head, (bytes) => head.lines.push(bytes));
+      from = stats.size - SAMPLE.tail;
+      cursor.log.insideOversizedLine = true;
+    }
+    const parser = new LogParser(format, source, cursor, sink);
+    let budget = options.mostBytes ?? Number.POSITIVE_INFINITY;
+    const reached = readBytes(file, from, stats.size, (bytes) => {
+      parser.lines.push(bytes);
+      budget -= bytes.length;
+      return budget > 0 || parser.lines.unfinishedBytes >= bytes.length;
+    });
+    const isPaused = budget <= 0 && reached < stats.size;
+    cursor.log.offset = reached - (isPaused ? parser.lines.unfinishedBytes : parser.finish());
+    cursor.log.insideOversizedLine = parser.lines.skipping || undefined;
+    cursor.log.tailHash = tailHash(file, cursor.log.offset);
+    return Object.assign(cursor, done, isPaused && { stamp: "" });
+  });
+}
+
+const freshCursor = (format: LogFormat<unknown>, inode: number): LogCursor => ({
+  stamp: "",
+  changedAt: 0,
+  records: 0,
+  log: { offset: 0, line: 0, inode, tailHash: 0, state: format.start() },
+});
+
+function tailHash(file: number, offset: number): number {
+  let value = 0;
+  readBytes(file, Math.max(0, offset - TAIL_BYTES), offset, (bytes) => {
+    value = hash(bytes.toString("latin1"));
+  });
+  return value;
+}
+
+/** A log that changed without growing was rewritten, even if it ends as it did. */
+function continuesFrom({ log, stamp, changedAt }: LogCursor, file: number, stats: Stats): boolean {
+  const isUntouched = !stamp || stats.mtimeMs === changedAt;
+  return (
+    stats.ino === log.inode &&
+    (stats.size > log.offset || (stats.size === log.offset && isUntouched)) &&
+    tailHash(file, log.offset) === log.tailHash
+  );
+}
+
+/** The history that a log goes on from fills its context, but its spend belongs to the earlier log. */
+function readContinued(format: LogFormat<unknown>, source: Source, length: number, sink: Sink): void {
+  if (!statOf(source.path)) return;
+  const inherited: Sink = {
+    ...sink,
+    event: (event) =>
+      event.kind !== "identity" && sink.event(event.kind === "response" ? { ...event, rank: 0 } : event, 0),
+  };
+  const parser = new LogParser(format, source, freshCursor(format, 0), inherited);
+  let left = length;
+  readContent(source.path, (bytes) => {
+    parser.lines.push(bytes.subarray(0, left));
+    left -= bytes.length;
+    return left > 0;
+  });
+}
+
+/** Feeds lines to an agent's reader, and counts those that it cannot take. */
+class LogParser {
+  readonly lines: LineSplitter;
+  readonly #reading: Reading;
+
+  constructor(
+    private readonly format: LogFormat<unknown>,
+    source: Source,
+    readonly cursor: LogCursor,
+    sink: Sink,
+  ) {
+    const { usageOnly } = sink;
+    if (!markerBytes.has(format))
+      markerBytes.set(
+        format,
+        format.markers.map((marker) => Buffer.from(marker)),
+      );
+    this.#reading = { source, usageOnly, emit: (event) => sink.event(event, cursor.log.line + 1) };
+    this.lines = new LineSplitter(
+      {
+        markers: usageOnly ? markerBytes.get(format) : undefined,
+        line: (bytes) => {
+          const skimmed = usageOnly ? format.skim?.(bytes) : undefined;
+          this.#take((skimmed && parseLine(skimmed)) || parseLine(bytes.toString()));
+          cursor.log.line++;
+        },
+        oversized: () => {
+          cursor.oversized = (cursor.oversized ?? 0) + 1;
+          cursor.log.line++;
+        },
+      },
+      cursor.log.insideOversizedLine,
+    );
+  }
+
+  /** A last line with no newline is taken if it is whole. Returns how many bytes are left for the next time. */
+  finish(): number {
+    const last = this.lines.takeUnfinished();
+    const record = last?.subarray(-2).includes("}") ? parseLine(last.toString()) : undefined;
+    if (record) this.#take(record);
+    return record ? 0 : (last?.length ?? 0);
+  }
+
+  #take(record: Json | null | undefined): void {
+    const { cursor } = this;
+    if (record === null) return;
+    try {
+      if (record) {
+        this.format.read(record, cursor.log.state, this.#reading);
+        cursor.records++;
+        return;
+      }
+    } catch {
+      // A record that the reader chokes on is damaged like any other, and must not hide the rest.
+    }
+    cursor.damaged = (cursor.damaged ?? 0) + 1;
+    if (!this.#reading.usageOnly) cursor.firstDamagedLine ??= cursor.log.line + 1;
+  }
+}

@@ -1,0 +1,68 @@
+import { type Stats, statSync } from "node:fs";
+import type { Agent, DocumentFormat, Format, LogFormat, QueryFormat, Reading, Source } from "../../agents/agent";
+import type { Json } from "../../agents/json";
+import { causeOf, inputError } from "../../core/errors";
+import { isAbsence, LARGEST_RECORD, readText, stampOf, statOf } from "../files";
+import { OBSERVED, observedFormat } from "../observations";
+import type { Cursor, Sink } from "./cursor";
+import { databaseStamp, withDatabase } from "./database";
+import { type LogOptions, readLog } from "./log";
+import { parseLine, readOpening } from "./records";
+
+export const formatOf = (agent: Agent, source: Source): Format =>
+  source.format === OBSERVED ? observedFormat : (agent.formats[source.format] as Format);
+
+/** Equal to a cursor's stamp for as long as the source has nothing new. */
+export function currentStamp(agent: Agent, source: Source): string {
+  return formatOf(agent, source).kind === "query" ? databaseStamp(source.path) : stampOf(statOf(source.path));
+}
+
+/** Brings a sink up to date with a source. Returns nothing if the source is gone. The earlier cursor may be reused. */
+export function readSource(
+  agent: Agent,
+  source: Source,
+  earlier: Cursor | undefined,
+  sink: Sink,
+  options: LogOptions = {},
+): Cursor | undefined {
+  const format = formatOf(agent, source);
+  const reading: Reading = { source, usageOnly: sink.usageOnly, emit: (event) => sink.event(event, 0) };
+  try {
+    const stats = statSync(source.path);
+    if (!stats.isFile()) throw inputError("it is not a file");
+    if (format.kind === "log") return readLog(format as LogFormat<unknown>, source, stats, earlier, sink, options);
+    return format.kind === "query"
+      ? readQuery(format, reading, earlier, sink)
+      : readDocument(format, reading, stats, sink);
+  } catch (error) {
+    if (isAbsence(error)) return undefined;
+    // The stamp makes it a fault of this state of the file, which is tried again when the file changes.
+    const stamp =
+      format.kind !== "query" && !(error as NodeJS.ErrnoException).syscall ? currentStamp(agent, source) : "failed";
+    return { changedAt: earlier?.changedAt ?? 0, records: earlier?.records ?? 0, stamp, error: causeOf(error) };
+  }
+}
+
+function readDocument(format: DocumentFormat, reading: Reading, stats: Stats, sink: Sink): Cursor {
+  const { path } = reading.source;
+  const entries: Json[] = [];
+  if (format.kind === "journal") readOpening(path, Number.POSITIVE_INFINITY, (entry) => entries.push(entry));
+  const document = format.kind === "journal" ? (entries as unknown as Json) : parseLine(readText(path, LARGEST_RECORD));
+  // Parsing comes before the reset, so a file that is caught half written leaves the last good result.
+  if (!document) throw inputError("it is not valid JSON, or is still being written");
+  sink.reset();
+  format.read(document, reading);
+  return { stamp: stampOf(stats), changedAt: stats.mtimeMs, records: 1 };
+}
+
+function readQuery(format: QueryFormat, reading: Reading, earlier: Cursor | undefined, sink: Sink): Cursor {
+  const { source } = reading;
+  const stamp = databaseStamp(source.path);
+  return withDatabase(source.path, (database) => {
+    const revision = JSON.stringify(format.revision(database, source) ?? null);
+    if (earlier?.revision === revision) return { ...earlier, stamp };
+    sink.reset();
+    format.read(database, reading);
+    return { stamp, revision, changedAt: source.changedAt ?? 0, records: 1 };
+  });
+}

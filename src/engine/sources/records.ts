@@ -1,0 +1,37 @@
+import type { Json } from "../../agents/json";
+import { readContent } from "./bytes";
+import { LineSplitter } from "./lines";
+
+const OPENING_PIECE = 32 * 1024;
+
+/** The record on a line: null for a blank line, undefined for a damaged one. */
+export function parseLine(line: string): Json | null | undefined {
+  try {
+    // `trim` also removes a byte-order mark.
+    const content = line.charCodeAt(0) === 123 ? line : line.trim();
+    const record = content ? JSON.parse(content) : null;
+    return typeof record === "object" ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Hands over a log's records from its start, until `take` returns false or `mostLines` have been tried. */
+export function readOpening(path: string, mostLines: number, take: (record: Json) => unknown): void {
+  let linesLeft = mostLines;
+  const line = (bytes: Buffer): void => {
+    const record = linesLeft-- > 0 && parseLine(bytes.toString());
+    if (record && take(record) === false) linesLeft = 0;
+  };
+  const splitter = new LineSplitter({ line, oversized: () => linesLeft-- });
+  readContent(
+    path,
+    (bytes) => {
+      splitter.push(bytes);
+      return linesLeft > 0;
+    },
+    OPENING_PIECE,
+  );
+  const last = splitter.takeUnfinished();
+  if (last) line(last);
+}

@@ -1,0 +1,59 @@
+// What a check needs beyond its session. All of it comes from small files, so that a quick command can afford it.
+import type { Surroundings } from "../core/budget/check";
+import { finishedGrowth } from "../core/budget/forecast";
+import { type LogMoments, momentsOf, pool } from "../core/budget/growth";
+import type { PlanReading, RecentUse } from "../core/budget/limits";
+import type { Session } from "../core/session/session";
+import type { Machine } from "./machine";
+import type { Store } from "./store";
+import type { TrackerFile } from "./tracker-file";
+
+export type AgentReading = PlanReading & { agent: string };
+
+/** Written by each update of the ledger. */
+export interface Digest {
+  recent: RecentUse;
+  planReadings: AgentReading[];
+}
+
+const MOST_REMEMBERED_SESSIONS = 50;
+
+export const readDigest = (store: Store): Digest | undefined => store.readCache("digest");
+
+export const writeDigest = (store: Store, digest: Digest): void => store.writeCache("digest", digest);
+
+/** Plan limits hold for a whole account, so one session's reading serves the others. */
+export function sharePlanReadings(store: Store, readings: AgentReading[]): void {
+  const known = store.readCache<AgentReading[]>("plan-limits") ?? [];
+  const isReplaced = (old: AgentReading): boolean =>
+    readings.some(({ agent, minutes }) => agent === old.agent && minutes === old.minutes);
+  if (readings.length) store.writeCache("plan-limits", [...known.filter((old) => !isReplaced(old)), ...readings]);
+}
+
+export function surroundingsOf(
+  machine: Machine,
+  tracker: TrackerFile,
+  now: number,
+): (session?: Session) => Surroundings {
+  const { store, settings } = machine;
+  const digest = readDigest(store);
+  const growth = store.readCache<Record<string, LogMoments>>("growth") ?? {};
+  const planReadings = [...(digest?.planReadings ?? []), ...(store.readCache<AgentReading[]>("plan-limits") ?? [])];
+  const shared = { now, settings, tracker: tracker.read(now), recent: digest?.recent, planReadings };
+  return (session) => ({
+    ...shared,
+    growthHistory: pool(Object.entries(growth).flatMap(([key, moments]) => (key === session?.key ? [] : moments))),
+  });
+}
+
+/** Keeps how fast these sessions grew, for the forecasts of later ones. */
+export function rememberGrowth(store: Store, sessions: Session[], now: number): void {
+  const known = store.readCache<Record<string, LogMoments>>("growth") ?? {};
+  const latest = sessions.map((session) => [session.key, momentsOf(finishedGrowth(session, now))] as const);
+  const news = latest.filter(([key, { count }]) => count > (known[key]?.count ?? 0));
+  if (news.length)
+    store.writeCache(
+      "growth",
+      Object.fromEntries([...Object.entries(known), ...news].slice(-MOST_REMEMBERED_SESSIONS)),
+    );
+}
