@@ -60,7 +60,13 @@ async function main(): Promise<void> {
   rmSync("dist", { recursive: true, force: true });
   mkdirSync("dist");
   const results: BuildResult[] = [
-    await build({ ...shared, entryPoints: { webview: "webview/main.ts" }, outdir: "dist", target: "chrome120" }),
+    await build({
+      ...shared,
+      entryPoints: ["webview/main.ts", "webview/styles/main.css"],
+      entryNames: "webview",
+      outdir: "dist",
+      target: "chrome120",
+    }),
   ];
   for (const [name, source] of pending) {
     const banner = name === "cli" ? { js: "#!/usr/bin/env node" } : undefined;

@@ -5,11 +5,21 @@ import { WEIGHT_UNIT } from "../../src/core/estimate/estimate";
 import { rangeAround } from "../../src/core/estimate/range";
 import { quantile } from "../statistics";
 import { fitWeights, predict } from "./regression";
-import { FAMILIES, loadSamples, type Sample } from "./samples";
+import { FAMILIES, type FittedFamily, loadSamples, piecesOf, type Sample } from "./samples";
 
 const SHORTEST_JUDGED_TEXT = 200;
 const samples = loadSamples();
-const fitted = new Map(FAMILIES.map((family) => [family, fitWeights(samples, family)]));
+const pieces = piecesOf(samples);
+const firstFits = new Map<string, number[]>();
+
+function fitWithout(source: string, family: FittedFamily): number[] {
+  const isKept = (sample: Sample): boolean => sample.source !== source;
+  const key = pieces.every(isKept) ? "" : source;
+  if (!firstFits.has(key)) firstFits.set(key, fitWeights(pieces.filter(isKept), "gpt"));
+  return fitWeights(samples.filter(isKept), family, firstFits.get(key));
+}
+
+const fitted = new Map(FAMILIES.map((family) => [family, fitWithout("", family)]));
 const stored = [...fitted].map(([family, weights]) => [
   family,
   weights.map((weight) => Math.round(weight * WEIGHT_UNIT)),
@@ -48,10 +58,7 @@ const heldOut = FAMILIES.flatMap((family) => {
     ({ source }) => source,
   );
   return [...bySource].flatMap(([source, left]) => {
-    const weights = fitWeights(
-      samples.filter((sample) => sample.source !== source),
-      family,
-    );
+    const weights = fitWithout(source, family);
     return left.map((sample) => trial(sample, weights));
   });
 });

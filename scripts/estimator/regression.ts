@@ -1,8 +1,10 @@
 import { describeFeature, FEATURE_COUNT, type Feature } from "../../src/core/estimate/features";
 import type { FittedFamily, Sample } from "./samples";
 
-const PASSES = 400;
-const SHORTEST_USEFUL_TEXT = 30;
+const PASSES = { first: 60, final: 250 };
+const SHORTEST_USEFUL_TEXT = 8;
+/** Roughly how many tokens a family counts for each of o200k's. */
+const SCALE: Record<FittedFamily, number> = { claude: 1.15, "claude-4.7": 1.45, gpt: 1 };
 /** One document stands for a whole language, so it counts as much as this many tool results. */
 const IMPORTANCE: Record<Sample["corpus"], number> = { transcripts: 1, prose: 12, code: 4 };
 
@@ -27,12 +29,21 @@ function prior(feature: Feature): { tokens: number; stiffness: number } {
 
 /**
  * Ridge regression on relative error, by coordinate descent. No weight may be negative, so no text can get an absurdly
- * low estimate, and outliers are reweighted down so that the median text is served best.
+ * low estimate, and outliers are reweighted down so that the median text is served best. `start` holds the weights of
+ * an earlier fit, to which this one stays close.
  */
-export function fitWeights(samples: Sample[], family: FittedFamily): number[] {
+export function fitWeights(samples: Sample[], family: FittedFamily, start?: number[]): number[] {
   const labelled = samples.filter((sample) => (sample.labels[family] ?? 0) >= SHORTEST_USEFUL_TEXT);
   const labels = labelled.map((sample) => sample.labels[family] as number);
-  const priors = Array.from({ length: FEATURE_COUNT }, (_, index) => prior(describeFeature(index)));
+  const priors = Array.from({ length: FEATURE_COUNT }, (_, index) => {
+    const feature = describeFeature(index);
+    const typical = prior(feature);
+    if (!start || feature.type === "script") return typical;
+    return {
+      tokens: (start[index] as number) * SCALE[family],
+      stiffness: typical.stiffness * (feature.type === "letters" ? 3 : 20),
+    };
+  });
   const weights = priors.map(({ tokens }) => tokens);
   const columns = weights.map((_, index) =>
     labelled.flatMap(({ counts }, row) =>
@@ -44,7 +55,7 @@ export function fitWeights(samples: Sample[], family: FittedFamily): number[] {
     ({ counts }, row) => predict(counts, weights) / (labels[row] as number) - 1,
   );
 
-  for (let pass = 0; pass < PASSES; pass++) {
+  for (let pass = 0; pass < (start ? PASSES.final : PASSES.first); pass++) {
     const trust = labelled.map(({ corpus }, row) => {
       const outlier = corpus === "transcripts" ? Math.max(1, Math.abs(errors[row] as number) / 0.05) : 1;
       return (IMPORTANCE[corpus] * Math.min(1, (labels[row] as number) / 300)) / outlier;

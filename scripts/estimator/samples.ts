@@ -67,3 +67,20 @@ export function loadSamples(): Sample[] {
     });
   return [...transcripts, ...recorded, ...counted];
 }
+
+const PIECE = /[\s\S]{150}[^\n]{0,200}\n?/g;
+const LONGEST_CUT_TEXT = 9000;
+
+/**
+ * The texts in pieces of a few lines, counted by o200k. Whole texts are too few to tell a rare letter pair from one
+ * repository's vocabulary; thousands of pieces can, and what they teach carries over to the other tokenizers.
+ */
+export function piecesOf(samples: Sample[]): Sample[] {
+  return samples
+    .filter(({ labels, corpus }) => labels.gpt && corpus !== "prose")
+    .flatMap(({ source, text }) =>
+      (text.slice(0, LONGEST_CUT_TEXT).match(PIECE) ?? []).map((piece) =>
+        sample(source, "transcripts", piece, { gpt: countTokens(piece, { disallowedSpecial: new Set() }) }),
+      ),
+    );
+}

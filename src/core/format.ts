@@ -23,8 +23,9 @@ export function range(estimate: Range, lowerBound = false): string {
   return `≈${/[KMB]$/.test(from) && from.at(-1) === to.at(-1) ? from.slice(0, -1) : from}–${to}`;
 }
 
-export function usage({ input, cacheRead, cacheWrite, output, lowerBound }: Usage): string {
-  return `${short(input + cacheWrite)} in · ${lowerBound ? "≥" : ""}${short(output)} out · ${short(cacheRead)} cache reads`;
+export function usage({ input, cacheRead, cacheWrite, output, lowerBound }: Usage, length?: "briefly"): string {
+  const fresh = `${short(input + cacheWrite)} in, ${lowerBound ? "≥" : ""}${short(output)} out`;
+  return length ? fresh : `${fresh}, ${short(cacheRead)} cache reads`;
 }
 
 export const dollars = (amount: number): string =>

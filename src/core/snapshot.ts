@@ -2,7 +2,7 @@
 import { BUDGET_MARKS } from "./budget/budget";
 import type { Check } from "./budget/check";
 import { CONTEXT_MARKS, type Context, percentOf } from "./budget/context";
-import { briefFigures, optionsSection, reportSections, type Section } from "./budget/report";
+import { briefFigures, type Section } from "./budget/report";
 import type { Verdict } from "./budget/verdict";
 import { contextAmount, contextPercent, limitDetail, promptsLeft, useDetail } from "./budget/wording";
 import type { Problem } from "./errors";
@@ -56,9 +56,10 @@ export interface Status {
   headline: string;
   advice: string;
   reasons: string[];
-  sections: Section[];
+  meters: Meter[];
   session: SessionSummary | null;
-  alerts: number;
+  /** Null until the session has been read in full. */
+  alerts: number | null;
   problems: number;
   demo: boolean;
 }
@@ -67,7 +68,11 @@ export interface Snapshot {
   now: number;
   status: Status;
   check: Check;
-  meters: Meter[];
+  /** The arithmetic behind the verdict. */
+  why: Section[];
+  /** Set while a plan that the user chose stands in for the session’s own. */
+  chosenPlan: string | null;
+  planInBrief: string | null;
   /** Shown where no limit is known. */
   used: string | null;
   sessions: SessionSummary[];
@@ -104,11 +109,6 @@ export function statusText(check: Check, throughput: Pick<Throughput, "live" | "
     : throughput?.live.some((each) => each.generatingSince) && "generating";
   return [...briefFigures(check), speed].filter(Boolean).join(" · ");
 }
-
-export const allSections = (check: Check, now: number): Section[] => [
-  ...reportSections(check, now),
-  ...(check.forecast ? [optionsSection(check.forecast)] : []),
-];
 
 export function metersOf({ context, forecast, budget }: Check, now: number): Meter[] {
   const limits = budget.limits.map(

@@ -1,7 +1,8 @@
 // Reports as plain text, for terminals, agents and the output panel. Text from transcripts cannot drive a terminal.
 import type { Check } from "./budget/check";
-import type { Section } from "./budget/report";
-import { oneLine } from "./format";
+import { reportSections, type Section, wavesSection } from "./budget/report";
+import { ago, oneLine } from "./format";
+import type { SessionSummary } from "./snapshot";
 
 export function textSections(sections: Section[]): string {
   const blocks = sections
@@ -28,4 +29,18 @@ export function textTable(headings: string[], rows: string[][]): string {
   const pad = (cell: string, column: number): string =>
     headings[column]?.startsWith(" ") ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
   return all.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+}
+
+/** The session budget report, the answer first. */
+export function checkText(check: Check, session: SessionSummary | null, now: number): string {
+  const waves = check.newSession && check.capacity?.origin === "plan" ? [wavesSection(check.capacity.waves)] : [];
+  return [
+    [`${check.headline.toUpperCase()}: ${check.advice}`, ...check.reasons.map((reason) => `  ${oneLine(reason)}`)].join(
+      "\n",
+    ),
+    session && oneLine(`${session.agent} · ${session.title} · active ${ago(session.lastActiveAt, now)}`),
+    textSections([...reportSections(check, now), ...waves]),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 }

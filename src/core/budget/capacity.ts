@@ -11,6 +11,8 @@ import { freshRoom, type TaskCost, taskCostOf } from "./forecast";
 export interface Wave {
   tasks: Task[];
   adds: Range;
+  /** The likeliest context once it has run, if the context is known. */
+  contextAfter: number | null;
   /** It does not fit in the session that the wave before it ran in. */
   newSession: boolean;
 }
@@ -53,7 +55,7 @@ export function capacityOf(
     path: plan?.path,
     tasks: open.length,
     finished: all.length - open.length,
-    waves: sized(groups, cost, context?.room, fresh),
+    waves: sized(groups, cost, context, fresh),
     error,
     need,
     stepsSeen: cost.stepsSeen,
@@ -79,13 +81,15 @@ function groupTasks(tasks: Task[], size: number): { groups: Task[][]; error?: st
   }
 }
 
-function sized(groups: Task[][], cost: TaskCost, room = Number.POSITIVE_INFINITY, fresh: number | null = null): Wave[] {
-  let here = { tasks: 0, waves: 0, room };
+function sized(groups: Task[][], cost: TaskCost, context: Context | null, fresh: number | null): Wave[] {
+  const ceiling = context && (context.compactsAt ?? context.window);
+  let here = { tasks: 0, waves: 0, room: context?.room ?? 0 };
   return groups.map((tasks) => {
     const newSession = fresh !== null && cost.of(here.tasks + tasks.length, here.waves + 1).mid > here.room;
     if (newSession) here = { tasks: 0, waves: 0, room: fresh };
     here.tasks += tasks.length;
     here.waves++;
-    return { tasks, adds: cost.of(tasks.length, 1), newSession };
+    const contextAfter = ceiling && ceiling - here.room + cost.of(here.tasks, here.waves).mid;
+    return { tasks, adds: cost.of(tasks.length, 1), contextAfter, newSession };
   });
 }

@@ -40,6 +40,7 @@ export function reportSections(check: Check, now: number): Section[] {
       ...capacityLines(capacity),
       ["Advice", check.advice],
     ]),
+    ...(forecast ? [optionsSection(forecast)] : []),
   ];
 }
 
@@ -101,7 +102,7 @@ function capacityLines(capacity: Capacity | null): Line[] {
   ];
 }
 
-export function optionsSection({ options }: Forecast): Section {
+function optionsSection({ options }: Forecast): Section {
   return section(
     "Go on, compact or restart",
     options.map(({ name, carried, room, oneOff, oneOffCause }) => [

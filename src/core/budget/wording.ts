@@ -2,6 +2,7 @@
 import { dayKey } from "../calendar";
 import type { Range } from "../estimate/range";
 import { moment, percent, plural, range, short } from "../format";
+import type { Capacity } from "./capacity";
 import { type Context, percentOf } from "./context";
 import type { Limit, UseSoFar } from "./limits";
 
@@ -44,3 +45,14 @@ export const useDetail = ({ fiveHours, today, week }: UseSoFar): string =>
 
 export const taskCount = (tasks: number, origin: "plan" | "todos"): string =>
   plural(tasks, origin === "plan" ? "task" : "todo item");
+
+export function capacityInBrief(
+  { tasks, finished, origin, waves, need, fits, error }: Capacity,
+  context: Context | null,
+): string {
+  if (!tasks) return `all ${taskCount(finished, origin)} finished`;
+  const byRuleOfThumb =
+    context && `${need.mid <= context.room ? "should fit" : "may not fit"} here, by a rule of thumb`;
+  const outlook = error ? [error] : [plural(waves.length, "wave"), range(need), fits ? `fits ${fits}` : byRuleOfThumb];
+  return [`${taskCount(tasks, origin)} left`, ...outlook].filter(Boolean).join(" · ");
+}

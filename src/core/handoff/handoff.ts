@@ -42,9 +42,8 @@ function bullets(items: string[], most: number, noun: string): string {
 
 /** The lines of a failure that say what went wrong, or else its end. */
 function gist(output: string, length: number): string {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character.
   const lines = output
-    .replace(/\x1b\[[\d;]*m/g, "")
+    .replace(/\p{Cc}\[[\d;]*m/gu, "")
     .split("\n")
     .map((line) => clip(line.replace(/\p{Cc}/gu, " ").trimEnd(), 160))
     .filter(Boolean);

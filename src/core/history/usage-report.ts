@@ -8,6 +8,8 @@ export type Grouping = (typeof GROUPINGS)[number];
 
 export interface Spend {
   usage: Usage;
+  /** What counts against the user's own limits. */
+  budgetTokens: number;
   responses: number;
   /** API list price in dollars, of the responses that have one. Null if none has. */
   cost: number | null;
@@ -49,6 +51,7 @@ function spendOf(buckets: Bucket[]): Spend {
   }
   return {
     usage,
+    budgetTokens: budgetTokens(usage),
     responses,
     cost: unpricedResponses < responses ? nanodollars / 1e9 : null,
     unpricedResponses,
@@ -72,7 +75,7 @@ export function usageReport(accounts: Account[], by: Grouping, { agent, since = 
     }
   }
   const rows = [...groups].map(([key, buckets]) => ({ key, ...spendOf(buckets) }));
-  rows.sort((a, b) => (periodKey ? 0 : budgetTokens(b.usage) - budgetTokens(a.usage)) || (a.key < b.key ? -1 : 1));
+  rows.sort((a, b) => (periodKey ? 0 : b.budgetTokens - a.budgetTokens) || (a.key < b.key ? -1 : 1));
   const { usage: totals, ...rest } = spendOf([...groups.values()].flat());
   return { by, totals, ...rest, rows };
 }

@@ -3,9 +3,8 @@ import { type PlanReading, QUARTER_HOUR, usedSince } from "../budget/limits";
 import { dayKey, HOUR, MINUTE, startOfDay, startOfWeek } from "../calendar";
 import { groupBy, maxBy } from "../collections";
 import { roundOutward } from "../estimate/range";
-import { budgetTokens } from "../usage";
 import type { Account } from "./tally";
-import { recentUse, type Spend, type UsageReport, usageReport } from "./usage-report";
+import { recentUse, type Spend, usageReport } from "./usage-report";
 
 export type Period = "day" | "week";
 export type Split = "agent" | "project" | "model";
@@ -18,6 +17,7 @@ export interface Series extends Spend {
 
 export interface PastSession extends Spend {
   agent: string;
+  agentLabel?: string;
   id: string;
   project: string;
   /** Absent when the agent has deleted the transcript. */
@@ -31,7 +31,7 @@ export interface LimitSuggestion {
 }
 
 export interface HistoryView {
-  periods: Record<Period, { keys: string[]; report: UsageReport; series: Record<Split, Series[]> }>;
+  periods: Record<Period, { keys: string[]; totals: number[]; total: Spend; series: Record<Split, Series[]> }>;
   sessions: PastSession[];
   suggestions: LimitSuggestion[];
 }
@@ -47,24 +47,33 @@ export function historyView(
   const period = (by: Period, startOf: typeof startOfDay): HistoryView["periods"][Period] => {
     const starts = Array.from({ length: SHOWN[by] }, (_, index) => startOf(now, index + 1 - SHOWN[by]));
     const [keys, since] = [starts.map(dayKey), starts[0]];
-    const series = (split: Split): Series[] => {
+    const seriesOf = (name: string, own: Account[]): Series => {
+      const { rows, totals: usage, by: _, ...spend } = usageReport(own, by, { since });
+      return {
+        ...spend,
+        usage,
+        name,
+        tokens: keys.map((key) => rows.find((row) => row.key === key)?.budgetTokens ?? 0),
+      };
+    };
+    const splitBy = (split: Split): Series[] => {
       const ranked = usageReport(accounts, split, { since }).rows.map(({ key }) => key);
       const named = ranked.length > SHOWN.series + 1 ? ranked.slice(0, SHOWN.series) : ranked;
-      const groups = groupBy(accounts, (account) =>
-        named.includes(account[split] || "unknown") ? account[split] || "unknown" : "",
+      const others = `${ranked.length - named.length} others`;
+      const groups = groupBy(
+        accounts,
+        (account) => named.find((name) => name === (account[split] || "unknown")) ?? others,
       );
-      return [...named, ""].flatMap((name) => {
-        const { rows, totals: usage, by: _, ...spend } = usageReport(groups.get(name) ?? [], by, { since });
-        const tokens = keys.map((key) =>
-          rows.filter((row) => row.key === key).reduce((all, row) => all + budgetTokens(row.usage), 0),
-        );
-        return rows.length ? [{ ...spend, usage, name: name || `${ranked.length - named.length} others`, tokens }] : [];
-      });
+      return [...named, others]
+        .map((name) => seriesOf(name, groups.get(name) ?? []))
+        .filter(({ responses }) => responses > 0);
     };
+    const { tokens: totals, name: _, ...total } = seriesOf("", accounts);
     return {
       keys,
-      report: usageReport(accounts, by, { since }),
-      series: { agent: series("agent"), project: series("project"), model: series("model") },
+      totals,
+      total,
+      series: { agent: splitBy("agent"), project: splitBy("project"), model: splitBy("model") },
     };
   };
   return {
@@ -94,7 +103,7 @@ function suggestLimits(
 ): LimitSuggestion[] {
   const since = startOfDay(now, -SUGGESTION_DAYS);
   const totals = (by: Period): number[] =>
-    usageReport(accounts, by, { since }).rows.map(({ usage }) => budgetTokens(usage));
+    usageReport(accounts, by, { since }).rows.map(({ budgetTokens }) => budgetTokens);
   const { quarters } = recentUse(accounts, now, SUGGESTION_DAYS);
   const upTo = (end: number, length: number, own = quarters): number =>
     usedSince({ asOf: now, quarters: own.filter(([time]) => time <= end) }, end - length);

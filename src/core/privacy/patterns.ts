@@ -46,7 +46,7 @@ const personal = (kind: string, expression: RegExp, confirm?: Pattern["confirm"]
   confirm,
 });
 
-const CREDENTIAL_NAME = String.raw`(?:password|passwd|passphrase|pwd|secret|(?:api|access|secret|private)[_ -]?key|token)`;
+const CREDENTIAL_NAME = "(?:password|passwd|passphrase|pwd|secret|(?:api|access|secret|private)[_ -]?key|token)";
 
 const PATTERNS: Pattern[] = [
   secret(

@@ -3,11 +3,12 @@ import { hostname } from "node:os";
 import { dirname } from "node:path";
 import type { Check } from "../../core/budget/check";
 import { alertNotice, type Notice, verdictNotice } from "../../core/budget/notices";
+import { reportSections } from "../../core/budget/report";
+import { capacityInBrief } from "../../core/budget/wording";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf } from "../../core/errors";
 import { lastPromptedAt, type Session } from "../../core/session/session";
 import {
-  allSections,
   metersOf,
   type Snapshot,
   statusText,
@@ -18,6 +19,7 @@ import {
 import { stampOf, statOf } from "../files";
 import type { Project } from "../project";
 import { rememberGrowth } from "../surroundings";
+import type { ChosenPlan } from "./chosen-plan";
 import { HistoryKeeper } from "./history";
 import { FollowedSessions } from "./sessions";
 import { FolderWatcher } from "./watcher";
@@ -37,6 +39,7 @@ export class Engine {
   readonly sessions: FollowedSessions;
   readonly history: HistoryKeeper;
   latest?: Snapshot;
+  plan?: ChosenPlan;
   readonly #watcher = new FolderWatcher((path) => this.#onFileEvent(path));
   readonly #startedAt: number;
   readonly #noticed = new Set<string>();
@@ -120,6 +123,7 @@ export class Engine {
     const { sessions, latest, project } = this;
     if (Date.now() >= this.#discoveryDueAt()) this.#discover();
     const changed = await sessions.refresh();
+    if (await this.plan?.refresh()) this.#mustPublish = true;
     const outsideStamp =
       [project.tracker.path, project.machine.store.cachePath("plan-limits")]
         .map((path) => path && stampOf(statOf(path)))
@@ -168,11 +172,11 @@ export class Engine {
     const { selected } = sessions;
     const checked = sessions.all.map((follower) => {
       const session = follower.session();
-      const check = ask({ session });
+      const check = ask({ session, plan: follower === selected ? this.plan?.current : undefined });
       return { follower, session, check, summary: summariseSession(session, check, now) };
     });
     const shown = checked.find(({ follower }) => follower === selected);
-    const check = shown?.check ?? ask({});
+    const check = shown?.check ?? ask({ plan: this.plan?.current });
     const report = shown?.follower.depth === "full" ? project.report(shown.follower, shown.session, check) : undefined;
     const problems = [
       ...new Map([...history.problems, ...machine.problems.list()].map((problem) => [problem.path, problem])).values(),
@@ -195,14 +199,16 @@ export class Engine {
         headline,
         advice,
         reasons,
-        sections: allSections(check, now),
+        meters: metersOf(check, now),
         session: shown?.summary ?? null,
-        alerts: report?.alerts.length ?? 0,
+        alerts: report?.alerts.length ?? null,
         problems: problems.length,
         demo: this.isDemo,
       },
       check,
-      meters: metersOf(check, now),
+      why: reportSections(check, now),
+      chosenPlan: this.plan?.path ?? null,
+      planInBrief: check.capacity && capacityInBrief(check.capacity, check.context),
       used: usedWithoutLimit(check),
       sessions: checked
         .sort((a, b) => lastPromptedAt(b.session) - lastPromptedAt(a.session))

@@ -1,5 +1,6 @@
 // Updates the ledger on a thread of its own, so that a first scan never delays the live session.
 import { parentPort, workerData } from "node:worker_threads";
+import { agentNamed } from "../../agents";
 import type { Problem } from "../../core/errors";
 import { type HistoryView, historyView, type PastSession } from "../../core/history/view";
 import { titleOf } from "../../core/session/session";
@@ -33,7 +34,7 @@ async function addTitles(machine: Machine, sessions: PastSession[]): Promise<voi
       };
     }
     titles[key] = entry;
-    session.title = entry.title;
+    Object.assign(session, { title: entry.title, agentLabel: agentNamed(session.agent)?.label ?? session.agent });
   }
   if (JSON.stringify(titles) !== JSON.stringify(known)) machine.store.writeCache("titles", titles);
 }

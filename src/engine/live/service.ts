@@ -23,6 +23,7 @@ import { Project, readPlan } from "../project";
 import { findPastSessions } from "../session/discover";
 import type { Follower } from "../session/follower";
 import { mirrorSettings, settingsPath } from "../settings-file";
+import { ChosenPlan } from "./chosen-plan";
 import { DemoPlayer } from "./demo-player";
 import { Engine } from "./engine";
 
@@ -90,9 +91,20 @@ export class Service {
     const { tasks, plan, signals } = question;
     return this.#project.check({
       session: this.#engine.sessions.selected?.session(),
-      plan: plan ? await readPlan(plan.path, plan.text) : tasks === undefined ? undefined : planOfSize(tasks),
+      plan: plan
+        ? await readPlan(plan.path, plan.text)
+        : tasks === undefined
+          ? this.#engine.plan?.current
+          : planOfSize(tasks),
       signals: signals && { ...emptySignalCounts(), ...signals },
     });
+  }
+
+  /** Makes a file the work to come, or with nothing, goes back to the session's own plan. */
+  async usePlan(source: PlanSource | undefined): Promise<Check> {
+    this.#engine.plan = source && new ChosenPlan(source.path, await readPlan(source.path, source.text));
+    await this.#engine.update();
+    return this.ask({});
   }
 
   /** The plan that the shown session wrote or last read, if it is a file. */
@@ -123,12 +135,12 @@ export class Service {
     return (await import("../routing")).routeTask(this.#project, this.#engine.sessions.selected, request, listed);
   }
 
-  async prepareHandoff(key?: string, plan?: PlanSource): Promise<Handoff> {
+  async prepareHandoff(key?: string): Promise<Handoff> {
     const follower = this.#engine.sessions.all.find(({ found }) => found.key === key) ?? this.#selected();
     return (await import("../handoff")).prepareHandoff(
       this.#project,
       follower,
-      plan && (await readPlan(plan.path, plan.text)),
+      follower === this.#engine.sessions.selected ? this.#engine.plan?.current : undefined,
     );
   }
 

@@ -1,0 +1,29 @@
+import * as vscode from "vscode";
+import type { App } from "./app";
+import { registerCommands } from "./commands";
+import { EngineClient } from "./engine-client";
+import { HandoffPreviews } from "./handoff-preview";
+import { showNotice } from "./notifications";
+import { PlanLenses } from "./plan-lenses";
+import { StatusItem } from "./status-item";
+import { Views } from "./views";
+
+let engine: EngineClient | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  engine = new EngineClient(context);
+  const output = vscode.window.createOutputChannel("Leeway");
+  const app: App = { context, engine, output, views: new Views(context, engine), previews: new HandoffPreviews() };
+  context.subscriptions.push(
+    output,
+    app.views,
+    app.previews,
+    new StatusItem(engine),
+    new PlanLenses(engine),
+    engine.onNotice((notice) => showNotice(app, notice)),
+    ...registerCommands(app),
+  );
+  if (process.env.LEEWAY_DEMO) void vscode.commands.executeCommand("leeway.playDemo");
+}
+
+export const deactivate = (): Promise<void> | undefined => engine?.stop();

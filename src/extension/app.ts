@@ -1,0 +1,13 @@
+import type * as vscode from "vscode";
+import type { EngineClient } from "./engine-client";
+import type { HandoffPreviews } from "./handoff-preview";
+import type { Views } from "./views";
+
+/** What commands work with. */
+export interface App {
+  context: vscode.ExtensionContext;
+  engine: EngineClient;
+  views: Views;
+  previews: HandoffPreviews;
+  output: vscode.OutputChannel;
+}

@@ -1,0 +1,56 @@
+import * as vscode from "vscode";
+import { causeOf, isInputError } from "../core/errors";
+import type { App } from "./app";
+import { setBudget } from "./commands/budget";
+import { checkSession } from "./commands/check";
+import { estimate } from "./commands/estimate";
+import { exportData } from "./commands/export";
+import { finishHandoff, handOff } from "./commands/handoff";
+import { routeTask } from "./commands/route";
+import { openTranscript, selectSession } from "./commands/sessions";
+import { planWaves } from "./commands/waves";
+import { SHOW_MESSAGE } from "./notifications";
+
+const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
+  checkSession,
+  selectSession,
+  openTranscript,
+  setBudget,
+  planWaves,
+  handOff,
+  finishHandoff,
+  routeTask,
+  estimate,
+  export: exportData,
+  openDashboard: ({ views }) => views.openDashboard(),
+  async copySummary({ engine }) {
+    await vscode.env.clipboard.writeText(await engine.service.tokenSummary());
+    vscode.window.setStatusBarMessage("Token summary copied as Markdown", 3000);
+  },
+  async playDemo({ engine, views }) {
+    await Promise.all([engine.service.playDemo(), views.reveal()]);
+  },
+  dropPlan: ({ engine }) => engine.service.usePlan(undefined),
+  stopDemo: ({ engine }) => engine.service.stopDemo(),
+  async showDiagnostics({ engine, output }) {
+    const remote = vscode.env.remoteName
+      ? `\n\nThis is a remote window, so only the files of that machine are read.`
+      : "";
+    output.replace(`${await engine.service.diagnostics()}${remote}\n`);
+    output.show();
+  },
+};
+
+export function registerCommands(app: App): vscode.Disposable[] {
+  return Object.entries(COMMANDS).map(([name, run]) =>
+    vscode.commands.registerCommand(`leeway.${name}`, async (...args) => {
+      try {
+        await run(app, ...(args as never[]));
+      } catch (error) {
+        void (isInputError(error)
+          ? SHOW_MESSAGE.warning(`${error.message}.`)
+          : SHOW_MESSAGE.error(`Leeway failed: ${causeOf(error)}`));
+      }
+    }),
+  );
+}

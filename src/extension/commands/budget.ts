@@ -1,0 +1,48 @@
+import * as vscode from "vscode";
+import { parseTokenCount } from "../../core/budget/tracker";
+import { inputError } from "../../core/errors";
+import { exact, short } from "../../core/format";
+import type { LimitSuggestion } from "../../core/history/view";
+import type { App } from "../app";
+import { changeSetting } from "../configuration";
+
+const PERIODS: { label: string; setting: LimitSuggestion["setting"] }[] = [
+  { label: "Five hours", setting: "budget.fiveHours" },
+  { label: "Day", setting: "budget.daily" },
+  { label: "Week", setting: "budget.weekly" },
+];
+
+export async function setBudget({ engine }: App): Promise<void> {
+  if (engine.status?.demo) throw inputError("Leave the demo first, so that the suggestions come from your own use");
+  const current = (setting: string): number => vscode.workspace.getConfiguration("leeway").get(setting, 0);
+  const period = await vscode.window.showQuickPick(
+    PERIODS.map((each) => ({
+      ...each,
+      description: current(each.setting) ? `${exact(current(each.setting))} tokens` : "no limit",
+    })),
+    { title: "Set Budget", placeHolder: "Limits count input, cache writes and output, across all agents" },
+  );
+  if (!period) return;
+
+  const title = `Set Budget: ${period.label}`;
+  const suggestions = (await engine.service.limitSuggestions()).filter(({ setting }) => setting === period.setting);
+  const choices: (vscode.QuickPickItem & { tokens?: number })[] = [
+    ...suggestions.map(({ tokens, why }) => ({ label: `${short(tokens)} tokens`, description: why, tokens })),
+    { label: "Another amount…" },
+    ...(current(period.setting) ? [{ label: "No limit", tokens: 0 }] : []),
+  ];
+  const choice = choices.length > 1 ? await vscode.window.showQuickPick(choices, { title }) : choices[0];
+  const tokens = choice && (choice.tokens ?? (await askForAmount(title)));
+  if (tokens !== undefined) await changeSetting(period.setting, tokens || undefined);
+}
+
+async function askForAmount(title: string): Promise<number | undefined> {
+  const typed = await vscode.window.showInputBox({
+    title,
+    prompt: "How many tokens?",
+    placeHolder: "2M",
+    validateInput: (value) =>
+      parseTokenCount(value) === undefined ? "Type an amount such as 500k, 2M or 1500000." : undefined,
+  });
+  return typed === undefined ? undefined : parseTokenCount(typed);
+}

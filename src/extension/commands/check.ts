@@ -1,0 +1,46 @@
+import * as vscode from "vscode";
+import { SIGNAL_CHOICES, type SignalCounts } from "../../core/budget/signals";
+import { MOST_TASKS } from "../../core/plan/task";
+import { checkText, verdictLine } from "../../core/text-report";
+import type { App } from "../app";
+import { SHOW_MESSAGE } from "../notifications";
+
+export async function checkSession({ engine, output }: App): Promise<void> {
+  const known = await engine.service.ask({});
+  const signals = known.context ? undefined : await tickSignals();
+  if (!known.context && !signals) return;
+  const planned = known.capacity?.origin === "plan" ? String(known.capacity.tasks) : "";
+  const typed = await vscode.window.showInputBox({
+    title: "Should I start a new session?",
+    prompt: planned
+      ? "How many tasks are still to do? This is the number left in the session’s plan."
+      : "How many tasks are still to do? Leave it empty if there is no plan.",
+    value: planned,
+    validateInput: (value) =>
+      /^\d*$/.test(value.trim()) && Number(value) <= MOST_TASKS
+        ? undefined
+        : `Type a whole number up to ${MOST_TASKS}, or nothing.`,
+  });
+  if (typed === undefined) return;
+
+  const check = await engine.service.ask({ signals, tasks: typed.trim() === planned ? undefined : Number(typed) });
+  output.replace(`${checkText(check, engine.status?.session ?? null, Date.now())}\n`);
+  const choices = [...(check.newSession && known.context ? ["Hand Off"] : []), "Full Report"];
+  const severity = /^(go|caution|unknown)$/.test(check.verdict) ? "information" : "warning";
+  void SHOW_MESSAGE[severity](verdictLine(check), ...choices).then((choice) => {
+    if (choice === "Hand Off") void vscode.commands.executeCommand("leeway.handOff");
+    if (choice === "Full Report") output.show();
+  });
+}
+
+async function tickSignals(): Promise<Partial<SignalCounts> | undefined> {
+  const ticked = await vscode.window.showQuickPick(SIGNAL_CHOICES, {
+    title: "Should I start a new session?",
+    placeHolder: "No transcript was found. Tick what has happened in your conversation so far.",
+    canPickMany: true,
+  });
+  return (
+    ticked &&
+    Object.assign({}, ...SIGNAL_CHOICES.filter((choice) => ticked.includes(choice)).map(({ counts }) => counts))
+  );
+}

@@ -1,0 +1,30 @@
+import * as vscode from "vscode";
+import { inputError } from "../../core/errors";
+import { fileName, percent, plural, range } from "../../core/format";
+import type { App } from "../app";
+import { SHOW_MESSAGE } from "../notifications";
+
+/** The Explorer passes the clicked file and all selected ones. The editor's menu passes only its own file. */
+export async function estimate({ engine }: App, _clicked?: vscode.Uri, selected?: unknown): Promise<void> {
+  const paths = Array.isArray(selected) ? selected.map((uri: vscode.Uri) => uri.fsPath) : [];
+  const { name, subject } = paths.length
+    ? { name: paths.length > 1 ? plural(paths.length, "file") : fileName(paths[0] as string), subject: { paths } }
+    : inEditor();
+  const { tokens, model, shareOfRoom } = await engine.service.estimate(subject);
+  const share =
+    shareOfRoom === undefined
+      ? ""
+      : ` That is ${shareOfRoom < 1 ? "under 1%" : `about ${percent(shareOfRoom)}`} of the room left in this session.`;
+  void SHOW_MESSAGE.information(`${name}: ${range(tokens)} tokens${model ? ` for ${model}` : ""}.${share}`);
+}
+
+function inEditor(): { name: string; subject: { text: string } } {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) throw inputError("Select some text, or right-click files in the Explorer");
+  const selections = editor.selections
+    .filter(({ isEmpty }) => !isEmpty)
+    .map((selection) => editor.document.getText(selection));
+  return selections.length
+    ? { name: "Selection", subject: { text: selections.join("\n") } }
+    : { name: fileName(editor.document.fileName), subject: { text: editor.document.getText() } };
+}

@@ -1,0 +1,28 @@
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import { GROUPINGS } from "../../core/history/usage-report";
+import type { App } from "../app";
+
+const KINDS = [
+  { label: "Usage as CSV", description: "all history", format: "csv" },
+  { label: "Usage as JSON", description: "all history", format: "json" },
+  { label: "Route log as JSON Lines", description: "this session’s subagents", format: "jsonl" },
+] as const;
+
+export async function exportData({ engine }: App): Promise<void> {
+  const format = (await vscode.window.showQuickPick(KINDS, { title: "Export" }))?.format;
+  const groupings = GROUPINGS.map((by) => ({ label: `By ${by}`, by }));
+  const by =
+    format && format !== "jsonl" ? (await vscode.window.showQuickPick(groupings, { title: "Export" }))?.by : undefined;
+  if (!format || (format !== "jsonl" && !by)) return;
+
+  const content =
+    format !== "jsonl" && by ? await engine.service.exportUsage(by, format) : await engine.service.exportRoutes();
+  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
+  const target = await vscode.window.showSaveDialog({
+    defaultUri: vscode.Uri.joinPath(folder, `leeway-${by ? `usage-by-${by}` : "routes"}.${format}`),
+  });
+  if (!target) return;
+  await vscode.workspace.fs.writeFile(target, Buffer.from(content));
+  await vscode.commands.executeCommand("vscode.open", target);
+}

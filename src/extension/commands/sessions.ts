@@ -1,0 +1,42 @@
+import * as vscode from "vscode";
+import { inputError } from "../../core/errors";
+import { ago } from "../../core/format";
+import type { PastSession } from "../../core/history/view";
+import type { App } from "../app";
+import { plain } from "../plain-text";
+import { verdictIcon } from "../status-item";
+
+export async function selectSession({ engine }: App, past?: PastSession): Promise<void> {
+  if (past?.id) return engine.service.openPast(past);
+  const sessions = await engine.service.sessions();
+  if (!sessions.length) throw inputError("There is no agent session in this workspace yet");
+  const items = sessions.map(({ key, agent, title, context, verdict, headline, working, lastActiveAt }) => ({
+    key,
+    label: `${verdictIcon(verdict)} ${plain(title)}`,
+    description: `${context} · ${headline}`,
+    detail: [
+      agent,
+      working ? "working now" : ago(lastActiveAt, Date.now()),
+      key === engine.status?.session?.key && "shown",
+    ]
+      .filter(Boolean)
+      .join(" · "),
+  }));
+  const follow = { key: undefined, label: "$(sync) Follow the session that I last prompted" };
+  const choice = await vscode.window.showQuickPick([follow, ...items], {
+    placeHolder: "Pin a session, or follow your prompts",
+    matchOnDetail: true,
+  });
+  if (choice) await engine.pin(choice.key);
+}
+
+export async function openTranscript({ engine }: App, line?: unknown): Promise<void> {
+  const path = engine.status?.session?.path;
+  if (!path) throw inputError("There is no agent session in this workspace yet");
+  if (!/\.(jsonl?|txt)$/.test(path)) throw inputError(`This session is in ${path}, which is not a text file`);
+  const row = typeof line === "number" ? Math.max(0, line - 1) : 0;
+  // Unlike `showTextDocument`, this also opens files that are too large for extensions to see.
+  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path), {
+    selection: new vscode.Range(row, 0, row, 0),
+  });
+}

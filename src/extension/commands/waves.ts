@@ -1,0 +1,33 @@
+import * as vscode from "vscode";
+import { inputError } from "../../core/errors";
+import { isPlanPath } from "../../core/plan/tracking";
+import type { App } from "../app";
+
+export async function planWaves({ engine, views }: App, clicked?: unknown): Promise<void> {
+  const choice = clicked instanceof vscode.Uri ? clicked : await choosePlan(engine);
+  if (choice === undefined) return;
+  const document = choice && (await vscode.workspace.openTextDocument(choice));
+  const { capacity } = await engine.service.usePlan(
+    document ? { path: document.fileName, text: document.isDirty ? document.getText() : undefined } : undefined,
+  );
+  if (capacity?.error) throw inputError(capacity.error);
+  if (!capacity?.tasks) throw inputError("This plan has no unfinished tasks");
+  await views.reveal("waves");
+}
+
+/** Null stands for the session's own plan. */
+async function choosePlan(engine: App["engine"]): Promise<vscode.Uri | null | undefined> {
+  const active = vscode.window.activeTextEditor?.document;
+  if (active?.languageId === "markdown" && active.uri.scheme === "file") return active.uri;
+  if ((await engine.service.ask({})).capacity) return null;
+  const read = await engine.service.planPath();
+  if (read) return vscode.Uri.file(read);
+
+  const files = await vscode.workspace.findFiles("**/*.md", "**/node_modules/**", 500);
+  if (!files.length)
+    throw inputError("There is no plan here. Open a Markdown file with tasks, or have your agent write one");
+  const items = files.map((uri) => ({ label: vscode.workspace.asRelativePath(uri), uri }));
+  items.sort((a, b) => Number(isPlanPath(b.label)) - Number(isPlanPath(a.label)));
+  return (await vscode.window.showQuickPick(items, { title: "Plan Waves", placeHolder: "Which file is the plan?" }))
+    ?.uri;
+}

@@ -1,0 +1,41 @@
+import { render } from "lit";
+import type { Snapshot } from "../src/core/snapshot";
+import type { Part, ToView } from "../src/core/view-protocol";
+import { NAVIGATED, navigate, navigation, send } from "./host";
+import { page } from "./page";
+
+const root = document.getElementById("leeway") as HTMLElement;
+const isWide = root.classList.contains("dashboard");
+let snapshot: Snapshot | undefined;
+let alertsSeen: number | null = 0;
+
+function draw(): void {
+  if (!snapshot) return;
+  render(page(snapshot, isWide), root);
+  const { alerts } = snapshot.status;
+  if ((isWide || navigation.tab === "steps") && alerts !== alertsSeen) {
+    alertsSeen = alerts;
+    send({ type: "alerts-seen" });
+  }
+}
+
+function reveal(part: Part): void {
+  navigate(part === "why" || part === "waves" ? { [part]: true } : { tab: part });
+  document.getElementById(part)?.scrollIntoView({ block: "nearest" });
+}
+
+function show(next: Snapshot): void {
+  const isOtherSession = snapshot?.session && next.session && snapshot.session.key !== next.session.key;
+  snapshot = next;
+  if (isOtherSession) navigate({ lastStep: null });
+  else draw();
+}
+
+window.addEventListener("message", ({ data }: MessageEvent<ToView>) => {
+  if (data.type === "snapshot") show(JSON.parse(data.json));
+  if (data.type === "reveal") reveal(data.part);
+});
+window.addEventListener(NAVIGATED, draw);
+// Charts are drawn on canvas, so a change of theme reaches them only by drawing again.
+new MutationObserver(draw).observe(document.documentElement, { attributeFilter: ["style"] });
+send({ type: "ready" });

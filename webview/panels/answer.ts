@@ -1,0 +1,65 @@
+import { html, nothing } from "lit";
+import type { Verdict } from "../../src/core/budget/verdict";
+import { ago, percent } from "../../src/core/format";
+import type { Meter, SessionSummary, Snapshot } from "../../src/core/snapshot";
+import { command, navigate, navigation } from "../host";
+import { facts, icon, link, span, type View } from "../parts";
+import { button } from "../toolkit";
+
+const ICONS: Record<Verdict, Parameters<typeof icon>[0]> = {
+  stop: "stop",
+  defer: "wait",
+  "new-session": "leave",
+  warn: "caution",
+  caution: "caution",
+  go: "go",
+  unknown: "unknown",
+};
+
+export function picker({ sessions, pinned, now }: Snapshot, session: SessionSummary): View {
+  const others = sessions.filter(({ key, working }) => working && key !== session.key).length;
+  const details = [
+    session.agent,
+    session.working ? "working" : ago(session.lastActiveAt, now),
+    pinned && "pinned",
+    others && `${others} more working`,
+  ];
+  return html`<button class="picker" title="Select a session" @click=${command("selectSession")}>
+    <span><strong>${session.title}</strong><span class="note">${details.filter(Boolean).join(" · ")}</span></span>${icon("down")}
+  </button>`;
+}
+
+export function answer({ check, status, why }: Snapshot): View {
+  const explanation = why.map(({ title, lines }) => html`<h3>${title}</h3>${facts(lines)}`);
+  return html`<section class="verdict ${check.verdict}" aria-label="Verdict">
+    <h2 aria-live="polite">${icon(ICONS[check.verdict])}${check.headline}</h2>
+    <p>${check.reasons.join(" ")}</p>
+    <p class="advice">${check.advice}</p>
+    <div class="actions">
+      ${status.session && check.newSession ? button("Hand off", command("handOff")) : nothing}
+      <button class="link" aria-expanded=${navigation.why} aria-controls="why" @click=${() => navigate({ why: !navigation.why })}>Why?</button>
+    </div>
+    <div id="why" ?hidden=${!navigation.why}>${navigation.why ? explanation : nothing}</div>
+  </section>`;
+}
+
+function meter({ label, percent: used, value, detail, level, marks }: Meter): View {
+  const ticks = marks.map(
+    (mark) =>
+      html`<i class=${mark.label === "auto-compaction" ? "compaction" : ""} title="${percent(mark.percent)}: ${mark.label}" .style=${span(mark.percent, 0)}></i>`,
+  );
+  return html`<div class="meter ${level}">
+    <div class="row"><span>${label}</span><strong>${value}</strong></div>
+    <div class="track" role="meter" aria-label=${label} aria-valuemin="0" aria-valuemax="100" aria-valuenow=${Math.min(100, Math.round(used))} aria-valuetext="${value}, ${detail}">
+      <b .style=${span(0, used)}></b>${ticks}
+    </div>
+    <p class="note">${detail}</p>
+  </div>`;
+}
+
+export function meters({ status, used }: Snapshot): View {
+  const unlimited = used
+    ? html`<div class="meter"><div class="row"><span>Tokens used</span>${link("Set a budget", command("setBudget"))}</div><p class="note">${used}</p></div>`
+    : nothing;
+  return html`${status.meters.map(meter)}${unlimited}`;
+}

@@ -1,0 +1,36 @@
+import { html, nothing } from "lit";
+import { capitalise, percent, plural, range } from "../../src/core/format";
+import type { SessionView, Snapshot } from "../../src/core/snapshot";
+import { chart } from "../charts/chart";
+import { contextChart } from "../charts/context";
+import { send } from "../host";
+import { heading, note, span, type View } from "../parts";
+
+export function contextPanel({ timeline, fill, lowerBound }: SessionView, { status }: Snapshot): View {
+  const { points, compactions, cone } = timeline;
+  const [first, last] = [points[0], points.at(-1)];
+  const described =
+    first &&
+    last &&
+    `Context went from ${percent(first.percent)} to ${percent(last.percent)} over ${plural(last.x, "response")}, with ${plural(compactions.length, "compaction")}.`;
+  const largestPart = Math.max(...fill.parts.map((part) => part.percent));
+  const parts = fill.parts.map(
+    ({ label, tokens, percent: share }) => html`<li>
+      <div class="row"><span>${label}</span><span class="figure">${range(tokens, lowerBound)}</span></div>
+      <div class="track thin" aria-hidden="true"><b .style=${span(0, (100 * share) / largestPart)}></b></div>
+    </li>`,
+  );
+  const largest = fill.largest.map(
+    ({ label, tokens, line }) => html`<li class="row">
+      <button class="link name" title="Open this in the transcript" @click=${() => send({ type: "open-transcript", line })}>${capitalise(label)}</button>
+      <span class="figure">${range(tokens)}</span>
+    </li>`,
+  );
+  const legend = html`<p class="legend"><span class="key line">Used</span>${cone.length ? html`<span class="key band">Next 5 prompts, 80% range</span>` : nothing}${compactions.length ? html`<span class="key dashed">Compaction</span>` : nothing}</p>`;
+  return html`
+    ${described ? html`${chart(contextChart(timeline, status.meters[0]?.marks ?? []), described)}${legend}` : note("The chart begins once the agent reports how full its context is.")}
+    ${heading("What fills the window")}
+    <ul class="plain fill">${parts}</ul>
+    ${largest.length ? html`${heading("Largest items")}<ol class="plain">${largest}</ol>` : nothing}
+  `;
+}
