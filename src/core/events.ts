@@ -20,7 +20,8 @@ export type EventBody =
   | { kind: "request" }
   | ModelResponse
   | { kind: "reply"; text: string }
-  | { kind: "call"; id: string; action: Action; input: string }
+  /** `inherited` marks a fork's copy of a call that another session made. */
+  | { kind: "call"; id: string; action: Action; input: string; inherited?: boolean }
   | { kind: "result"; id: string; text: string; failed?: boolean; images?: number }
   | { kind: "turn-end" }
   | { kind: "context"; tokens: number; estimated?: boolean }

@@ -153,7 +153,7 @@ export function metersOf({ context, forecast, budget }: Check, now: number): Met
 }
 
 export const usedWithoutLimit = ({ budget }: Check): string | null =>
-  budget.used && budget.status === "unknown" ? useDetail(budget.used) : null;
+  (budget.used?.week || budget.used?.fiveHours) && budget.status === "unknown" ? useDetail(budget.used) : null;
 
 export function viewSession(session: Session, report: SessionReport, check: Check): SessionView {
   const { throughput } = report;

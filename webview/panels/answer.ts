@@ -33,7 +33,7 @@ export function answer({ check, status, why }: Snapshot): View {
   const explanation = why.map(({ title, lines }) => html`<h3>${title}</h3>${facts(lines)}`);
   return html`<section class="verdict ${check.verdict}" aria-label="Verdict">
     <h2 aria-live="polite">${icon(ICONS[check.verdict])}${check.headline}</h2>
-    <p>${check.reasons.join(" ")}</p>
+    <p>${(navigation.why ? check.reasons : check.reasons.slice(0, check.decisive)).join(" ")}</p>
     <p class="advice">${check.advice}</p>
     <div class="actions">
       ${status.session && check.newSession ? button("Hand off", command("handOff")) : nothing}

@@ -70,7 +70,7 @@ function checkpoint(step: Step, alert: Alert | undefined, lowerBound: boolean): 
       <button class="link name" title="Open this step in the transcript" @click=${openTranscript}><span class="number">${number}</span>${name}</button>
       <span class="figure">${range(tokens, lowerBound)}</span>
     </div>
-    <p class="note">${open ? html`<span class="badge">open</span>` : nothing}Mostly ${driver}</p>
+    <p class="note">${open ? html`<span class="badge">open</span>` : nothing}Driver: ${driver}</p>
     <p class="note">${range(cumulative, lowerBound)} so far${step.usage ? html` · <span title="Reported by the agent: ${usage(step.usage)}">${usage(step.usage, "briefly")} reported</span>` : nothing}</p>
     ${alert ? html`<p class="crossed">Passed <strong>${exact(alert.threshold)}</strong></p>` : nothing}
     ${tip}

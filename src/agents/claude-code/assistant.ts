@@ -3,7 +3,7 @@ import type { ResponseTiming } from "../../core/events";
 import { amount, argumentText, isTrue, type Json, list, optional, text, todoItems, todoStatus } from "../json";
 import type { Line } from "./state";
 import { actionOf } from "./tools";
-import { contextTokens, isSynthetic, readSpend } from "./usage";
+import { contextTokens, isCopy, isSynthetic, readSpend } from "./usage";
 
 /** Each line holds one block of a response, and repeats the response's usage. */
 export function readAssistant(record: Json, line: Line): void {
@@ -21,7 +21,7 @@ export function readAssistant(record: Json, line: Line): void {
   line.say({ kind: "context", tokens: contextTokens(message?.usage) });
   for (const block of blocks) {
     if (text(block.type) === "text") line.say({ kind: "reply", text: text(block.text) });
-    if (text(block.type) === "tool_use") readCall(block, line);
+    if (text(block.type) === "tool_use") readCall(block, isCopy(record) || line.isForeign, line);
   }
   // The stop reason is on every line, so only the text, which comes last, ends the turn.
   const stops = /^(end_turn|stop_sequence|refusal)$/.test(text(message?.stop_reason));
@@ -66,10 +66,10 @@ function timingOf(record: Json, blocks: Json[], { lane, time }: Line): ResponseT
   return lane.response.timing;
 }
 
-function readCall(block: Json, { state, say }: Line): void {
+function readCall(block: Json, inherited: boolean, { state, say }: Line): void {
   const { input } = block;
   const [id, name] = [text(block.id), text(block.name)];
-  say({ kind: "call", id, action: actionOf(name, input, state.version ?? ""), input: argumentText(input) });
+  say({ kind: "call", id, action: actionOf(name, input, state.version ?? ""), input: argumentText(input), inherited });
   if (name === "TodoWrite") say({ kind: "todos", items: todoItems(input?.todos) });
   if (name === "TaskCreate") {
     state.creating ??= [];

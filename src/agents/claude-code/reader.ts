@@ -27,7 +27,7 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
           ? sideChainOf(record, state)
           : undefined;
       const lane = reading.usageOnly ? { inputAt: 0 } : laneOf(state, thread);
-      const line = lineOf(state, lane, time(record.timestamp ?? outer.timestamp), reading.emit);
+      const line = lineOf(state, lane, time(record.timestamp ?? outer.timestamp), reading);
 
       if (record.attachment && text(record.attachment.type) === "model_call")
         readModelCall(record.attachment, record, line);

@@ -1,4 +1,5 @@
-import type { Emit, EventBody, ResponseTiming } from "../../core/events";
+import type { EventBody, ResponseTiming } from "../../core/events";
+import type { Reading } from "../agent";
 
 /** One conversation in the file: the main one, or a subagent's where old releases mix them in. */
 export interface Lane {
@@ -29,9 +30,15 @@ export interface Line {
   state: State;
   lane: Lane;
   time: number;
+  /** Forks in 2.0 mark nothing as copied, but the copies keep their own session's id. */
+  isForeign: boolean;
   say(event: EventBody): void;
 }
 
-export function lineOf(state: State, lane: Lane, time: number, emit: Emit): Line {
-  return { state, lane, time, say: (event) => emit(Object.assign(event, { time, thread: lane.thread })) };
+const SESSION_ID = /^[\da-f-]{36}$/;
+
+export function lineOf(state: State, lane: Lane, time: number, { emit, source }: Reading): Line {
+  const isForeign =
+    Boolean(state.version?.startsWith("2.0.")) && state.session !== source.session && SESSION_ID.test(source.session);
+  return { state, lane, time, isForeign, say: (event) => emit(Object.assign(event, { time, thread: lane.thread })) };
 }

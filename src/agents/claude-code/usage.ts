@@ -15,6 +15,11 @@ const usageFrom = (usage: Json | undefined): Usage => ({
 export const isSynthetic = (record: Json): boolean =>
   text(record.message?.model) === "<synthetic>" || isTrue(record.isApiErrorMessage);
 
+/** A fork copies its parent's history. */
+export function isCopy({ forkedFrom, requestSessionId, sessionId }: Json): boolean {
+  return Boolean(forkedFrom) || (requestSessionId !== undefined && requestSessionId !== sessionId);
+}
+
 export function readSpend(record: Json, line: Line, timing?: ResponseTiming): void {
   const { message } = record;
   if (isSynthetic(record)) return readRefusal(record, line);
@@ -23,8 +28,7 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
   const key = text(message.id) || text(record.requestId) || text(record.uuid) || `${line.state.session}@${line.time}`;
   // Until a line says why the response stopped, its output count may be the placeholder from the stream's start.
   if (message.stop_reason === null) usage.lowerBound = true;
-  const origin = optional(record.requestSessionId);
-  const rank = record.forkedFrom || (origin && origin !== text(record.sessionId)) ? 0 : usage.lowerBound ? 1 : 2;
+  const rank = isCopy(record) ? 0 : usage.lowerBound ? 1 : 2;
   const longCacheWrite = count(message.usage.cache_creation?.ephemeral_1h_input_tokens);
   const response: ModelResponse = {
     kind: "response",

@@ -28,7 +28,7 @@ export function readResponseItem(item: Json, line: Line): void {
     noteOutput(line, { toolCall: true });
     state.commandFailed = false;
     if (action.type === "dispatch") state.spawning = [...(state.spawning ?? []).slice(-MOST_SUBAGENTS), id];
-    say({ kind: "call", id, action, input });
+    say({ kind: "call", id, action, input, inherited: state.copying !== undefined });
     if (plan) say({ kind: "todos", items: plan });
   }
 }

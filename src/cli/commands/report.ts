@@ -22,7 +22,7 @@ function reportText(report: SessionReport): string {
   const alerts = new Map(report.alerts.map(({ step, threshold }) => [step, `! ${exact(threshold)}`]));
   const rows = steps.map(({ number, name, open, tokens, cumulative, driver }) => [
     String(number),
-    clip(name, 48) + (open ? " (open)" : ""),
+    clip(name, 60) + (open ? " (open)" : ""),
     range(tokens, lowerBound),
     range(cumulative, lowerBound),
     alerts.get(number) ?? "",

@@ -3,7 +3,7 @@ import { BUDGET_MARKS, type Budget } from "./budget";
 import type { Capacity } from "./capacity";
 import { CONTEXT_MARKS, type Context } from "./context";
 import type { Limit } from "./limits";
-import { contextPercent, resetOf, taskCount } from "./wording";
+import { contextPercent, resetOf } from "./wording";
 
 /** From the gravest down. */
 export const VERDICTS = ["stop", "defer", "new-session", "warn", "caution", "go", "unknown"] as const;
@@ -18,8 +18,8 @@ export interface Decision {
   headline: string;
   advice: string;
   reasons: string[];
-  /** Every row of the table that applies, the gravest first. */
-  applying: Verdict[];
+  /** How many of the reasons, from the first, led to the verdict. The rest belong to lesser rows. */
+  decisive: number;
 }
 
 export interface Facts {
@@ -58,7 +58,7 @@ export function decide(facts: Facts): Decision {
     headline: HEADLINES[verdict],
     advice: adviceFor(verdict, facts),
     reasons: rows.length ? rows.map(({ reason }) => reason) : [allClear(facts)],
-    applying,
+    decisive: rows.filter((row) => row.verdict === verdict).length || 1,
   };
 }
 
@@ -68,9 +68,7 @@ function reasonsFor(verdict: Verdict, { context, budget, capacity, now }: Facts)
   const level = context?.percent ?? 0;
   const used = context && `${contextPercent(context)} of the context is used`;
   const tasks = capacity?.origin === "plan" ? capacity.tasks : 0;
-  const need =
-    capacity &&
-    `The ${taskCount(capacity.tasks, capacity.origin)} left ${capacity.tasks === 1 ? "needs" : "need"} ${range(capacity.need)}`;
+  const need = capacity && `The work left needs ${range(capacity.need)}`;
   const within = (limit: Limit | null, least: number, below = Number.POSITIVE_INFINITY): string | false =>
     limit !== null && limit.percent >= least && limit.percent < below && describeLimit(limit, now);
 
@@ -92,8 +90,7 @@ function reasonsFor(verdict: Verdict, { context, budget, capacity, now }: Facts)
         level >= caution &&
           tasks >= MANY_TASKS &&
           (level > newSession ? `The plan has ${tasks} tasks left.` : `${used}, with ${tasks} tasks left.`),
-        capacity?.fits === "in a fresh session" &&
-          `${need}; ${short(context?.room ?? 0)} is free here, and a fresh session has enough.`,
+        capacity?.fits === "in a fresh session" && `${need}, and only ${short(context?.room ?? 0)} is free here.`,
       ];
     case "warn":
       return [within(budget.weekly, BUDGET_MARKS.critical)];

@@ -38,7 +38,7 @@ export function recordDispatchEvent(log: DispatchLog, event: SessionEvent, model
   else if (event.kind === "reply") log.declared.push(...declarationsIn(event.text));
   else if (event.kind === "prompt") log.declared = [];
   else if (event.kind === "call" && event.action.type === "dispatch") {
-    if (log.calls.some(({ call }) => call === event.id)) return;
+    if (event.inherited || log.calls.some(({ call }) => call === event.id)) return;
     const { type: _, ...action } = event.action;
     log.calls.push({
       ...action,

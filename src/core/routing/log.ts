@@ -160,11 +160,13 @@ function verify({ dispatch, start, child }: Evidence, presets: Preset[]): Verifi
   const preset = presets.find(({ name }) => name === dispatch.preset);
   const mode = dispatch.model ? "EXPLICIT" : preset?.model ? "PRESET" : "INHERIT_ONLY";
   const isUnreadable = mode === "INHERIT_ONLY" && dispatch.preset !== undefined && !preset;
-  const inherited = isUnreadable || dispatch.hostPicksModel ? undefined : dispatch.parentModel;
-  const requested = dispatch.model ?? preset?.model ?? inherited;
   const answered = unique(child?.responses.filter(({ aside }) => !aside).map(({ model }) => model) ?? []).filter(
     Boolean,
   );
+  const { parentModel = "", hostPicksModel } = dispatch;
+  const isHostsOwnPick = hostPicksModel && !answered.every((model) => isSameModel(parentModel, model));
+  const requested =
+    dispatch.model ?? preset?.model ?? (isUnreadable || isHostsOwnPick ? undefined : dispatch.parentModel);
   const stranger = answered.find((model) => requested && !isSameModel(requested, model));
   const known = {
     mode,

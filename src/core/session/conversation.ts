@@ -12,7 +12,7 @@ import * as steps from "../steps/steps";
 import { addToFill, contentTokens, emptyFill, type Fill } from "./fill";
 import { emptyGauge, type Gauge, recordCompaction, recordContext } from "./gauge";
 import { type Call, callLabel, describeResult, type Item, projectPath, subjectOf } from "./items";
-import { isFiller, typedText } from "./prompts";
+import { promptName, typedText } from "./prompts";
 import { purposeOf } from "./shell";
 
 export interface Conversation {
@@ -69,7 +69,7 @@ export function applyToConversation(conversation: Conversation, event: SessionEv
   switch (event.kind) {
     case "prompt": {
       const typed = typedText(event.text);
-      const name = isFiller(typed) ? undefined : safeLabel(typed.replace(/^[#>*\s-]+/, ""));
+      const name = promptName(typed);
       if (!place.model) keepForAnyTokenizer(conversation, event.text);
       conversation.firstPrompt ??= name;
       conversation.lastPromptAt = event.time;

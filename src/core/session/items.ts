@@ -83,6 +83,7 @@ export function describeResult(call: Call | undefined): Pick<Item, "category" | 
     case "propose-plan":
       return { category: "commands", label: "the plan, repeated on approval" };
     case "bookkeeping":
+      return { category: "commands", label: "output of a background task" };
     case undefined:
       return { category: "commands", label: "tool output" };
     default:

@@ -1,3 +1,5 @@
+import { safeLabel } from "../privacy/patterns";
+
 const EDITOR_TAGS =
   /<(ide_[a-z_]+|system[-_]reminder|timestamp|attached_files|additional_data|environment_details|current_datetime|reminder|image)\b[^>]*>[\s\S]*?(?:<\/\1>|$)/g;
 const WRAPPER_TAGS =
@@ -11,7 +13,7 @@ export const typedText = (prompt: string): string =>
 const FILLER_WORDS = new Set(
   `y yes yep yeah yup ok okay k sure go on ahead continue proceed carry keep going resume do it that this please pls thanks thank
    you thx ty great good nice perfect cool fine lgtm looks sounds approved approve agreed right correct next done wait hold
-   status update progress any try again retry let's lets for and now no nope stop hi hello hey so
+   status update progress any try again retry let's lets for and now no nope stop hi hello hey so until all are is the with rest finish finished
    oui non vas-y allez continuez merci d'accord attends ja weiter sí si dale 好 好的 继续 是 可以 はい`.split(/\s+/),
 );
 const LONGEST_FILLER = 60;
@@ -46,3 +48,9 @@ export const asksForDepth = (typed: string): boolean =>
   /\b(review|audit|proofread|summari[sz]e|explain|analy[sz]e|understand|read|translate|in full|entire|whole|detailed|in detail|thorough\w*|comprehensive|compare|relis|revue)\b/i.test(
     typed,
   );
+
+const OPENING_NOISE = /^[#>*\s-]*(?:(?:hey|hi|hello)(?: \w+)?[,!]\s+)?/i;
+
+/** The words that name a prompt's step, or nothing for an approval or the like. */
+export const promptName = (typed: string): string | undefined =>
+  isFiller(typed) ? undefined : safeLabel(typed.replace(OPENING_NOISE, ""));

@@ -2,6 +2,7 @@ import type { Action } from "../events";
 
 const LONGEST_UNDERSTOOD_COMMAND = 2000;
 const WORD = /"([^"]*)"|'([^']*)'|(\S+)/g;
+const SIMPLE_COMMAND = /(?:"[^"]*"|'[^']*'|>&|[^;&\n])+/g;
 const SEARCH_TOOLS = /^(rg|grep|egrep|ag|find|fd|ls|tree)$/;
 const CHECK =
   /\b(tests?|pytest|vitest|jest|mocha|rspec|tsc|lint|eslint|ruff|mypy|pyright|ty|clippy|check|typecheck|build|compile|make|precommit)\b/;
@@ -25,19 +26,26 @@ const wordsOf = (command: string): string[] =>
 /** Reads and searches through the shell count as reads and searches. */
 export function shellAction(command: string): Action {
   const bare = essence(command);
-  const [first = "", ...piped] = bare.replace(/\s2>\S+/g, "").split(/\s\|\s/);
+  if (/^sleep [\d.]+$/.test(bare)) return { type: "bookkeeping" };
+  const parts = bare.match(SIMPLE_COMMAND)?.map((part) => part.trim()) ?? [];
+  const actions = parts.filter((part) => part && !/^(echo|printf|pwd)\b[^>]*$/.test(part)).map(lookingAction);
+  const [first] = actions;
+  if (!first || actions.includes(undefined)) return { type: "command", command: bare };
+  return first.type === "read" && actions.length > 1 ? { ...first, whole: false } : first;
+}
+
+/** What a command reads or searches, if that is all it does. */
+function lookingAction(command: string): Action | undefined {
+  const [first = "", ...piped] = command.replace(/\s2>\S+/g, "").split(/\s\|\s/);
   const [tool = "", ...rest] = wordsOf(first);
   const operands = rest.filter((word) => !/^-|^\d+$/.test(word));
   const path = operands.at(-1);
-  const isSingle = !/&&|\|\||;|\n|\s>|<</.test(first.replace(/"[^"]*"|'[^']*'/g, ""));
-  if (isSingle && SEARCH_TOOLS.test(tool)) return { type: "search", query: bare };
-  if (isSingle && path) {
-    if (/^(cat|nl|bat|Get-Content)$/.test(tool))
-      return { type: "read", path, whole: !piped.length && operands.length === 1 };
-    if (/^(head|tail)$/.test(tool) || (tool === "sed" && rest.includes("-n")))
-      return { type: "read", path, whole: false };
-  }
-  return /^sleep [\d.]+$/.test(bare) ? { type: "bookkeeping" } : { type: "command", command: bare };
+  if (/\s>|<<|\s-(exec|delete)\b/.test(first.replace(/"[^"]*"|'[^']*'/g, ""))) return undefined;
+  if (SEARCH_TOOLS.test(tool)) return { type: "search", query: command };
+  if (path && /^(cat|nl|bat|Get-Content)$/.test(tool))
+    return { type: "read", path, whole: !piped.length && operands.length === 1 };
+  const readsPart = /^(head|tail)$/.test(tool) || (tool === "sed" && rest.includes("-n"));
+  return path && readsPart ? { type: "read", path, whole: false } : undefined;
 }
 
 export type CommandPurpose = "tests" | "checks" | "commit";

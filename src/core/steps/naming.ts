@@ -1,6 +1,6 @@
 // Names a step for what was done in it.
 import { groupBy, maxBy } from "../collections";
-import { capitalise, clip, fileName, plural } from "../format";
+import { capitalise, clip, fileName } from "../format";
 import type { Call } from "../session/items";
 
 export interface Work {
@@ -13,6 +13,7 @@ export interface Work {
 }
 
 const MOST_REMEMBERED = 50;
+const LONGEST_PAIR = 28;
 
 export const emptyWork = (): Work => ({ calls: 0, edited: [], read: [], delegated: [], first: {} });
 
@@ -35,17 +36,17 @@ export function describeWork({ edited, read, delegated, first }: Work): string {
     (read.length > 0 && `read ${describeFiles(read)}`) ||
     (first.fetch && `look up ${clip(first.fetch, 45)}`) ||
     (!checks.length && first.command && `run ${clip(first.command, 45)}`) ||
-    (first.search && `search ${clip(first.search, 45)}`) ||
+    (!checks.length && first.search && `search ${clip(first.search, 45)}`) ||
     (first.other && `use ${first.other}`);
   const parts = [...(achievements.length ? achievements : [study]), ...checks].filter(Boolean);
   return capitalise(parts.join(", ") || "reply");
 }
 
 function describeFiles(paths: string[]): string {
-  const names = paths.map((path) => clip(fileName(path), 40));
-  if (names.length <= 2) return names.join(" and ");
+  const names = paths.map((path) => clip(fileName(path), 32));
+  if (names.length === 1 || (names.length === 2 && names.join("").length <= LONGEST_PAIR)) return names.join(" and ");
   const byFolder = groupBy(paths, (path) => path.split("/").at(-2) ?? "");
   const [folder, inFolder = []] = maxBy(byFolder, ([, files]) => files.length) ?? [];
   if (folder && inFolder.length === paths.length) return `${paths.length} files in ${folder}/`;
-  return `${names[0]} and ${plural(names.length - 1, "more file")}`;
+  return `${names[0]} and ${names.length - 1} more`;
 }

@@ -36,6 +36,7 @@ export interface Memory {
   failures: { signature: number; output: number; count: number; tokens: number }[];
   contextTokens: number;
   contextAdvised: boolean;
+  committed?: boolean;
   depthWanted: boolean;
 }
 
@@ -43,7 +44,8 @@ const SMALLEST_SAVING = 2000;
 const LARGE_READ = 6000;
 const WIDE_OUTPUT = 5000;
 const LONG_REPLY = 4000;
-const HEAVY_CONTEXT = 120_000;
+/** Lower once a commit shows that some of the work in it is finished. */
+const HEAVY_CONTEXT = { afterCommit: 100_000, otherwise: 140_000 };
 const SMALLEST_TRACKED_OUTPUT = 300;
 const FAILURES_IN_A_LOOP = 3;
 const MANY_EXAMPLES = 5;
@@ -65,7 +67,7 @@ const waste = (rule: Rule, subject: string, spent: number, avoidableShare: numbe
 ];
 
 export function inPrompt(memory: Memory, typed: string, tokens: number): Waste[] {
-  if (memory.contextTokens > HEAVY_CONTEXT && !memory.contextAdvised) {
+  if (memory.contextTokens > HEAVY_CONTEXT[memory.committed ? "afterCommit" : "otherwise"] && !memory.contextAdvised) {
     memory.contextAdvised = true;
     return waste("oversized-context", "", memory.contextTokens, 0.7);
   }
@@ -93,6 +95,7 @@ export function afterCall(memory: Memory, found: Waste[], call: Call): Waste[] {
 
 export function inResult(memory: Memory, call: Call, result: EventOf<"result">, tokens: number): Waste[] {
   if (result.failed) return inFailure(memory, call, result.text, tokens);
+  if (call.purpose === "commit") memory.committed = true;
   if (tokens < SMALLEST_TRACKED_OUTPUT || result.images) return [];
   if (call.type === "read" || call.type === "search" || call.type === "fetch") {
     const output = hash(call.subject + withoutRunDetails(result.text));
@@ -131,7 +134,7 @@ const ADVICE: Record<Rule, (subject: string, spent: string) => [text: string, in
     `Search ${file} for what you need and read only that part, not the whole file.`,
   ],
   "repeated-read": (subject) => [
-    `${subject} was fetched again, with the same result. Reuse the earlier one.`,
+    `${subject} was read again, unchanged. Reuse the earlier result.`,
     `You already have the result for ${subject}. Reuse it unless it has changed.`,
   ],
   "wide-output": (command, spent) => [

@@ -42,7 +42,7 @@ interface Draft {
   substantial: boolean;
   /** Something was achieved, so the next piece of work may start a new step. */
   outcome: boolean;
-  /** The plan item is finished. Its closing words still belong to it; further work does not. */
+  /** Its plan item is finished, or a compaction came. Its closing words still belong to it; further work does not. */
   finished: boolean;
 }
 
@@ -202,7 +202,7 @@ export function onContext(log: StepLog, tokens: number): void {
 
 export function onCompaction(log: StepLog): void {
   log.memory = { ...savings.emptyMemory(), depthWanted: log.memory.depthWanted };
-  if (log.draft.work.calls > 0) close(log, "cut");
+  log.draft.finished ||= log.draft.work.calls > 0;
 }
 
 export function onTurnEnd(log: StepLog, missingResults: number): void {

@@ -1,5 +1,5 @@
 // Decides whether a response's speed can be believed. It sees times and counters, and nothing else.
-import { MINUTE } from "../calendar";
+import { SECOND } from "../calendar";
 import type { ResponseTiming, StreamTiming } from "../events";
 
 export type Rejection =
@@ -22,7 +22,7 @@ const SHORTEST_MS = 200;
 const FEWEST_TOKENS = 20;
 const FASTEST = 10_000;
 /** No model writes this slowly for this long: the machine slept, or the request sat in a queue. */
-const STALL = { afterMs: MINUTE / 2, belowTokensPerSecond: 5 };
+const STALL = { afterMs: 4 * SECOND, belowTokensPerSecond: 5 };
 const FEWEST_UPDATES = 5;
 const SHORTEST_MEAN_GAP_MS = 1;
 /** A gap between stream updates of this length is a stall. */

@@ -99,8 +99,11 @@ function readContinued(format: LogFormat<unknown>, source: Source, length: numbe
   if (!statOf(source.path)) return;
   const inherited: Sink = {
     ...sink,
-    event: (event) =>
-      event.kind !== "identity" && sink.event(event.kind === "response" ? { ...event, rank: 0 } : event, 0),
+    event(event) {
+      if (event.kind === "response") event.rank = 0;
+      if (event.kind === "call") event.inherited = true;
+      if (event.kind !== "identity") sink.event(event, 0);
+    },
   };
   const parser = new LogParser(format, source, freshCursor(format, 0), inherited);
   let left = length;

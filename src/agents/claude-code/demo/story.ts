@@ -6,7 +6,7 @@ import { Recorder, type Setting, type ToolUse } from "./recorder";
 
 const [OPUS, SONNET, HAIKU] = ["claude-opus-4-6", "claude-sonnet-4-6", "claude-haiku-4-5"];
 const SPEEDS: Record<string, number> = { [OPUS]: 54, [SONNET]: 72, [HAIKU]: 128 };
-const LENGTH = 24 * MINUTE;
+const LENGTH = 11 * MINUTE;
 
 export function demo(home: string, now: number): Demo {
   const beats: DemoBeat[] = [];
