@@ -8,7 +8,8 @@ import { thirdPartyNotices } from "./notices";
 
 const ENTRIES = {
   extension: "src/extension/activate.ts",
-  cli: "src/cli/main.ts",
+  cli: "src/cli/launcher.ts",
+"cli-main": "src/cli/main.ts",
   "engine-worker": "src/engine/live/engine-worker.ts",
   "history-worker": "src/engine/live/history-worker.ts",
   "scan-worker": "src/engine/ledger/scan-worker.ts",
@@ -16,7 +17,7 @@ const ENTRIES = {
 
 /** Equal sources give an equal stamp, so an editor and a command line of one release share their caches. */
 function buildStamp(): string {
-  const hash = createHash("sha256").update(JSON.stringify(manifest.devDependencies));
+  const hash = createHash("sha256").update(JSON.stringify([manifest.devDependencies, process.argv.slice(2)]));
   const paths = readdirSync("src", { recursive: true, encoding: "utf8" })
     .sort()
     .map((name) => join("src", name));
@@ -40,7 +41,7 @@ const lazyBundles: Plugin = {
   },
 };
 
-const shared: BuildOptions = { bundle: true, minify: true, metafile: true, legalComments: "none", logLevel: "warning" };
+const shared: BuildOptions = { bundle: true, minify: !process.argv.includes("--readable"), metafile: true, legalComments: "none", logLevel: "warning" };
 const forNode: BuildOptions = {
   ...shared,
   platform: "node",

@@ -9,7 +9,7 @@ import { MOST_TASKS, pathsIn, type Task } from "./task";
 
 /** Sections whose lists describe the work, judge it or leave it out, and are not the work. */
 const NOT_WORK =
-  /\b(acceptance|criteria|definition of done|verif\w+|validation checklist|risks?|questions?|out of scope|non-goals?|not doing|goals|notes?|context|background|overview|summary|references?|dependencies|execution order|strategy|prerequisites|assumptions|constraints|benefits|decisions|considerations|future|requirements|current state|table of contents|contents|constitution|progress tracking|execution flow|manual testing|test plan|rollback|alternatives|root cause|problem|findings|analysis)\b/i;
+  /\b(acceptance|criteria|definition of done|verif\w+|validation checklist|risks?|questions?|out of scope|non-goals?|not doing|goals|notes?|context|background|overview|summary|references?|dependencies|execution order|strategy|prerequisites|assumptions|constraints|benefits|decisions|considerations|future|requirements|current state|table of contents|contents|constitution|progress tracking|execution flow|manual testing|test plan|rollback|alternatives|root cause|problem|issues found|findings|analysis)\b/i;
 const WORK = /\b(tasks?|steps|implementation|to-?do|plan|changes|work|phases?|milestones?|approach|roadmap)\b/i;
 const MARKED_DONE =
   /✅|✔|☑|^~~|[([]\s*(done|completed?|finished)\b[^)\]]*[)\]]|[—–:-]\s*(DONE|COMPLETED?|Done|Completed?)\s*$/;
@@ -49,7 +49,7 @@ function chooseTasks(parts: Part[]): Part[] {
     () => headingsCalled(parts, ["task", "t"]),
     () => parts.filter(({ kind, title }) => kind === "checkbox" && /^(t|task)$/.test(labelOf(title)?.word ?? "")),
     () => headingsCalled(work, ["step"]),
-    () => ofKind("checkbox"),
+    () => parts.filter((part) => part.kind === "checkbox" && (isWork(part) || labelOf(part.title))),
     () => headingsCalled(work, ["phase", "stage", "milestone", "part"]),
     () =>
       likeliestLists(

@@ -1,7 +1,8 @@
 // A Markdown plan, reduced to the headings and list items that could be its tasks.
 import type { List, ListItem, Nodes, RootContent } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
 import { toString as plainText } from "mdast-util-to-string";
+
+import { parseBlocks } from "./blocks";
 
 export interface Part {
   kind: "heading" | "checkbox" | "numbered" | "bullet";
@@ -22,7 +23,7 @@ const CHECKBOX = /^\[([ xX✓✔~-]?)\]\*?\s*/;
 
 export function outline(markdown: string): Part[] {
   const source = markdown.replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, ""));
-  const blocks = fromMarkdown(source).children;
+  const blocks = parseBlocks(source);
   const written = (node: Nodes): string => {
     if (node.type === "code" || node.type === "html") return "";
     const isContainer = node.type === "list" || node.type === "listItem" || node.type === "blockquote";

@@ -9,7 +9,7 @@ export interface Label {
 }
 
 const LABEL =
-  /^[^\p{L}\d]{0,6}(?:(task|tâche|t|step|étape|phase|stage|milestone|part)[ #-]{0,2}(\d+(?:\.\d+)*[a-z]?)\b|(\d+(?:\.\d+)*)[.):]|(\d+(?:\.\d+)+))[\s.:)\]—–-]*/iu;
+  /^[^\p{L}\d]{0,6}(?:(task|tâche|t|step|étape|phase|stage|milestone|part)[ #-]{0,2}(\d+(?:\.\d+)*[a-z]?)\b|(\d+(?:\.\d+)*)[.):](?!\d)|(\d+(?:\.\d+)+))[\s.:)\]—–-]*/iu;
 const SAME_WORDS: Record<string, string> = { tâche: "task", étape: "step" };
 
 const withoutLeadingZeros = (id: string): string => id.replace(/^0+(?=\d)/, "").toLowerCase();
