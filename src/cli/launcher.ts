@@ -6,7 +6,12 @@ import { leewayFolder } from "../engine/folders";
 
 const filename = join(__dirname, "cli-main.js");
 const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
-const cache = join(leewayFolder(process.env), "cache", `${process.env.LEEWAY_BUILD}`, `${command}-${process.arch}-${process.versions.v8}.code`);
+const cache = join(
+  leewayFolder(process.env),
+  "cache",
+  `${process.env.LEEWAY_BUILD}`,
+  `${command}-${process.arch}-${process.versions.v8}.code`,
+);
 
 function cachedCode(): Buffer | undefined {
   try {
@@ -17,7 +22,10 @@ function cachedCode(): Buffer | undefined {
 }
 
 const cachedData = cachedCode();
-const script = new Script(`(function (require, __dirname) {${readFileSync(filename, "utf8")}\n})`, { filename, cachedData });
+const script = new Script(`(function (require, __dirname) {${readFileSync(filename, "utf8")}\n})`, {
+  filename,
+  cachedData,
+});
 
 // Saved at the end, when the functions that the command needs have been compiled.
 if (!cachedData || script.cachedDataRejected) {

@@ -70,6 +70,9 @@ export const fileName = (path: string): string => path.split(/[\\/]/).findLast(B
 /** One line with no control or direction characters, so that it cannot drive a terminal or pose as other text. */
 export const oneLine = (text: string): string => text.replace(/[\p{Cc}\s\u202a-\u202e\u2066-\u2069]+/gu, " ").trim();
 
+/** The same for text whose lines and tabs matter. */
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
+
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;
   const cut = text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "");

@@ -21,11 +21,16 @@ export function readAssistant(record: Json, line: Line): void {
   line.say({ kind: "context", tokens: contextTokens(message?.usage) });
   for (const block of blocks) {
     if (text(block.type) === "text") line.say({ kind: "reply", text: text(block.text) });
-    if (text(block.type) === "tool_use") readCall(block, isCopy(record) || line.isForeign, line);
+    if (text(block.type) === "tool_use") readCall(block, isCopy(record) || isUnmarkedCopy(record, line), line);
   }
   // The stop reason is on every line, so only the text, which comes last, ends the turn.
   const stops = /^(end_turn|stop_sequence|refusal)$/.test(text(message?.stop_reason));
   if (stops && text(blocks.at(-1)?.type) === "text") line.say({ kind: "turn-end" });
+}
+
+/** Older forks mark nothing. Their copies predate the file or, in 1.0, took no time and were never requested. */
+function isUnmarkedCopy(record: Json, { state, lane, time }: Line): boolean {
+  return state.version?.startsWith("1.0.") ? !record.requestId && time === lane.inputAt : time < (state.openedAt ?? 0);
 }
 
 export function noteModel({ lane, say }: Line, model: string): void {

@@ -101,6 +101,9 @@ function readRecord(record: Json, line: Line): void {
       return readAttachment(record, line);
     case "system":
       return readSystem(record, line);
+    case "queue-operation":
+      if (!line.state.cwd) line.state.openedAt ??= line.time;
+      return;
     case "api-request":
       line.lane.request = { id: text(record.id), time: line.time };
       return line.say({ kind: "request" });

@@ -16,6 +16,8 @@ export interface State {
   session?: string;
   cwd?: string;
   version?: string;
+  /** When the file was begun, where its first record says. */
+  openedAt?: number;
   /** The model of a compaction request, whose usage comes on a later line. */
   asideModel?: string;
   lanes?: Lane[];
@@ -30,15 +32,12 @@ export interface Line {
   state: State;
   lane: Lane;
   time: number;
-  /** Forks in 2.0 mark nothing as copied, but the copies keep their own session's id. */
-  isForeign: boolean;
   say(event: EventBody): void;
 }
 
-const SESSION_ID = /^[\da-f-]{36}$/;
-
-export function lineOf(state: State, lane: Lane, time: number, { emit, source }: Reading): Line {
-  const isForeign =
-    Boolean(state.version?.startsWith("2.0.")) && state.session !== source.session && SESSION_ID.test(source.session);
-  return { state, lane, time, isForeign, say: (event) => emit(Object.assign(event, { time, thread: lane.thread })) };
-}
+export const lineOf = (state: State, lane: Lane, time: number, { emit }: Reading): Line => ({
+  state,
+  lane,
+  time,
+  say: (event) => emit(Object.assign(event, { time, thread: lane.thread })),
+});

@@ -4,7 +4,7 @@ import { HANDOFF_TOKENS } from "../budget/forecast";
 import { dayKey } from "../calendar";
 import { unique } from "../collections";
 import { estimateTokens } from "../estimate/estimate";
-import { clip, listed, oneLine, plural } from "../format";
+import { clip, listed, oneLine, plural, printable } from "../format";
 import { projectPath } from "../session/items";
 import { type Session, titleOf } from "../session/session";
 import { stepsOf } from "../steps/steps";
@@ -21,8 +21,12 @@ export interface HandoffInput {
 }
 
 const quoted = (text: string, length: number): string =>
-  clip(text.trim().replace(/\n{3,}/g, "\n\n"), length)
-    .replace(/[^\P{Cc}\n\t]/gu, "")
+  clip(
+    printable(text)
+      .trim()
+      .replace(/\n{3,}/g, "\n\n"),
+    length,
+  )
     .replace(/^/gm, "> ")
     .replace(/^> $/gm, ">");
 
@@ -45,7 +49,7 @@ function gist(output: string, length: number): string {
   const lines = output
     .replace(/\p{Cc}\[[\d;]*m/gu, "")
     .split("\n")
-    .map((line) => clip(line.replace(/\p{Cc}/gu, " ").trimEnd(), 160))
+    .map((line) => clip(printable(line).trimEnd(), 160))
     .filter(Boolean);
   const first = lines.findIndex((line) => /error|fail|assert|exception|✗|×/i.test(line));
   const excerpt = first < 0 ? lines.slice(-12) : unique([...lines.slice(first, first + 9), ...lines.slice(-3)]);

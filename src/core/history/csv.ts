@@ -1,4 +1,5 @@
 import { stringify } from "csv-stringify/sync";
+import { oneLine } from "../format";
 import type { UsageReport } from "./usage-report";
 
 /** The byte-order mark makes spreadsheets read UTF-8, and a name that looks like a formula stays text. */
@@ -15,7 +16,7 @@ export function usageCsv({ by, rows }: UsageReport, bom = false): string {
     "unpricedResponses",
   ];
   const records = rows.map(({ key, usage, responses, cost, unpricedResponses }) => [
-    key,
+    oneLine(key),
     usage.input,
     usage.cacheRead,
     usage.cacheWrite,

@@ -140,7 +140,9 @@ export function onCall(log: StepLog, item: Item, call: Call, at: Position, settl
   addItem(log, item, at);
 }
 
-function isDueForCut({ namedBy, tokens, outcome }: Draft): boolean {
+function isDueForCut({ namedBy, tokens, outcome, work }: Draft): boolean {
+  // A long prompt is not yet a long run.
+  if (!work.calls) return false;
   if (namedBy === "plan") return tokens > LONGEST_PLANNED_STEP;
   return tokens > (outcome ? SHORTEST_CUT_STEP : LONGEST_UNPLANNED_STEP);
 }

@@ -146,8 +146,11 @@ export class Engine {
 
   #discover(): void {
     const startedAt = Date.now();
-    this.#isHinted = false;
-    this.#watcher.watch([...this.project.tracker.candidates.map(dirname), ...this.sessions.discover()]);
+    // Whatever appeared just before a new watch began raised no event, so that calls for one more look.
+    this.#isHinted = this.#watcher.watch([
+      ...this.project.tracker.candidates.map(dirname),
+      ...this.sessions.discover(),
+    ]);
     this.#discovery = { at: Date.now(), took: this.latest ? Date.now() - startedAt : 0 };
   }
 

@@ -59,7 +59,14 @@ export class FollowedSessions {
           .map(({ source }) => source),
       ),
     );
-    return [...sources.filter(({ path }) => statOf(dirname(path))).map(({ path }) => dirname(path)), ...watched];
+    const awaited = machine
+      .everywhere()
+      .flatMap(({ agent, host }) => agent.roots(host).filter((root) => !host.exists(root)));
+    return [
+      ...sources.filter(({ path }) => statOf(dirname(path))).map(({ path }) => dirname(path)),
+      ...watched,
+      ...awaited,
+    ];
   }
 
   isFollowed(path: string): boolean {

@@ -3,7 +3,7 @@ import { type FSWatcher, watch } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { statOf } from "../files";
 
-const MOST_WATCHED = 64;
+const MOST_WATCHED = 128;
 
 export class FolderWatcher {
   readonly #watchers = new Map<string, { inode: number; watcher: FSWatcher }>();
@@ -11,8 +11,8 @@ export class FolderWatcher {
 
   constructor(private readonly onChange: (path: string) => void) {}
 
-  /** A folder that does not exist yet is awaited from its nearest parent that does. */
-  watch(folders: string[]): void {
+  /** A folder that does not exist yet is awaited from its nearest parent that does. Returns whether any watch is new. */
+  watch(folders: string[]): boolean {
     this.#wanted = [...new Set(folders)].slice(0, MOST_WATCHED);
     const present = new Map(this.#wanted.map(nearestExisting));
     for (const [folder, { inode, watcher }] of this.#watchers) {
@@ -20,7 +20,9 @@ export class FolderWatcher {
       watcher.close();
       this.#watchers.delete(folder);
     }
+    const before = this.#watchers.size;
     for (const [folder, inode] of present) if (!this.#watchers.has(folder)) this.#start(folder, inode);
+    return this.#watchers.size > before;
   }
 
   #start(folder: string, inode: number): void {
