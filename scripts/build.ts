@@ -9,7 +9,7 @@ import { thirdPartyNotices } from "./notices";
 const ENTRIES = {
   extension: "src/extension/activate.ts",
   cli: "src/cli/launcher.ts",
-"cli-main": "src/cli/main.ts",
+  "cli-main": "src/cli/main.ts",
   "engine-worker": "src/engine/live/engine-worker.ts",
   "history-worker": "src/engine/live/history-worker.ts",
   "scan-worker": "src/engine/ledger/scan-worker.ts",
@@ -41,7 +41,13 @@ const lazyBundles: Plugin = {
   },
 };
 
-const shared: BuildOptions = { bundle: true, minify: !process.argv.includes("--readable"), metafile: true, legalComments: "none", logLevel: "warning" };
+const shared: BuildOptions = {
+  bundle: true,
+  minify: !process.argv.includes("--readable"),
+  metafile: true,
+  legalComments: "none",
+  logLevel: "warning",
+};
 const forNode: BuildOptions = {
   ...shared,
   platform: "node",

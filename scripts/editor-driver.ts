@@ -83,6 +83,14 @@ export class EditorWindow {
     await input.press("Enter");
   }
 
+  async useTheme(name: string): Promise<void> {
+    await this.command("Preferences: Color Theme");
+    await this.page.getByPlaceholder(/Select Color Theme/).fill(name);
+    await this.pick(name);
+    // Webviews get the new colours a moment after the workbench.
+    await sleep(1000);
+  }
+
   async view(layout: "sidebar" | "dashboard"): Promise<Frame> {
     for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(20)) {
       for (const frame of this.page.frames()) {

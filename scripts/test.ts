@@ -13,11 +13,15 @@ function whyNoEditorTests(): string | undefined {
   }
 }
 
+const vitest = (node: string, project: string): void =>
+  run(`"${node}" node_modules/vitest/vitest.mjs run --project ${project}`);
+
 run("npx biome check --error-on-warnings .");
 run("npx tsc");
 run("npx depcruise src webview");
 run("npx tsx scripts/package.ts");
 const obstacle = whyNoEditorTests();
 if (obstacle && process.env.CI) throw new Error(`The editor tests cannot run, because ${obstacle}.`);
-run(`npx vitest run${obstacle ? " --project unit" : ""}`);
+vitest(process.execPath, "unit");
 if (obstacle) console.log(`The editor tests were skipped, because ${obstacle}.`);
+else vitest(process.execPath, "editor");

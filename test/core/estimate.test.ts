@@ -1,0 +1,45 @@
+import fc from "fast-check";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { expect, test } from "vitest";
+import { estimateText } from "../../src/core/estimate/estimate";
+import { familyOf } from "../../src/core/estimate/family";
+import { rangeAround } from "../../src/core/estimate/range";
+import { range } from "../../src/core/format";
+import { readText } from "../../src/engine/files";
+
+test.each(["LICENSE", "src/core/steps/steps.ts", "biome.json", "webview/styles/base.css"])(
+  "the range for %s holds its true count",
+  (path) => {
+    const text = readText(path);
+    const { low, high } = estimateText(text, "gpt-5");
+    expect(countTokens(text)).toSatisfy((tokens) => tokens >= low && tokens <= high);
+  },
+);
+
+test.each([
+  ["claude-opus-4-20250514", "claude"],
+  ["claude-3-5-sonnet-20241022", "claude"],
+  ["claude-opus-4-7[1m]", "claude-4.7"],
+  ["openai/gpt-5-codex", "gpt"],
+  ["llama-4", "unknown"],
+])("%s counts like %s", (model, family) => {
+  expect(familyOf(model)).toBe(family);
+});
+
+test("bounds are rounded outward to two digits", () => {
+  expect(range(rangeAround(1030))).toBe("≈770–1,300");
+});
+
+test("any text has an ordered range, and more text never has fewer tokens", () =>
+  fc.assert(
+    fc.property(
+      fc.string({ unit: "binary" }),
+      fc.string(),
+      fc.constantFrom("gpt-5", "opus", "other"),
+      (text, more, model) => {
+        const { low, mid, high } = estimateText(text, model);
+        expect(low >= 0 && low <= mid && mid <= high).toBe(true);
+        expect(estimateText(text + more, model).mid).toBeGreaterThanOrEqual(mid);
+      },
+    ),
+  ));

@@ -1,0 +1,160 @@
+// The packaged extension in a real editor. The tests share one window and run in order, as one user's day.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import axe from "axe-core";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { Editor } from "../../scripts/editor-driver";
+import { ClaudeLog } from "../support/claude";
+import { Home, source } from "../support/home";
+
+const home = new Home({ keep: true });
+const log = new ClaudeLog(home);
+let editor: Editor;
+let window: Awaited<ReturnType<Editor["open"]>>;
+let sidebar: Awaited<ReturnType<typeof window.view>>;
+
+const eventually = (read) => expect.poll(read, { timeout: 30_000 });
+const textOf = (locator) =>
+  eventually(async () => (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " "));
+const clipboard = () => eventually(() => window.page.evaluate(() => navigator.clipboard.readText()));
+const tab = (name) => sidebar.getByRole("tab", { name }).click();
+
+async function openFile(name) {
+  await window.command("Go to File...");
+  await window.page.locator(".quick-input-box input").fill(name);
+  await window.pick(name);
+}
+
+beforeAll(async () => {
+  home.write("shop/plan.md", ["a", "b", "c", "d", "e", "a"].map((name) => `- [ ] Build src/${name}.ts\n`).join(""));
+  editor = await Editor.launch(home.path);
+  window = await editor.open(home.project);
+  sidebar = await window.openSidebar();
+});
+
+afterAll(async () => {
+  await editor?.close();
+  home.remove();
+});
+
+test("with no session, the sidebar says what to do, and the command asks for signals", async () => {
+  await textOf(sidebar.locator(".empty")).toMatch(/No session yet.*Prompt a coding agent in shop/s);
+  await window.command("Leeway: Should I Start a New Session?");
+  await window.pick("Four or more exploration");
+  await window.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  await window.type("How many tasks", "15");
+  await window.notification(/NEW SESSION: ≈60–80%/).waitFor();
+});
+
+test("a transcript that grows moves the status bar, the chart and the verdict", async () => {
+  log.prompt("Fix <img src=x onerror=alert(1)> [totals](command:workbench.action.quit)").read("cart.ts", source(900));
+  log.delegate({ model: "opus" }, "claude-haiku-4-5").reply("Done.", { context: 50_000 }).save();
+  await textOf(window.status).toContain("25% context");
+  await tab("Context");
+  const picture = () => sidebar.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  const before = await picture();
+
+  log.turn("Add coupons", 140_000).save();
+  await textOf(window.status).toContain("70% context");
+  await textOf(sidebar.locator(".verdict h2")).toMatch(/new session/i);
+  await eventually(picture).not.toBe(before);
+});
+
+test("markup in a prompt stays text, in the notification and in the sidebar", async () => {
+  const notice = window.notification("Save the plan and start afresh").filter({ hasText: "Claude Code" });
+  await textOf(notice).toContain("<img src=x");
+  expect([
+    await notice.locator(".notification-list-item-message a").count(),
+    await sidebar.locator("img, a").count(),
+  ]).toEqual([0, 0]);
+  await window.command("Notifications: Clear All Notifications");
+});
+
+test("the tracker moves the status bar, and a damaged one is named", async () => {
+  home.write("shop/State/token_tracker.json", { current_day: 190_000 });
+  await textOf(window.status).toContain("70% context · 95% today");
+  await textOf(sidebar.locator(".verdict h2")).toMatch(/wait/i);
+  home.write("shop/State/token_tracker.json", { current_day: -1 });
+  await textOf(sidebar.locator(".problems")).toContain("current_day is -1");
+  home.write("shop/State/token_tracker.json", { current_day: 82_000 });
+  await textOf(window.status).toContain("41% today");
+});
+
+test("the tabs show steps, routes and history, by keyboard too", async () => {
+  await tab("Steps");
+  await textOf(sidebar.locator(".saving")).toContain("cart.ts was read whole");
+  await window.page.keyboard.press("ArrowRight");
+  await window.page.keyboard.press("ArrowRight");
+  await textOf(sidebar.locator(".finding")).toContain("Asked for opus, but claude-haiku-4-5 answered");
+  await window.page.keyboard.press("End");
+  await textOf(sidebar.locator("table")).toContain("shop");
+});
+
+test("a step opens its place in the transcript, and the summary can be copied", async () => {
+  await tab("Steps");
+  await sidebar.getByRole("button", { name: /Add coupons/ }).click();
+  await textOf(window.page.locator('[id="status.editor.selection"]')).toContain("Ln 7");
+  await window.command("Leeway: Copy Token Summary");
+  await clipboard().toContain("| 2 | Add coupons |");
+});
+
+test("a plan has a lens, its waves are drawn, and its text can be estimated", async () => {
+  await openFile("plan.md");
+  await window.page.locator(".codelens-decoration a", { hasText: /6.tasks.left/ }).click();
+  await textOf(sidebar.locator("#waves")).toMatch(/Wave 1.*5\. Build src\/e\.ts.*Wave 2/s);
+  await window.command("Leeway: Estimate Tokens in Selection");
+  await window.notification(/plan\.md: ≈\d+–\d+ tokens/).waitFor();
+});
+
+test("a handoff is previewed, then saved, and its resume prompt is copied", async () => {
+  await sidebar.locator("vscode-button", { hasText: "Hand off" }).click();
+  await window.page.locator(".codelens-decoration a", { hasText: /Save.the.handoff/ }).click();
+  await clipboard().toMatch(/\.leeway\/handoff-.* the plan in plan\.md/);
+  expect(readdirSync(join(home.project, ".leeway"))).toContain("MEMORY.md");
+});
+
+test("a budget that is set shows in the sidebar and reaches the command line", async () => {
+  await window.command("Leeway: Set Budget");
+  await window.pick("Week");
+  await window.pick("Another amount");
+  await window.type("How many tokens", "2M");
+  await textOf(sidebar.locator(".meter")).toContain("of 2M · your limit");
+  expect(JSON.parse(home.read(".local/share/leeway/settings.json"))).toEqual({ "budget.weekly": 2_000_000 });
+});
+
+test("a task is routed, usage is exported and the diagnostics are shown", async () => {
+  await window.command("Leeway: Route a Task");
+  await window.type("What should the subagent do", "Rename a variable");
+  await window.page
+    .locator(".quick-input-widget", { hasText: "A mistake would be costly" })
+    .getByRole("button", { name: "OK" })
+    .click();
+  await window.pick("INTERNAL");
+  await window.notification("Dispatch to claude-sonnet-4-5, as a light task").waitFor();
+
+  await window.command("Leeway: Export");
+  await window.pick("Usage as CSV");
+  await window.pick("By model");
+  await window.page.locator(".quick-input-widget", { hasText: "plan.md" }).getByRole("button", { name: "OK" }).click();
+  await eventually(() => home.read("shop/leeway-usage-by-model.csv")).toContain("claude-haiku-4-5,10,");
+
+  await window.command("Leeway: Show Diagnostics");
+  await textOf(window.page.locator(".output-view .view-lines")).toMatch(/Problems|session here/);
+});
+
+test.each(["Light Modern", "Dark High Contrast", "Dark Modern"])("the dashboard passes axe in %s", async (theme) => {
+  await window.useTheme(theme);
+  await window.command("Leeway: Open Dashboard");
+  const dashboard = await window.view("dashboard");
+  await dashboard.locator("#history table").waitFor();
+  await dashboard.evaluate(axe.source);
+  const { violations } = await dashboard.evaluate(() => globalThis.axe.run("#leeway", { iframes: false }));
+  expect(violations.map(({ id, nodes: [first] }) => `${id} ${first.target} ${first.failureSummary}`)).toEqual([]);
+});
+
+test("the demo plays, and leaving it brings the user's session back", async () => {
+  await window.command("Leeway: Play Demo Session");
+  await textOf(window.status).toMatch(/Demo: \d+% context/);
+  await sidebar.getByRole("button", { name: "Leave it" }).click();
+  await textOf(window.status).toMatch(/^\s*70% context/);
+});

@@ -1,0 +1,166 @@
+import { once } from "node:events";
+import { readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Store } from "../../src/engine/store";
+import { ClaudeLog } from "../support/claude";
+import { CodexLog } from "../support/codex";
+import { Home, jsonLines, usage } from "../support/home";
+
+function history(sessions, turns) {
+  const home = new Home();
+  const logs = Array.from({ length: sessions }, (_, index) => new ClaudeLog(home, `s${index}`));
+  for (const log of logs) {
+    for (let turn = 0; turn < turns; turn++) log.turn("Fix the cart", 1110);
+    log.save();
+  }
+  return { home, logs };
+}
+
+const totalsOf = (responses) => usage(10 * responses, 1000 * responses, 100 * responses, 80 * responses);
+const segments = (home) => readdirSync(join(home.leeway, "ledger")).map((name) => join(home.leeway, "ledger", name));
+
+/** One zstd frame of a single stored block, which needs no compressor. */
+function zstd(text) {
+  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38, 0, 0, 0]);
+  header.writeUIntLE(Buffer.byteLength(text) * 8 + 1, 6, 3);
+  return Buffer.concat([header, Buffer.from(text)]);
+}
+
+test("totals outlive a move, an archive, compression, deletion and the loss of the caches", async () => {
+  const { home, logs } = history(1, 3);
+  const rollout = new CodexLog(home).prompt("Fix").reply("Done.", 1000, 400, 50).save();
+  const { totals } = await home.usage();
+  const text = home.read(rollout);
+  const changes = [
+    () => renameSync(join(home.path, logs[0].folder), join(home.path, ".claude/projects/moved")),
+    () => renameSync(rollout, home.write(".codex/archived_sessions/rollout-a.jsonl", "")),
+    () => home.write(".codex/archived_sessions/rollout-b.jsonl.zst", zstd(text)),
+    () => [".claude", ".codex"].map((name) => rmSync(join(home.path, name), { recursive: true })),
+    () => rmSync(join(home.leeway, "cache"), { recursive: true }),
+  ];
+  expect(totals).toEqual(usage(630, 3400, 300, 290));
+  for (const change of changes) {
+    change();
+    expect(await home.usage()).toMatchObject({ totals, problems: [] });
+  }
+});
+
+test("a compressed rollout of several frames is read whole", async () => {
+  const home = new Home();
+  const log = new CodexLog(home);
+  const frames = [1, 2].map(() => zstd(log.prompt("Fix").reply("Done.", 1000, 0, 50).take()));
+  home.write(`${log.path}.zst`, Buffer.concat(frames));
+  expect((await home.usage()).responses).toBe(2);
+});
+
+test("many small updates are merged, and lose nothing", async () => {
+  const { home, logs } = history(1, 0);
+  for (let turn = 0; turn < 70; turn++) {
+    logs[0].turn("Fix the cart", 1110).save();
+    await home.usage();
+  }
+  rmSync(join(home.path, ".claude"), { recursive: true });
+  rmSync(join(home.leeway, "cache"), { recursive: true });
+  expect((await home.usage()).totals).toEqual(totalsOf(70));
+  expect(segments(home).length).toBeLessThan(35);
+});
+
+test("four processes at once, some killed on the way, lose and double nothing", async () => {
+  const { home, logs } = history(320, 30);
+  for (let round = 0; round < 8; round++) {
+    const processes = [1, 2, 3, 4].map(() => home.start(["usage"]));
+    const ended = processes.map((each) => once(each, "exit"));
+    logs[round].turn("More", 1110).save();
+    await sleep(60 + round * 70);
+    processes[0].kill("SIGKILL");
+    expect((await Promise.all(ended)).slice(1).map(([code]) => code)).toEqual([0, 0, 0]);
+  }
+  expect(home.json(["usage"]).totals).toEqual(totalsOf(9608));
+  rmSync(join(home.path, ".claude"), { recursive: true });
+  rmSync(join(home.leeway, "cache"), { recursive: true });
+  expect(await home.usage()).toMatchObject({ totals: totalsOf(9608), problems: [] });
+});
+
+test.each([
+  ["ENOSPC", "the disk is full"],
+  ["EROFS", "the disk is read-only"],
+  ["EACCES", "permission is denied"],
+])("when writing fails with %s, the totals are right and the cause is named", async (code, cause) => {
+  const { home, logs } = history(1, 1);
+  await home.usage();
+  logs[0].turn("More", 1110).save();
+  const write = vi.spyOn(Store.prototype, "write").mockImplementation(() => {
+    throw Object.assign(new Error(code), { code });
+  });
+  onTestFinished(() => write.mockRestore());
+  expect(await home.usage()).toMatchObject({
+    totals: totalsOf(2),
+    problems: [{ message: expect.stringContaining(cause) }],
+  });
+  write.mockRestore();
+  expect(await home.usage()).toMatchObject({ totals: totalsOf(2), problems: [] });
+});
+
+test.each([
+  ["damaged", (text) => text.slice(0, -20)],
+  ["newer version", (text) => text.replace('"version":1', '"version":2')],
+])("a segment that is %s is named and left as it is", async (cause, spoil) => {
+  const { home } = history(2, 2);
+  await home.usage();
+  const [segment] = segments(home);
+  const spoiled = spoil(home.read(segment));
+  home.write(segment, spoiled);
+  const { totals, problems } = await home.usage();
+  expect([totals, home.read(segment)]).toEqual([totalsOf(4), spoiled]);
+  expect(problems.find(({ path }) => path === segment).message).toContain(cause);
+});
+
+test("version 1, as documented, opens", async () => {
+  const home = new Home();
+  const group = {
+    agent: "codex",
+    session: "s",
+    project: "/p",
+    model: "m",
+    rows: [["r1", 1798761600000, 1, 2, 3, 4, 0, 2, 0, 0.5]],
+  };
+  home.write("leeway/ledger/any.jsonl", jsonLines([{ format: "leeway-ledger", version: 1, groups: 1 }, group]));
+  expect((await home.usage()).rows).toMatchObject([{ key: "2027-01-01", usage: usage(1, 2, 3, 4), cost: 0.5 }]);
+});
+
+test("the ledger holds no prompt text", async () => {
+  const { home } = history(1, 1);
+  await home.usage();
+  expect(home.read(segments(home)[0])).not.toContain("cart");
+});
+
+test.each([
+  [
+    "America/New_York",
+    ["2026-11-01T03:59:00Z", "2026-11-01T04:00:00Z", "2026-11-02T04:59:00Z"],
+    { "2026-10-31": 1, "2026-11-01": 2 },
+  ],
+  ["Europe/Paris", ["2026-03-29T21:59:00Z", "2026-03-29T22:00:00Z"], { "2026-03-29": 1, "2026-03-30": 1 }],
+  ["Asia/Kathmandu", ["2026-06-01T18:14:00Z", "2026-06-01T18:15:00Z"], { "2026-06-01": 1, "2026-06-02": 1 }],
+])("days are cut in %s", (zone, times, days) => {
+  const home = new Home();
+  const log = new ClaudeLog(home);
+  for (const timestamp of times) log.reply("Done.", { timestamp });
+  log.save();
+  expect(
+    Object.fromEntries(home.json(["usage", "--timezone", zone]).rows.map(({ key, responses }) => [key, responses])),
+  ).toEqual(days);
+});
+
+test("a known model has its list price, and an unknown one is unpriced", async () => {
+  const home = new Home();
+  const log = new ClaudeLog(home).turn("Fix", 100_110);
+  Object.assign(log, { model: "home-made" }).turn("Fix").save();
+  const costs = Object.fromEntries((await home.usage("model")).rows.map(({ key, cost }) => [key, cost]));
+  expect(costs).toEqual({
+    "claude-sonnet-4-5": expect.closeTo((10 * 3 + 100_000 * 0.3 + 100 * 3.75 + 80 * 15) / 1e6, 6),
+    "home-made": null,
+  });
+});

@@ -1,0 +1,65 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ClaudeLog } from "../support/claude";
+import { Home } from "../support/home";
+import { startEngine } from "../support/live";
+
+const text = ({ status }) => status.text;
+
+test("folders that appear later, appends, the tracker and a deletion all reach the snapshot", async () => {
+  const home = new Home();
+  const live = await startEngine(home);
+  expect(live.snapshot.status.verdict).toBe("unknown");
+  const log = new ClaudeLog(home).turn("Fix the cart", 50_000);
+  const path = log.save();
+  await live.until(text).toBe("25% context");
+  log.turn("More", 140_000).turn("And more", 142_000).save();
+  home.write("shop/state/token_tracker.json", { current_day: 82_000 });
+  await live.until(text).toBe("71% context · 41% today");
+  expect(live.notices).toMatchObject([{ setting: "notify.newSession" }]);
+  rmSync(path);
+  await live.until(text).toBe("41% today");
+});
+
+test("the view follows prompts across roots, unless a session is pinned", async () => {
+  const home = new Home();
+  const first = new ClaudeLog(home, "first").turn("Fix the cart");
+  first.save();
+  const live = await startEngine(home, [home.project, join(home.path, "blog")]);
+  const title = ({ status }) => status.session.title;
+  Object.assign(new ClaudeLog(home, "second", join(home.path, "blog")), { time: Date.now() })
+    .turn("Write a post")
+    .save();
+  await live.until(title).toBe("Write a post");
+  await live.service.pin("claude-code:first");
+  await live.until(title).toBe("Fix the cart");
+});
+
+test("of several windows, one claims a notice", async () => {
+  const home = new Home();
+  const windows = [await startEngine(home), await startEngine(home)];
+  expect((await Promise.all(windows.map(({ service }) => service.claim("stop")))).sort()).toEqual([false, true]);
+});
+
+test("the history lists a session, with its title, and suggests limits", async () => {
+  const home = new Home();
+  new ClaudeLog(home, "old", "/elsewhere").turn("Fix the blog").save();
+  const live = await startEngine(home);
+  await live.until(({ history }) => history?.sessions).toMatchObject([{ title: "Fix the blog", budgetTokens: 190 }]);
+  expect(await live.service.limitSuggestions()).toContainEqual(
+    expect.objectContaining({ setting: "budget.daily", tokens: 190 }),
+  );
+  await live.service.openPast(live.snapshot.history.sessions[0]);
+  await live.until(({ session }) => session?.title).toBe("Fix the blog");
+});
+
+test("the demo runs through the engine and leaves nothing in the user's data", async () => {
+  const home = new Home();
+  const live = await startEngine(home);
+  await live.service.playDemo();
+  await live.until(({ session }) => session?.steps.length).toBeGreaterThan(3);
+  const { path } = live.snapshot.session;
+  await live.service.stopDemo();
+  expect([existsSync(path), (await home.usage()).responses]).toEqual([false, 0]);
+});
