@@ -1,6 +1,7 @@
 // Finds or obtains code-server, and runs it with Leeway installed in a profile of its own.
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { onPath } from "./run";
@@ -17,8 +18,11 @@ const NPM_PREFIX = join(TOOLS, "code-server-npm");
 /** The last release that runs on Node 20. */
 const NPM_RELEASE = "code-server@4.100.3";
 
-/** The Node 22 that conda-forge's code-server brings, which has `node:sqlite`. */
-export const BUNDLED_NODE = join(CONDA_PREFIX, "bin/node");
+const BUNDLED_NODE = join(CONDA_PREFIX, "bin/node");
+
+/** This Node if it has `node:sqlite`, or else the Node 22 that conda-forge's code-server brings. */
+export const findNodeWithSqlite = (): string | undefined =>
+  isBuiltin("node:sqlite") ? process.execPath : [BUNDLED_NODE].find(existsSync);
 
 export function findCodeServer(): Launcher | undefined {
   // conda's own launcher splits its arguments on spaces, so its entry point is run directly.

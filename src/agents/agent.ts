@@ -1,6 +1,6 @@
 // What an agent's folder provides. Agents say where their files are and what the records mean; the engine does the I/O.
 import type { WindowRules } from "../core/budget/window";
-import type { Emit } from "../core/events";
+import type { Emit, EventBody } from "../core/events";
 import type { Preset } from "../core/routing/vocabulary";
 import type { Json } from "./json";
 
@@ -9,6 +9,8 @@ export interface Agent {
   label: string;
   typicalFixedPrompt: number;
   omitsToolResults?: boolean;
+  /** Why its history is empty, for an agent whose files hold no usage. */
+  whyNoUsage?: string;
   formats: Record<string, Format>;
   /** Where it keeps its files. With none of them present, nothing else is called. */
   roots(host: Host): string[];
@@ -60,6 +62,13 @@ export interface Reading {
   usageOnly: boolean;
 }
 
+export type Say = (event: EventBody) => void;
+
+export const sayAt =
+  ({ emit }: Reading, time: number, thread?: string): Say =>
+  (event) =>
+    emit(Object.assign(event, { time, thread }));
+
 /** JSON lines, only ever appended to. `State` is plain JSON. */
 export interface LogFormat<State> {
   kind: "log";
@@ -75,14 +84,16 @@ export const logFormat = <State>(
   format: Omit<LogFormat<State>, "kind" | "start"> & { start(): State },
 ): LogFormat<State> => ({ kind: "log", ...format });
 
-/** A file that is replayed whole when it changes: one JSON value, or JSON lines that edit each other. */
+/** A file that is replayed whole when it changes: one JSON value, JSON lines that edit each other, or text. */
 export interface DocumentFormat {
-  kind: "document" | "journal";
+  kind: "document" | "journal" | "text";
   read(document: Json, reading: Reading): void;
 }
 
 export interface QueryFormat {
   kind: "query";
+  /** The database holds one figure and overwrites it, so each reading is added to those seen before. */
+  keepsOnlyLatest?: boolean;
   /** A cheap value that changes whenever `read` would give something new. */
   revision(database: Database, source: Source): unknown;
   read(database: Database, reading: Reading): void;
@@ -114,6 +125,7 @@ export interface Host {
   /** A settings or index file, which may have comments. */
   json(path: string): Json | undefined;
   /** The first thing that `pick` finds in a log's opening records. It is remembered, since openings never change. */
-  opening<T>(path: string, pick: (record: Json) => T | undefined): T | undefined;
-  query<T>(path: string, ask: (database: Database) => T): T | undefined;
+  opening<T>(path: string, pick: (record: Json) => T | undefined, mostLines?: number): T | undefined;
+  /** `owner` names the agent in the message, if the database cannot be read. */
+  query<T>(path: string, owner: string, ask: (database: Database) => T): T | undefined;
 }

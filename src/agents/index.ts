@@ -1,7 +1,26 @@
 import type { Agent } from "./agent";
 import { claudeCode } from "./claude-code";
+import { cline, roo } from "./cline";
 import { codex } from "./codex";
+import { copilotChat } from "./copilot-chat";
+import { copilotCli } from "./copilot-cli";
+import { cursor } from "./cursor";
+import { gemini } from "./gemini";
+import { opencode } from "./opencode";
+import { pi, selesai } from "./pi";
 
-export const AGENTS: Agent[] = [claudeCode, codex];
+export const AGENTS: Agent[] = [
+  claudeCode,
+  codex,
+  cursor,
+  copilotChat,
+  copilotCli,
+  gemini,
+  pi,
+  selesai,
+  opencode,
+  cline,
+  roo,
+];
 
 export const agentNamed = (name: string): Agent | undefined => AGENTS.find((agent) => agent.name === name);

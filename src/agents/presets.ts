@@ -11,7 +11,7 @@ export function markdownPresets(host: Host, folders: string[]): Preset[] {
       new RegExp(`^${name}:[ \\t]*["']?([^\\s"'#]+)`, "m").exec(frontMatter)?.[1];
     const model = field("model");
     return {
-      name: field("name") ?? basename(path, ".md"),
+      name: field("name") ?? basename(path).replace(/(\.agent)?\.md$/, ""),
       model: model === "inherit" ? undefined : model,
       effort: field("effort"),
       changedAt: host.changedAt(path),

@@ -23,6 +23,7 @@ export interface Diagnostics {
     sources: number;
     responses: number;
     sessionsHere: number;
+    whyNoUsage?: string;
   }[];
   problems: Problem[];
 }
@@ -42,6 +43,7 @@ export function diagnose(project: Project, history: Pick<History, "accounts" | "
       label: agent.label,
       roots: (present.length ? present : roots.slice(0, 1)).map(({ path }) => path),
       installed: present.length > 0,
+      whyNoUsage: agent.whyNoUsage,
       sources: history.sources[agent.name] ?? 0,
       responses: sum(
         history.accounts.filter((account) => account.agent === agent.name),
@@ -72,12 +74,21 @@ export function diagnosticSections({
   agents,
   problems,
 }: Diagnostics): Section[] {
-  const describe = ({ installed, roots, sources, responses, sessionsHere }: Diagnostics["agents"][number]): string => {
+  const describe = ({
+    installed,
+    roots,
+    sources,
+    responses,
+    sessionsHere,
+    whyNoUsage,
+  }: Diagnostics["agents"][number]): string => {
     if (!installed) return roots.length ? `not found in ${roots.join(", ")}` : "not found";
     const usage =
-      responses || !sources
-        ? `${plural(responses, "response")} from ${plural(sources, "source")}`
-        : `${plural(sources, "source")}, but none yields any usage`;
+      whyNoUsage && !responses
+        ? `usage unknown: ${whyNoUsage}`
+        : responses || !sources
+          ? `${plural(responses, "response")} from ${plural(sources, "source")}`
+          : `${plural(sources, "source")}, but none yields any usage`;
     return `${plural(sessionsHere, "session")} here · ${usage} · ${roots.join(", ")}`;
   };
   return [

@@ -22,13 +22,13 @@ export class Openings {
 
   constructor(private readonly store: Store) {}
 
-  find<T>(path: string, pick: (record: Json) => T | undefined): T | undefined {
+  find<T>(path: string, pick: (record: Json) => T | undefined, mostLines = MOST_OPENING_LINES): T | undefined {
     this.#known ??= this.store.readCache("openings") ?? {};
     if (path in this.#known) return this.#known[path] as T;
     const stamp = stampOf(statOf(path));
     if (!stamp || this.#barren.get(path) === stamp) return undefined;
     let found: T | undefined;
-    readOpening(path, MOST_OPENING_LINES, (record) => {
+    readOpening(path, mostLines, (record) => {
       found = pick(record);
       return found === undefined;
     });
@@ -104,13 +104,13 @@ export class FileHost implements Host {
     return stamp ? this.#parsed.get(path)?.value : undefined;
   }
 
-  opening<T>(path: string, pick: (record: Json) => T | undefined): T | undefined {
-    return this.#attempt(path, () => this.shared.openings.find(path, pick));
+  opening<T>(path: string, pick: (record: Json) => T | undefined, mostLines?: number): T | undefined {
+    return this.#attempt(path, () => this.shared.openings.find(path, pick, mostLines));
   }
 
-  query<T>(path: string, ask: (database: Database) => T): T | undefined {
+  query<T>(path: string, owner: string, ask: (database: Database) => T): T | undefined {
     return this.exists(path)
-      ? this.shared.problems.guard(path, "It cannot be read", () => withDatabase(path, ask))
+      ? this.shared.problems.guard(path, `${owner}’s sessions in it cannot be read`, () => withDatabase(path, ask))
       : undefined;
   }
 

@@ -45,7 +45,11 @@ export class Machine {
 
     const home = homeFolder(env);
     const shared = { problems: this.problems, openings: this.openings };
-    const others = settings.extraFolders.map((folder) => new FileHost(expandHome(folder, home), {}, shared));
+    // Variables that move an agent's files belong to this home alone.
+    const { WSL_DISTRO_NAME } = env;
+    const others = settings.extraFolders.map(
+      (folder) => new FileHost(expandHome(folder, home), { WSL_DISTRO_NAME }, shared),
+    );
     for (const other of others)
       if (!other.exists(other.home))
         this.problems.set(other.home, "This folder, from the extraFolders setting, does not exist.");

@@ -1,31 +1,21 @@
 import { describe, expect, test } from "vitest";
-import { findSessions } from "../../src/engine/session/discover";
 import { Home } from "../support/home";
-import { capture, captureNames, hasSharedData, publicFiles } from "../support/reference";
-
-async function reportsIn(home) {
-  const project = home.open();
-  const reports = [];
-  for (const found of findSessions(project.machine, project.workspace)) {
-    const follower = await project.open(found, "full");
-    const session = follower.session();
-    reports.push(project.report(follower, session, project.check({ session })));
-  }
-  return reports;
-}
+import { capture, captureNames, hasSharedData, publicFiles, reportsIn } from "../support/reference";
 
 describe.skipIf(!hasSharedData)("with the reference data", () => {
-  test.each(captureNames(/^(claude|codex)/))("%s gives the totals that the model served", async (name) => {
+  test.each(captureNames(/^(?!opencode)/))("%s gives the totals that the model served", async (name) => {
     const { home, truth } = capture(name);
     const { totals, problems } = await home.usage();
     expect(totals).toMatchObject(truth.expectedTotals);
     expect(problems).toEqual([]);
   });
 
-  test.each(captureNames(/^claude-(subagents|hooks|v)|^codex.*subagents/))(
+  test.each(captureNames(/^claude-(subagents|hooks|v)|^(?!opencode).*subagents/))(
     "%s lists each dispatch once",
     async (name) => {
-      const routes = (await reportsIn(capture(name).home)).flatMap((report) => report.routes);
+      const { home, truth } = capture(name);
+      const routes = (await reportsIn(home)).flatMap((report) => report.routes);
+      for (const { actualModel } of routes) expect(JSON.stringify(truth)).toContain(`"${actualModel}"`);
       expect(routes.length).toBeGreaterThan(0);
       expect(new Set(routes.map(({ id }) => id)).size).toBe(routes.length);
       expect(routes.filter(({ actualModel, usage }) => !actualModel || !usage)).toEqual([]);
@@ -41,9 +31,9 @@ describe.skipIf(!hasSharedData)("with the reference data", () => {
 
   test("every public session opens, with a context inside its window and no absurd rate", async () => {
     const home = new Home();
-    for (const path of publicFiles(/^(claude|codex)/)) {
+    for (const path of publicFiles()) {
       const { context, throughput } = await home.look(path);
-      expect(context.percent, path).toBeLessThanOrEqual(100);
+      expect(context.tokens, path).toSatisfy((tokens) => tokens >= 0 && tokens <= context.window);
       expect(
         throughput.measurements.filter(({ tokensPerSecond }) => tokensPerSecond > 1000),
         path,

@@ -1,6 +1,8 @@
 // The reference data, which is other people's and lies beside the checkout. Tests that need it skip without it.
+
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { hasSharedData, sharedPath } from "../../scripts/shared-data";
+import { findSessions } from "../../src/engine/session/discover";
 import { Home } from "./home";
 
 export { hasSharedData };
@@ -15,10 +17,19 @@ export function capture(name) {
   return { home, truth: JSON.parse(readFileSync(sharedPath("data/captures", name, "truth.json"), "utf8")) };
 }
 
-export function publicFiles(agents) {
+export function publicFiles() {
   if (!hasSharedData) return [];
   const names = readdirSync(sharedPath("data/public"), { recursive: true });
-  return names
-    .filter((name) => agents.test(name) && /(?<!\.meta)\.jsonl?$/.test(name))
-    .map((name) => sharedPath("data/public", name));
+  return names.filter((name) => /(?<!\.meta)\.jsonl?$/.test(name)).map((name) => sharedPath("data/public", name));
+}
+
+export async function reportsIn(home) {
+  const project = home.open();
+  const reports = [];
+  for (const found of findSessions(project.machine, project.workspace)) {
+    const follower = await project.open(found, "full");
+    const session = follower.session();
+    reports.push(project.report(follower, session, project.check({ session })));
+  }
+  return reports;
 }

@@ -1,5 +1,6 @@
 import { AGENTS } from "../../agents";
 import { parseDay } from "../../core/calendar";
+import { unique } from "../../core/collections";
 import { inputError } from "../../core/errors";
 import { capitalise, exact, listPrice } from "../../core/format";
 import { GROUPINGS, type Spend, type UsageReport, usageReport } from "../../core/history/usage-report";
@@ -17,10 +18,25 @@ export async function usageCommand(invocation: Invocation): Promise<void> {
   useTimeZone(invocation.text("timezone"));
   const since = firstDay(invocation.text("since"));
 
-  const { accounts } = await updateLedger(invocation.project.machine, Date.now());
+  const { machine } = invocation.project;
+  const { accounts } = await updateLedger(machine, Date.now());
   const report = usageReport(accounts, by, { agent, since });
+  const silent = machine
+    .installed()
+    .map((each) => each.agent)
+    .filter(
+      ({ name, whyNoUsage }) =>
+        whyNoUsage && (agent ?? name) === name && !accounts.some((account) => account.agent === name),
+    );
+  const unknown = unique(silent).map(({ name, label, whyNoUsage }) => ({
+    agent: name,
+    text: `${label}’s usage is unknown: ${whyNoUsage}.`,
+  }));
   if (invocation.flag("csv")) process.stdout.write((await import("../../core/history/csv")).usageCsv(report));
-  else invocation.answer(report, () => usageText(report));
+  else
+    invocation.answer({ ...report, unknown }, () =>
+      [usageText(report), ...unknown.map(({ text }) => text)].join("\n\n"),
+    );
 }
 
 function useTimeZone(timeZone: string | undefined): void {
@@ -60,7 +76,5 @@ function usageText({ by, rows, totals, ...all }: UsageReport): string {
     ...rows.map((row) => cells(row.key, row)),
     cells("Total", { ...all, usage: totals }),
   ]);
-  return table.includes("≥")
-    ? `${table}\n\n≥ The log lacks some final output counts, or some responses are unpriced.`
-    : table;
+  return table.includes("≥") ? `${table}\n\n≥ The log lacks some counts, or some responses are unpriced.` : table;
 }

@@ -72,7 +72,8 @@ function inUse(session: Session, signals: Signal[], window: number): InUse {
   if (reading && !reading.estimated)
     return { tokens: reading.tokens, basis: "reported", range: null, lowerBound: false };
 
-  const tokens = (reading?.tokens ?? fixedPromptOf(session) + (gauge.keptTokens ?? 0)) + gauge.addedSince;
+  const addedSince = reading === gauge.reading ? gauge.addedSince : 0;
+  const tokens = (reading?.tokens ?? fixedPromptOf(session) + (gauge.keptTokens ?? 0)) + addedSince;
   const fromSignals = tokensFromSignals(signals, window);
   if (!reading && lacksToolResults(session))
     return bySignals(fromSignals.mid > tokens ? fromSignals : rangeAround(tokens), true);

@@ -5,6 +5,8 @@ export interface WindowRules {
   /** From the reader's table of models. */
   listed?: number;
   catalog?: number;
+  /** For an agent that sets its own windows, where a catalog would mislead. */
+  assumed?: number;
   /** Taken off both the tokens and the window before the agent computes its percentage. */
   offset?: number;
   /** The sizes to try when usage disproves the window. */
@@ -40,7 +42,7 @@ export function resolveWindow(rules: WindowRules, known: { setting: number; repo
     [rules.listed, "known for this model"],
     [rules.catalog, "model catalog"],
   ];
-  const [tokens = ASSUMED_WINDOW, source = "assumed"] = choices.find(([size]) => size) ?? [];
+  const [tokens = rules.assumed ?? ASSUMED_WINDOW, source = "assumed"] = choices.find(([size]) => size) ?? [];
   if (peak * (rules.usableShare ?? 1) <= tokens) return { tokens, source };
   return { tokens: (rules.sizes ?? USUAL_SIZES).find((size) => size >= peak) ?? peak, source: "inferred from usage" };
 }

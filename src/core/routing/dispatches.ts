@@ -4,6 +4,7 @@ import { familyOf } from "../estimate/family";
 import type { DispatchAction, EventOf, SessionEvent } from "../events";
 import { hash } from "../hash";
 import { type Detection, safeLabel } from "../privacy/patterns";
+import { typedText } from "../session/prompts";
 import { type Declaration, declarationsIn } from "./declaration";
 
 export interface Dispatch extends Omit<DispatchAction, "type" | "brief"> {
@@ -45,7 +46,7 @@ export function recordDispatchEvent(log: DispatchLog, event: SessionEvent, model
       label: safeLabel(action.label || action.role || "Subagent"),
       call: event.id,
       time: event.time,
-      briefHash: hash(action.brief),
+      briefHash: hash(typedText(action.brief)),
       detected: [],
       parentModel: model,
       declared: declarationsIn(action.brief)[0] ?? takeDeclaration(log, action.label),

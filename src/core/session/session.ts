@@ -47,7 +47,9 @@ export const hasContent = (session: Session): boolean =>
 export const modelOf = (session: Session): string | undefined =>
   transcriptsOf(session).find(({ main }) => main.model)?.main.model;
 
-export const lastActiveAt = (session: Session): number => session.transcript.main.lastEventAt || session.changedAt;
+/** Where the latest event has no time, the file's stands in. */
+export const lastActiveAt = ({ transcript: { main }, changedAt }: Session): number =>
+  main.phaseSince ? main.lastEventAt : changedAt;
 
 export const lastPromptedAt = (session: Session): number =>
   session.transcript.conversation.lastPromptAt || session.changedAt;

@@ -2,6 +2,7 @@ import type { EventOf, ModelResponse, SessionEvent } from "../events";
 import { hash } from "../hash";
 import { type DispatchLog, emptyDispatchLog, recordDispatchEvent } from "../routing/dispatches";
 import { addUsage, noUsage, type Usage } from "../usage";
+import { typedText } from "./prompts";
 
 export type ResponseRecord = Pick<ModelResponse, "key" | "model" | "usage" | "timing" | "aside"> & {
   /** How much the response visibly wrote, which shows whether its output count can be final. */
@@ -65,7 +66,7 @@ export function applyToThread(thread: Thread, event: SessionEvent): void {
   }
   const latest = thread.responses.at(-1);
   if (event.kind === "model") thread.model = event.model;
-  else if (event.kind === "prompt") thread.firstPromptHash ??= hash(event.text);
+  else if (event.kind === "prompt") thread.firstPromptHash ??= hash(typedText(event.text));
   else if (event.kind === "response") recordResponse(thread, event);
   else if (event.kind === "stream") replaceOrAppend(thread.streams, event, () => true);
   else if (event.kind === "reply" && latest) latest.visibleTokens += event.text.length / CHARACTERS_PER_TOKEN;

@@ -51,7 +51,7 @@ export function scan(jobs: Job[], nextJob: Int32Array, deliver: (batch: Batch) =
         else if (event.kind === "plan-limit") {
           const kind = `${agent} ${event.minutes} ${event.refused}`;
           if (event.time >= (readings.get(kind)?.time ?? 0)) readings.set(kind, { ...event, agent });
-        } else if (event.kind === "response" && totalTokens(event.usage) > 0) {
+        } else if (event.kind === "response" && (totalTokens(event.usage) > 0 || event.aside)) {
           if (owner?.model !== event.model) owner = { agent, session, project, model: event.model };
           event.time ||= Math.round(statOf(source.path)?.mtimeMs ?? 0);
           entries.add({ owner, row: rowOf(event) });

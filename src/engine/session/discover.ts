@@ -6,6 +6,7 @@ import { inputError } from "../../core/errors";
 import { LARGEST_RECORD, namedFile, readText } from "../files";
 import type { Installation, Machine } from "../machine";
 import { isCompressed } from "../sources/bytes";
+import { withDatabase } from "../sources/database";
 import { parseLine, readOpening } from "../sources/records";
 import { workspaceOf } from "../workspace";
 
@@ -47,9 +48,12 @@ export function recogniseFile(machine: Machine, name: string): Promise<FoundSess
       return undefined;
     };
     const lines: Json[] = [];
-    readOpening(path, LINES_TO_RECOGNISE, (record) => lines.push(record));
+    const isDatabase = /\.(db|vscdb)$/.test(path) && statSync(path).isFile();
+    if (!isDatabase) readOpening(path, LINES_TO_RECOGNISE, (record) => lines.push(record));
     const fromLines = recognise(lines);
     if (fromLines) return fromLines;
+    if (isDatabase)
+      throw inputError(withDatabase(path, () => "it holds no session that can be opened by naming the file"));
 
     const { size } = statSync(path);
     const whole = size <= LARGEST_RECORD && !isCompressed(path) ? parseLine(readText(path, LARGEST_RECORD)) : undefined;

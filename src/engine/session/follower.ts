@@ -220,7 +220,11 @@ export class Follower {
     const model = transcripts.find(({ main }) => main.model)?.main.model ?? "";
     const rules = agent.windowRules({ model, version: transcripts[0]?.version, cwd: this.cwd }, host);
     const isKnown =
-      !model || rules.configured || rules.listed || transcripts.some(({ conversation }) => conversation.gauge.window);
+      !model ||
+      rules.configured ||
+      rules.listed ||
+      rules.assumed ||
+      transcripts.some(({ conversation }) => conversation.gauge.window);
     if (!isKnown && this.#state.catalog?.model !== model) {
       this.#state.catalog = { model, window: (await import("../../core/history/catalog")).catalogWindow(model) };
       this.#isUnsaved = true;

@@ -7,7 +7,7 @@ import { stampOf, statOf } from "../files";
 const BUSY_TIMEOUT_MS = 250;
 
 /** A commit goes to the write-ahead log and leaves the main file as it was. */
-export const databaseStamp = (path: string): string => `${stampOf(statOf(path))} ${stampOf(statOf(`${path}-wal`))}`;
+export const databaseStamp = (path: string): string => stampOf(statOf(path)) + stampOf(statOf(`${path}-wal`));
 
 function open(path: string): DatabaseSync {
   const { emitWarning } = process;

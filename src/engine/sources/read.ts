@@ -46,23 +46,26 @@ export function readSource(
 function readDocument(format: DocumentFormat, reading: Reading, stats: Stats, sink: Sink): Cursor {
   const { path } = reading.source;
   const entries: Json[] = [];
-  if (format.kind === "journal") readOpening(path, Number.POSITIVE_INFINITY, (entry) => entries.push(entry));
-  const document = format.kind === "journal" ? (entries as unknown as Json) : parseLine(readText(path, LARGEST_RECORD));
+  const damaged =
+    format.kind === "journal" ? readOpening(path, Number.POSITIVE_INFINITY, (entry) => entries.push(entry)) : 0;
+  const content = format.kind === "journal" ? entries : readText(path, LARGEST_RECORD);
+  const document = format.kind === "document" ? parseLine(content as string) : (content as unknown as Json);
   // Parsing comes before the reset, so a file that is caught half written leaves the last good result.
   if (!document) throw inputError("it is not valid JSON, or is still being written");
   sink.reset();
   format.read(document, reading);
-  return { stamp: stampOf(stats), changedAt: stats.mtimeMs, records: 1 };
+  return { stamp: stampOf(stats), changedAt: stats.mtimeMs, records: 1, damaged };
 }
 
 function readQuery(format: QueryFormat, reading: Reading, earlier: Cursor | undefined, sink: Sink): Cursor {
   const { source } = reading;
+  const { changedAt = 0 } = source;
   const stamp = databaseStamp(source.path);
   return withDatabase(source.path, (database) => {
     const revision = JSON.stringify(format.revision(database, source) ?? null);
-    if (earlier?.revision === revision) return { ...earlier, stamp };
-    sink.reset();
+    if (earlier?.revision === revision) return { ...earlier, stamp, changedAt };
+    if (!earlier || !format.keepsOnlyLatest) sink.reset();
     format.read(database, reading);
-    return { stamp, revision, changedAt: source.changedAt ?? 0, records: 1 };
+    return { stamp, revision, changedAt, records: 1 };
   });
 }

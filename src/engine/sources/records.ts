@@ -16,11 +16,12 @@ export function parseLine(line: string): Json | null | undefined {
   }
 }
 
-/** Hands over a log's records from its start, until `take` returns false or `mostLines` have been tried. */
-export function readOpening(path: string, mostLines: number, take: (record: Json) => unknown): void {
-  let linesLeft = mostLines;
+/** Hands over a log's records from its start, until `take` returns false or `mostLines` have been tried. Returns how many were damaged. */
+export function readOpening(path: string, mostLines: number, take: (record: Json) => unknown): number {
+  let [linesLeft, damaged] = [mostLines, 0];
   const line = (bytes: Buffer): void => {
     const record = linesLeft-- > 0 && parseLine(bytes.toString());
+    if (record === undefined) damaged++;
     if (record && take(record) === false) linesLeft = 0;
   };
   const splitter = new LineSplitter({ line, oversized: () => linesLeft-- });
@@ -32,6 +33,8 @@ export function readOpening(path: string, mostLines: number, take: (record: Json
     },
     OPENING_PIECE,
   );
-  const last = splitter.takeUnfinished();
+  // A last line with no newline may still be on its way, so it is never damaged.
+  const [last, damagedWholeLines] = [splitter.takeUnfinished(), damaged];
   if (last) line(last);
+  return damagedWholeLines;
 }

@@ -1,0 +1,61 @@
+// The sessions of Cline's SDK: one document of messages, rewritten whole.
+import { totalTokens } from "../../core/usage";
+import { type DocumentFormat, type Say, sayAt } from "../agent";
+import { amount, argumentText, contentText, isTrue, type Json, list, splitInput, text } from "../json";
+import { callEvents, type Tools } from "../tools";
+
+const TOOLS: Tools = {
+  read: /^read_files?$/,
+  search: /^search_(codebase|files)$/,
+  edit: /^(editor|apply_patch|replace_in_file)$/,
+  write: /^write_to_file$/,
+  command: /^(run_commands|execute_command)$/,
+  fetch: /^fetch_web_content$/,
+  dispatch: /^spawn_agent$/,
+};
+
+export const sessionFormat: DocumentFormat = {
+  kind: "document",
+
+  read({ messages }, reading) {
+    let at = amount(list(messages).find(({ ts }) => ts)?.ts);
+    for (const message of list(messages)) {
+      at = amount(message.ts) || at;
+      const say = sayAt(reading, at);
+      if (text(message.role) === "assistant") readResponse(message, `${text(message.id)}@${at}`, say);
+      else if (!reading.usageOnly) readInput(message, say);
+    }
+  },
+};
+
+function readInput({ content }: Json, say: Say): void {
+  const results = list(content).filter(({ type }) => text(type) === "tool_result");
+  for (const result of results)
+    say({
+      kind: "result",
+      id: text(result.tool_use_id),
+      text: argumentText(result.content),
+      failed: isTrue(result.is_error),
+    });
+  if (!results.length) say({ kind: "prompt", text: contentText(content) });
+}
+
+function readResponse({ modelInfo, metrics, content }: Json, key: string, say: Say): void {
+  const model = text(modelInfo?.id);
+  const calls = list(content).filter(({ type }) => text(type) === "tool_use");
+  if (model) say({ kind: "model", model });
+  if (metrics) {
+    const usage = splitInput(
+      metrics.inputTokens,
+      metrics.cacheReadTokens,
+      metrics.cacheWriteTokens,
+      metrics.outputTokens,
+    );
+    say({ kind: "response", key, model, usage, cost: amount(metrics.cost) || undefined });
+    say({ kind: "context", tokens: totalTokens(usage) });
+  }
+  if (contentText(content)) say({ kind: "reply", text: contentText(content) });
+  for (const { id, name, input } of calls)
+    for (const event of callEvents(TOOLS, text(id), text(name), list(input?.files)[0] ?? input)) say(event);
+  if (!calls.length) say({ kind: "turn-end" });
+}

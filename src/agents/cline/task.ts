@@ -1,0 +1,113 @@
+// A task's ui_messages.json: what the chat panel showed, with details as JSON inside the text.
+import { totalTokens, type Usage } from "../../core/usage";
+import { type DocumentFormat, type Say, sayAt } from "../agent";
+import { amount, contentText, count, type Json, list, optional, parseJson, splitInput, text } from "../json";
+import { callEvents, type Tools } from "../tools";
+
+const TOOLS: Tools = {
+  read: /^readFile$/,
+  search: /^(searchFiles|codebaseSearch|listFiles\w*|listCodeDefinitionNames)$/,
+  edit: /^(editedExistingFile|appliedDiff|insertContent|searchAndReplace|fileDeleted)$/,
+  write: /^newFileCreated$/,
+  command: /^command$/,
+  fetch: /^web(Fetch|Search)$/,
+  todos: /^updateTodoList$/,
+};
+
+const ROO_INCLUDES_CACHE_SINCE = Date.UTC(2025, 9, 31);
+const WINDOW = /# Context Window Usage\s+[\d,.]+ \/ ([\d,.]+)K/;
+
+interface Task {
+  isRoo: boolean;
+  model: string;
+  context: number;
+  /** The tool call whose result opens the next request. */
+  awaited?: string;
+}
+
+export const taskFormat = (isRoo: boolean): DocumentFormat => ({
+  kind: "document",
+
+  read(entries, reading) {
+    const task: Task = { isRoo, model: "", context: 0 };
+    for (const [index, entry] of list(entries).entries()) {
+      const say = sayAt(reading, amount(entry.ts));
+      const kind = text(entry.say ?? entry.ask);
+      task.model = optional(entry.modelInfo?.modelId) ?? task.model;
+      if (/^(api_req_started|deleted_api_reqs|subagent_usage)$/.test(kind))
+        readRequest(entry, `${reading.source.session}:${amount(entry.ts)}`, task, say);
+      else if (!reading.usageOnly && !entry.partial) readShown(index === 0 ? "task" : kind, entry, task, say);
+    }
+  },
+});
+
+function usageOf(
+  { tokensIn, tokensOut, cacheReads, cacheWrites, apiProtocol }: Json,
+  at: number,
+  isRoo: boolean,
+): Usage {
+  const cached = count(cacheReads) + count(cacheWrites);
+  const includesCache =
+    isRoo && count(tokensIn) >= cached && (at >= ROO_INCLUDES_CACHE_SINCE || text(apiProtocol) !== "anthropic");
+  return splitInput(count(tokensIn) + (includesCache ? 0 : cached), cacheReads, cacheWrites, tokensOut);
+}
+
+function readRequest(entry: Json, key: string, task: Task, say: Say): void {
+  const details = parseJson(entry.text) ?? {};
+  const usage = usageOf(details, amount(entry.ts), task.isRoo);
+  const aside = text(entry.say) !== "api_req_started";
+  const [sent = "", environment = ""] = text(details.request).split("<environment_details>");
+
+  if (task.awaited && sent)
+    say({
+      kind: "result",
+      id: task.awaited,
+      text: sent,
+      failed: /<error>|exit code:? [1-9]/i.test(sent.slice(0, 500)),
+    });
+  if (task.model) say({ kind: "model", model: task.model });
+  if (totalTokens(usage))
+    say({ kind: "response", key, model: task.model, usage, aside, cost: amount(details.cost) || undefined });
+  if (aside) return;
+
+  task.awaited = undefined;
+  task.context = totalTokens(usage) || task.context;
+  say({ kind: "request" });
+  say({ kind: "window", tokens: count(1000 * Number(WINDOW.exec(environment)?.[1]?.replace(",", ""))) });
+  say({ kind: "context", tokens: totalTokens(usage) });
+}
+
+function readShown(kind: string, entry: Json, task: Task, say: Say): void {
+  const content = text(entry.text);
+  if (kind === "task" || kind === "user_feedback")
+    say({ kind: "prompt", text: content, images: list(entry.images).length });
+  else if (kind === "tool" || kind === "command") {
+    const input = kind === "tool" ? parseJson(content) : ({ command: entry.text } as Json);
+    task.awaited = String(amount(entry.ts));
+    for (const event of callEvents(TOOLS, task.awaited, optional(input?.tool) ?? kind, input)) say(event);
+  } else if (kind === "compaction" || kind === "condense_context") {
+    const { tokensBefore, tokensAfter } = parseJson(content) ?? {};
+    const scaled = count(tokensBefore) && Math.round((task.context * count(tokensAfter)) / count(tokensBefore));
+    say({ kind: "compaction", automatic: true });
+    say({ kind: "context", tokens: count(entry.contextCondense?.newContextTokens) || scaled, estimated: true });
+  } else if (/^(text|completion_result|followup|plan_mode_respond)$/.test(kind)) {
+    if (content) say({ kind: "reply", text: content });
+    if (kind !== "text") say({ kind: "turn-end" });
+  }
+}
+
+const modelFormat = (find: (document: Json) => string | undefined): DocumentFormat => ({
+  kind: "document",
+  read(document, { emit }) {
+    const model = find(document);
+    if (model) emit({ kind: "model", time: 0, model });
+  },
+});
+
+export const clineModelFormat = modelFormat((metadata) => optional(list(metadata.model_usage).at(-1)?.model_id));
+
+export const rooModelFormat = modelFormat((messages) =>
+  list(messages)
+    .map(({ content }) => /<model>([^<]{1,100})<\/model>/.exec(contentText(content))?.[1])
+    .findLast(Boolean),
+);

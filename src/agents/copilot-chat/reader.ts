@@ -1,0 +1,108 @@
+// A request is one turn of the user's, however many model calls it took.
+import type { Usage } from "../../core/usage";
+import { type Reading, type Say, sayAt } from "../agent";
+import { amount, count, type Json, list, optional, parseJson, splitInput, text } from "../json";
+import { callEvents, type Tools } from "../tools";
+
+const TOOLS: Tools = {
+  read: /^read_file$/,
+  search: /^((grep|file|semantic)_search|list_dir|list_code_usages)$/,
+  edit: /^((multi_)?replace_string_in_file|insert_edit_into_file|apply_patch)$/,
+  write: /^create_file$/,
+  command: /^run_in_terminal$/,
+  fetch: /^fetch_webpage$/,
+  dispatch: /^runSubagent$/,
+  todos: /^manage_todo_list$/,
+  bookkeeping: /^get_terminal_output$/,
+};
+
+const DEEPEST_RESULT = 30;
+
+export function readChat(chat: Json, reading: Reading): void {
+  const requests = list(chat.requests);
+  reading.emit({ kind: "title", time: 0, title: text(chat.customTitle) });
+  for (const request of requests) readRequest(request, reading);
+
+  // The picker describes the model that will answer next, which is the window that matters.
+  const last = requests.at(-1);
+  const tokens = count(last?.contextUsage?.tokenLimit) || windowOf(chat.inputState?.selectedModel);
+  reading.emit({ kind: "window", time: amount(last?.timestamp), tokens });
+}
+
+function windowOf(model: Json | undefined): number {
+  const { maxInputTokens, maxOutputTokens, maxContextWindowTokens, configurationSchema } = model?.metadata ?? {};
+  const size =
+    count(model?.modelConfiguration?.contextSize) || count(configurationSchema?.properties?.contextSize?.default);
+  const cap = count(maxContextWindowTokens);
+  if (cap && !size) return cap;
+  const input = size || count(maxInputTokens);
+  return input && Math.min(input + count(maxOutputTokens), cap || Number.POSITIVE_INFINITY);
+}
+
+function readRequest(request: Json, reading: Reading): void {
+  const { metadata, timings } = request.result ?? {};
+  const requestedAt = amount(request.timestamp);
+  const endedAt = amount(request.modelState?.completedAt) || requestedAt + amount(timings?.totalElapsed);
+  const [sayFirst, say] = [sayAt(reading, requestedAt), sayAt(reading, endedAt)];
+  const rounds = list(metadata?.toolCallRounds);
+  const isOneCall = rounds.length <= 1 && !list(request.response).some(({ toolId }) => toolId);
+  const asked = text(request.modelId).replace(/^.*\//, "");
+  const model = asked === "auto" ? (optional(metadata?.resolvedModel) ?? asked) : asked;
+
+  if (model) sayFirst({ kind: "model", model });
+  if (!reading.usageOnly) sayFirst({ kind: "prompt", text: text(request.message?.text) });
+
+  // Only a turn of one call can be timed, since the log does not say how long its tools took.
+  const timing =
+    isOneCall && request.result
+      ? { requestedAt, endedAt, toolCall: false, aborted: Boolean(request.result.errorDetails) }
+      : undefined;
+  for (const [index, spend] of spendOf(request, model, isOneCall).entries()) {
+    say({ kind: "response", key: `${text(request.requestId)}:${index}`, ...spend, timing });
+  }
+  if (reading.usageOnly) return;
+
+  for (const round of rounds) readRound(round, metadata?.toolCallResults, say);
+  const shown = rounds.length
+    ? ""
+    : list(request.response)
+        .map((part) => (part.kind ? "" : text(part.value)))
+        .join("");
+  if (shown) say({ kind: "reply", text: shown });
+
+  const prompt = count(request.promptTokens ?? metadata?.promptTokens);
+  const lastOutput = count(
+    request.lastCallCompletionTokens ?? metadata?.outputTokens ?? (isOneCall && request.completionTokens),
+  );
+  if (metadata?.summary) say({ kind: "compaction", automatic: true });
+  say({ kind: "context", tokens: count(request.contextUsage?.currentTokens) || (prompt && prompt + lastOutput) });
+  if (request.result) say({ kind: "turn-end" });
+}
+
+/** Without totals by model, only the last call's prompt is known, and not how much of it was cached. */
+function spendOf(request: Json, model: string, isOneCall: boolean): { model: string; usage: Usage }[] {
+  const totals = list(request.modelTotals).map((total) => ({
+    model: text(total.model),
+    usage: splitInput(total.inputTokens, total.cachedTokens, 0, total.outputTokens),
+  }));
+  const { promptTokens, outputTokens } = request.result?.metadata ?? {};
+  const usage = splitInput(request.promptTokens ?? promptTokens, 0, 0, request.completionTokens ?? outputTokens);
+  if (!isOneCall || !usage.input) usage.lowerBound = true;
+  return totals.length ? totals : usage.input || usage.output ? [{ model, usage }] : [];
+}
+
+function readRound(round: Json, results: Json | undefined, say: Say): void {
+  const calls = list(round.toolCalls);
+  if (text(round.response)) say({ kind: "reply", text: text(round.response) });
+  for (const { id, name, arguments: input } of calls)
+    for (const event of callEvents(TOOLS, text(id), text(name), parseJson(input))) say(event);
+  for (const { id } of calls)
+    if (results?.[text(id)]) say({ kind: "result", id: text(id), text: resultText(results[text(id)], 0) });
+}
+
+/** A result is text, or a tree of the prompt elements that it was rendered to. */
+function resultText(node: Json | undefined, depth: number): string {
+  if (!node || typeof node !== "object" || depth > DEEPEST_RESULT) return text(node);
+  const inside = [...list(node.content), ...list(node.children), node.value, node.node];
+  return text(node.text) + inside.map((child) => resultText(child, depth + 1)).join("");
+}

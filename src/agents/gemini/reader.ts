@@ -1,0 +1,128 @@
+// A chat is a log of changes: a response is written again, whole, each time that one of its tool calls moves on.
+import { pushBounded } from "../../core/collections";
+import type { ResponseTiming } from "../../core/events";
+import { type DocumentFormat, logFormat, type Reading, type Say, sayAt } from "../agent";
+import { argumentText, contentText, count, type Json, list, optional, splitInput, text, time } from "../json";
+import { callEvents, type Tools } from "../tools";
+
+interface State {
+  session?: string;
+  latestAt: number;
+  inputAt: number;
+  /** The messages that a compression keeps are written again, with its time. */
+  compressedAt?: number;
+  seen: string[];
+  response?: { id: string; timing: ResponseTiming };
+}
+
+const TOOLS: Tools = {
+  read: /^read_(file|many_files)$/,
+  search: /^(glob|grep_search|search_file_content|list_directory)$/,
+  edit: /^replace$/,
+  write: /^write_file$/,
+  command: /^run_shell_command$/,
+  fetch: /^(web_fetch|google_web_search)$/,
+  dispatch: /^(invoke_agent|delegate_to_agent|generalist|codebase_investigator|cli_help)$/,
+  todos: /^write_todos$/,
+  bookkeeping: /^(complete_task|update_topic)$/,
+  builtInRoles: /^(generalist|codebase_investigator|cli_help|browser_agent)$/,
+};
+
+const REMEMBERED = 200;
+const start = (): State => ({ latestAt: 0, inputAt: 0, seen: [] });
+
+export const chatFormat = logFormat<State>({ start, markers: ['"tokens"', '"projectHash"'], read: readRecord });
+
+export const oldChatFormat: DocumentFormat = {
+  kind: "document",
+  read: (chat, reading) => readRecord(chat, start(), reading),
+};
+
+function readRecord(record: Json, state: State, reading: Reading): void {
+  if (record.projectHash) {
+    state.session = text(record.sessionId);
+    const isSubagent = text(record.kind) === "subagent";
+    reading.emit({ kind: "identity", time: 0, session: (isSubagent && reading.source.session) || state.session });
+  }
+  const known = state.latestAt;
+  const listed = list(record.messages ?? record.$set?.messages).filter(
+    ({ timestamp }) => !known || time(timestamp) > known,
+  );
+  for (const message of record.type ? [record] : listed) {
+    const at = time(message.timestamp);
+    state.latestAt = Math.max(state.latestAt, at);
+    if (text(message.type) === "gemini") readResponse(message, at, state, reading);
+    else if (text(message.type) === "user" && !reading.usageOnly && isNew(text(message.id), state))
+      readUser(message, at, state, sayAt(reading, at));
+  }
+  const title = optional(record.summary ?? record.$set?.summary);
+  if (title && !reading.source.thread) reading.emit({ kind: "title", time: 0, title });
+}
+
+function isNew(id: string, { seen }: State): boolean {
+  if (id && seen.includes(id)) return false;
+  pushBounded(seen, id, REMEMBERED);
+  return true;
+}
+
+function readUser(message: Json, at: number, state: State, say: Say): void {
+  const content = contentText(message.displayContent ?? message.content);
+  const results = list(list(message.content).map((part) => part.functionResponse));
+  state.inputAt = at;
+  for (const { id, response } of results)
+    if (state.seen.includes(`call ${text(id)}`)) readResult(text(id), response, state, say);
+
+  if (content.slice(0, 2000).includes("<state_snapshot>")) {
+    state.compressedAt = at;
+    say({ kind: "compaction", automatic: true });
+    say({ kind: "injected", text: content, label: "the compression summary", summary: true });
+  } else if (!content || content.startsWith("<session_context>")) return;
+  else if (results.length || at === state.compressedAt || content.startsWith("System: "))
+    say({ kind: "injected", text: content, label: "text added by the agent" });
+  else say({ kind: "prompt", text: content });
+}
+
+function readResponse(message: Json, at: number, state: State, reading: Reading): void {
+  const say = sayAt(reading, at);
+  const { tokens } = message;
+  const [id, model, calls] = [text(message.id), text(message.model), list(message.toolCalls)];
+  if (tokens) {
+    const usage = splitInput(
+      count(tokens.input) + count(tokens.tool),
+      tokens.cached,
+      0,
+      count(tokens.output) + count(tokens.thoughts),
+    );
+    const requestedAt = state.response?.id === id ? state.response.timing.requestedAt : state.inputAt;
+    state.response = { id, timing: { requestedAt, endedAt: at, toolCall: calls.length > 0 } };
+    if (model) say({ kind: "model", model });
+    say({ kind: "response", key: `${state.session}:${id}`, model, usage, timing: state.response.timing });
+    say({ kind: "context", tokens: count(tokens.input) });
+  }
+  if (reading.usageOnly || at === state.compressedAt) return;
+
+  const reply = contentText(message.content);
+  if (reply && isNew(id, state)) say({ kind: "reply", text: reply });
+  for (const call of calls) {
+    if (isNew(`call ${text(call.id)}`, state))
+      for (const event of callEvents(TOOLS, text(call.id), text(call.name), call.args)) say(event);
+  }
+  for (const call of calls.filter(({ result }) => result)) {
+    const sayLater = sayAt(reading, time(call.timestamp) || at);
+    state.inputAt = Math.max(state.inputAt, time(call.timestamp));
+    if (call.agentId) sayLater({ kind: "subagent-start", call: text(call.id), child: text(call.agentId) });
+    readResult(text(call.id), list(call.result)[0]?.functionResponse?.response, state, sayLater);
+  }
+}
+
+/** A command that fails is still a successful call, with its exit code in the output. */
+function readResult(id: string, response: Json | undefined, state: State, say: Say): void {
+  if (!isNew(`result ${id}`, state)) return;
+  const output = argumentText(response?.output ?? response?.error);
+  say({
+    kind: "result",
+    id,
+    text: output,
+    failed: Boolean(response?.error) || /^Exit Code: [1-9]/m.test(output.slice(-500)),
+  });
+}

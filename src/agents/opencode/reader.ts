@@ -1,0 +1,141 @@
+import type { ResponseTiming } from "../../core/events";
+import { totalTokens } from "../../core/usage";
+import { type Database, type QueryFormat, type Reading, sayAt } from "../agent";
+import { amount, argumentText, contentText, count, type Json, optional, text } from "../json";
+import { callEvents, type Tools } from "../tools";
+import type { Message, Tables } from "./tables";
+
+const TOOLS: Tools = {
+  read: /^read$/,
+  search: /^(grep|glob|list|codesearch)$/,
+  edit: /^(edit|multiedit|patch|apply_patch)$/,
+  write: /^write$/,
+  command: /^(bash|shell)$/,
+  fetch: /^web(fetch|search)$/,
+  dispatch: /^(task|subagent)$/,
+  todos: /^todowrite$/,
+  bookkeeping: /^todoread$/,
+  builtInRoles: /^(general|explore)$/,
+  inheritingRoles: /^(general|explore)$/,
+};
+
+const DEEPEST_NESTING = 10;
+
+export const sessionFormat = (tables: Tables): QueryFormat => ({
+  kind: "query",
+
+  revision: (database, { session }) => [
+    rowOf(database, tables, session),
+    ...tables.contents.flatMap((table) => [
+      ...database.rows(`SELECT count(*), sum(time_updated % 1000000000) FROM ${table} WHERE session_id = ?`, session),
+    ]),
+  ],
+
+  read(database, reading) {
+    const { session } = reading.source;
+    const own = rowOf(database, tables, session);
+    let root = own;
+    for (let depth = 0; root?.parent_id && depth < DEEPEST_NESTING; depth++)
+      root = rowOf(database, tables, text(root.parent_id));
+    reading.emit({ kind: "identity", time: 0, session: optional(root?.id), cwd: optional(own?.directory) });
+    if (!text(own?.title).startsWith("New session")) reading.emit({ kind: "title", time: 0, title: text(own?.title) });
+
+    for (const message of tables.messages(database, session)) {
+      // A fork's copies have new ids, so only their age tells them from its own messages.
+      const isCopy = amount(message.data.time?.created) < amount(own?.time_created);
+      if (!reading.usageOnly) readMessage(message, isCopy, reading);
+      else if (!isCopy) readSpend(message, false, reading);
+    }
+  },
+});
+
+const rowOf = (database: Database, { sessions }: Tables, id: string): Json | undefined =>
+  [...database.rows(`SELECT id, parent_id, directory, title, time_created FROM ${sessions} WHERE id = ?`, id)][0];
+
+const modelOf = (data: Json): string => text(data.modelID ?? data.model?.id);
+
+/** Returns the response's size. A row has no tokens until its tools have finished. */
+function readSpend({ id, type, data }: Message, isCopy: boolean, reading: Reading, timing?: ResponseTiming): number {
+  const { input, output, reasoning, cache } = data.tokens ?? {};
+  const usage = {
+    input: count(input),
+    cacheRead: count(cache?.read),
+    cacheWrite: count(cache?.write),
+    output: count(output) + count(reasoning),
+  };
+  const details = {
+    rank: isCopy ? 0 : undefined,
+    aside: type !== "assistant",
+    cost: amount(data.cost) || undefined,
+    timing,
+  };
+  if (totalTokens(usage))
+    sayAt(reading, amount(data.time?.created))({ kind: "response", key: id, model: modelOf(data), usage, ...details });
+  return usage.output ? totalTokens(usage) : 0;
+}
+
+function readMessage(message: Message, isCopy: boolean, reading: Reading): void {
+  const { type, data } = message;
+  const say = sayAt(reading, amount(data.time?.created));
+  const parts = message.parts();
+  const texts = parts.filter((part) => text(part.type) === "text");
+
+  if (type === "assistant") readResponse(message, parts, isCopy, reading);
+  else if (type === "idle") say({ kind: "turn-end" });
+  else if (type === "compaction") {
+    readSpend(message, isCopy, reading);
+    if (data.error || !(data.finish || text(data.status) === "completed")) return;
+    say({ kind: "compaction", automatic: text(data.reason) !== "manual" });
+    say({ kind: "injected", text: contentText(texts), label: "the compaction summary", summary: true });
+  } else {
+    const isTyped = (part: Json): boolean => type === "user" && !part.synthetic;
+    const [typed, added] = [contentText(texts.filter(isTyped)), contentText(texts.filter((part) => !isTyped(part)))];
+    if (typed) say({ kind: "prompt", text: typed.replace(/^"(.*)"$/s, "$1") });
+    if (added) say({ kind: "injected", text: added, label: "text added by the agent" });
+  }
+}
+
+function readResponse(message: Message, parts: Json[], isCopy: boolean, reading: Reading): void {
+  const { data } = message;
+  const calls = parts.filter((part) => text(part.type) === "tool");
+  const timing = timingOf(data, parts, calls.length > 0);
+  const say = sayAt(reading, timing.endedAt);
+
+  sayAt(reading, timing.requestedAt)({ kind: "request" });
+  if (modelOf(data)) say({ kind: "model", model: modelOf(data) });
+  say({ kind: "context", tokens: readSpend(message, isCopy, reading, timing) });
+  const reply = contentText(parts.filter((part) => text(part.type) === "text"));
+  if (reply) say({ kind: "reply", text: reply });
+
+  const idOf = (call: Json): string => text(call.callID ?? call.id);
+  for (const call of calls)
+    for (const event of callEvents(TOOLS, idOf(call), text(call.tool ?? call.name), call.state?.input, isCopy))
+      say(event);
+  for (const call of calls) {
+    const { status, output, content, error, metadata, time } = call.state ?? {};
+    const child = optional(metadata?.sessionId ?? metadata?.sessionID);
+    if (child) say({ kind: "subagent-start", call: idOf(call), child });
+    if (!/^(completed|error)$/.test(text(status))) continue;
+    const result = text(output) || contentText(content) || argumentText(error);
+    const failed = Boolean(error) || count(metadata?.exit) > 0;
+    sayAt(
+      reading,
+      amount(time?.end ?? call.time?.completed) || timing.endedAt,
+    )({ kind: "result", id: idOf(call), text: result, failed });
+  }
+  if (data.error || (data.finish && !calls.length)) say({ kind: "turn-end" });
+}
+
+/** In v1 a response's own end time includes its tools, so its parts say when it stopped writing. */
+function timingOf(data: Json, parts: Json[], toolCall: boolean): ResponseTiming {
+  const requestedAt = amount(data.time?.created);
+  const first = parts.find((part) => /^(reasoning|text|tool)$/.test(text(part.type)));
+  const ends = parts.map((part) => amount(part.state?.time?.start ?? part.time?.end));
+  return {
+    requestedAt,
+    firstTokenAt: (!first?.state && amount(first?.time?.start ?? first?.time?.created)) || undefined,
+    endedAt: amount(data.time?.streamed) || Math.max(requestedAt, ...ends),
+    toolCall,
+    aborted: Boolean(data.error),
+  };
+}

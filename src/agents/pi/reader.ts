@@ -1,0 +1,69 @@
+import type { StreamTiming } from "../../core/events";
+import { logFormat, type Reading } from "../agent";
+import { amount, contentText, count, type Json, text, time } from "../json";
+import { type Line, readMessage, readSpend, type State } from "./messages";
+import { headerOf, namesSubagent, sessionIn } from "./paths";
+
+export const sessionFormat = logFormat<State>({
+  start: () => ({}),
+  markers: ['"usage"', '"session'],
+
+  read(entry, state, reading) {
+    const { emit, source } = reading;
+    const header = headerOf(entry);
+    if (header) {
+      state.header = header;
+      const isFreshSubagent = source.path.endsWith("session.jsonl");
+      return emit({
+        kind: "identity",
+        time: 0,
+        session: (isFreshSubagent && sessionIn(source.path)) || header.id,
+        cwd: header.cwd,
+      });
+    }
+    const at = time(entry.timestamp);
+    const isCopy = Boolean(state.header?.parent) && at < (state.header?.startedAt ?? 0);
+    // Other tools keep transcripts of their own here, which repeat the usage. A subagent's copy is its parent's history.
+    if (!state.header || (isCopy && source.thread)) return;
+    readEntry(entry, { state, reading, time: at, isCopy }, reading);
+  },
+});
+
+function readEntry(entry: Json, line: Line, { emit }: Reading): void {
+  const { state, time } = line;
+  const type = text(entry.type);
+  if (entry.message) return readMessage(entry.message, line);
+  if (entry.usage) readSpend(entry, line, { aside: true });
+
+  if (namesSubagent(entry)) emit({ kind: "identity", time, session: sessionIn(state.header?.parent ?? "") });
+  else if (type === "session_info") emit({ kind: "title", time, title: text(entry.name), byUser: true });
+  else if (type === "custom_message")
+    emit({ kind: "injected", time, text: contentText(entry.content), label: "an extension’s message" });
+  else if (type === "compaction" || type === "branch_summary") {
+    if (type === "compaction") emit({ kind: "compaction", time, automatic: true });
+    emit({ kind: "injected", time, text: text(entry.summary), label: "the summary", summary: true });
+  } else if (text(entry.customType) === "tps") {
+    const stream = savedStream(entry.data);
+    const { endedAt = time, toolCall } = state.lastResponse ?? {};
+    if (stream)
+      emit({
+        kind: "stream",
+        time: endedAt,
+        key: String(amount(entry.data?.timestamp)),
+        model: state.model ?? "",
+        stream,
+        done: true,
+        toolCall,
+      });
+  }
+}
+
+/** What the pi-tps extension saved, unless it came from its looser fallback gate. */
+function savedStream(data: Json | undefined): StreamTiming | undefined {
+  if (!data?.tps || (data.isPrimaryBranch as unknown) === false) return undefined;
+  return {
+    outputTokens: count(data.tokens?.output),
+    streamMs: amount(data.timing?.streamMs),
+    stallMs: amount(data.timing?.stallMs),
+  };
+}

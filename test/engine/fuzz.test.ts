@@ -1,0 +1,118 @@
+// Mutates the project's own fixtures. Whatever comes of it, nothing may throw, and every figure must be a figure.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { isInputError } from "../../src/core/errors";
+import { tasksInMarkdown } from "../../src/core/plan/markdown";
+import { planWaves } from "../../src/core/plan/waves";
+import { ClaudeLog } from "../support/claude";
+import { CodexLog } from "../support/codex";
+import { Home, jsonLines } from "../support/home";
+import { SAMPLES } from "../support/samples";
+
+const FIXTURES = {
+  ...SAMPLES,
+  "claude-code"(home) {
+    const log = new ClaudeLog(home)
+      .prompt("Fix")
+      .todos({ A: "in_progress" })
+      .read("a.ts", "a")
+      .create("plan.md", "1. a.ts")
+      .delegate({})
+      .compact()
+      .reply("Done.");
+    return [log.path, log.records];
+  },
+  codex(home) {
+    const log = new CodexLog(home)
+      .prompt("Fix")
+      .reply("Done.", 1000, 400, 50, { primary: { used_percent: 5, window_minutes: 300, resets_in_seconds: 900 } });
+    return [log.path, log.records];
+  },
+};
+
+const junk = fc.constantFrom(
+  null,
+  undefined,
+  -1,
+  0,
+  0.5,
+  1e9,
+  1e14,
+  1e308,
+  "",
+  "x",
+  "__proto__",
+  "9999-12-31",
+  true,
+  [],
+  [null],
+  [[]],
+  {},
+  { toString: 1 },
+);
+
+function slotsOf(value) {
+  return value && typeof value === "object"
+    ? Object.keys(value).flatMap((key) => [[value, key], ...slotsOf(value[key])])
+    : [];
+}
+
+const badFigures = (value) =>
+  slotsOf(value)
+    .filter(([parent, key]) => typeof parent[key] === "number" && !(parent[key] >= 0 && Number.isFinite(parent[key])))
+    .map(([, key]) => key);
+
+test.each(Object.keys(FIXTURES))("%s survives any field being replaced", (name) =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(fc.nat(), junk), { minLength: 1, maxLength: 12, size: "max" }),
+      async (mutations) => {
+        const home = new Home();
+        const [path, fixture] = FIXTURES[name](home);
+        const records = JSON.parse(JSON.stringify(fixture));
+        const slots = slotsOf(records);
+        for (const [at, value] of mutations) Reflect.set(...slots[at % slots.length], value);
+        home.write(path, jsonLines(records));
+        const { session, ...shown } = await home.look();
+        expect(badFigures([shown, await home.usage()])).toEqual([]);
+        expect(JSON.stringify(shown)).not.toContain("NaN");
+      },
+    ),
+  ),
+);
+
+test("the plan parser gives tasks or names a cause, whatever is spliced into a plan", () => {
+  const plan =
+    "---\na: b\n---\n## Tasks\n### Task 1: A\nFiles: src/a.ts\n- [x] Step 1\n### Task 2: B (depends on Task 1)\n```\n1. x\n```\n- [ ] T003 c.ts after T1-T2\n";
+  const piece = fc.constantFrom(
+    "\n",
+    "#",
+    "```",
+    "- [ ] ",
+    "1. ",
+    "> ",
+    "**",
+    "Task 2",
+    "depends on 2",
+    "999999999",
+    "\0",
+    "<!--",
+    "  ",
+    "/",
+    "\r",
+  );
+  const property = fc.property(fc.array(fc.tuple(fc.nat(), fc.nat(12), piece)), (edits) => {
+    const text = edits.reduce(
+      (all, [at, length, added]) => all.slice(0, at % all.length) + added + all.slice((at % all.length) + length),
+      plan,
+    );
+    const tasks = tasksInMarkdown(text);
+    expect(tasks.map(({ number }) => number)).toEqual(tasks.map((_, index) => index + 1));
+    try {
+      planWaves(tasks, 5);
+    } catch (error) {
+      expect(error).toSatisfy(isInputError);
+    }
+  });
+  fc.assert(property, { numRuns: 400 });
+});
