@@ -10,6 +10,7 @@ const ENTRIES = {
   extension: "src/extension/activate.ts",
   cli: "src/cli/launcher.ts",
   "cli-main": "src/cli/main.ts",
+  companion: "src/cli/companion.ts",
   "engine-worker": "src/engine/live/engine-worker.ts",
   "history-worker": "src/engine/live/history-worker.ts",
   "scan-worker": "src/engine/ledger/scan-worker.ts",

@@ -11,7 +11,9 @@ let alertsSeen: number | null = 0;
 
 function draw(): void {
   if (!snapshot) return;
+  const isFirst = !root.firstElementChild;
   render(page(snapshot, isWide), root);
+  if (isFirst) queueMicrotask(() => performance.mark("leeway-drawn"));
   const { alerts } = snapshot.status;
   if ((isWide || navigation.tab === "steps") && alerts !== alertsSeen) {
     alertsSeen = alerts;

@@ -3,6 +3,7 @@ import type { WindowRules } from "../core/budget/window";
 import type { Emit, EventBody } from "../core/events";
 import type { Preset } from "../core/routing/vocabulary";
 import type { Json } from "./json";
+import type { Link } from "./link";
 
 export interface Agent {
   name: string;
@@ -31,6 +32,7 @@ export interface Agent {
   memoryFolder?(main: Source): string;
   /** The terminal command that starts a new session. */
   command?: string;
+  link?: Link;
 }
 
 export interface SessionFacts {

@@ -1,5 +1,6 @@
 // Every command, with its help. Those that agents call all day are bundled here; the rest load when they are run.
 import { checkCommand } from "./commands/check";
+import { hookCommand, statusLineCommand } from "./commands/hook";
 import type { Invocation } from "./invocation";
 
 export interface Command {
@@ -7,6 +8,8 @@ export interface Command {
   summary: string;
   /** By name: the value's placeholder, or "" for a flag, and what it does. */
   options: Record<string, [value: string, help: string]>;
+  /** An agent runs it, and takes any failure for a veto or shows it to the user. So it never fails. */
+  unobtrusive?: boolean;
   run(invocation: Invocation): Promise<void>;
 }
 
@@ -15,6 +18,13 @@ const PLAN_OPTION: Command["options"] = {
   plan: ["FILE", "a Markdown plan, whose unfinished tasks are the work to come"],
 };
 const others = (): Promise<typeof import("./commands/others")> => import("./commands/others");
+
+const connection = (direction: "connect" | "disconnect", summary: string): Command => ({
+  operands: "AGENT",
+  summary,
+  options: { "dry-run": ["", "only show the change"], yes: ["", "do not ask first"], ...JSON_FLAG },
+  run: async (invocation) => (await import("./commands/connect")).connectCommand(invocation, direction),
+});
 
 export const COMMANDS: Record<string, Command> = {
   check: {
@@ -71,6 +81,26 @@ export const COMMANDS: Record<string, Command> = {
     summary: "Advise which model a subtask should go to; reads a JSON request from standard input",
     options: JSON_FLAG,
     run: async (invocation) => (await others()).routeCommand(invocation),
+  },
+  connect: connection("connect", "Let an agent see its own budget, by adding Leeway to its settings"),
+  disconnect: connection("disconnect", "Undo that"),
+  hook: {
+    summary: "Answer an agent's hook; reads its payload from standard input",
+    options: {},
+    unobtrusive: true,
+    run: hookCommand,
+  },
+  statusline: {
+    summary: "Print a status line for Claude Code; reads its payload from standard input",
+    options: {},
+    unobtrusive: true,
+    run: statusLineCommand,
+  },
+  mcp: {
+    operands: "[FOLDER]",
+    summary: "Serve Leeway's tools over MCP, on standard input and output",
+    options: {},
+    run: async ({ operands }) => (await import("./mcp/server")).serveMcp(operands[0] ?? process.cwd()),
   },
   doctor: {
     summary: "Show where Leeway looked, what it found and what it could not read",

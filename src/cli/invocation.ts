@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeSync } from "node:fs";
 import { unique } from "../core/collections";
 import { inputError } from "../core/errors";
 import { oneLine } from "../core/format";
@@ -70,7 +70,7 @@ export class Invocation {
 
   /** Prints the result as JSON or as text, whichever was asked for. */
   answer(json: unknown, text: () => string): void {
-    process.stdout.write(`${this.flag("json") ? JSON.stringify(json, null, 2) : text()}\n`);
+    print(`${this.flag("json") ? JSON.stringify(json, null, 2) : text()}\n`);
   }
 
   warnOfProblems(): void {
@@ -84,8 +84,16 @@ export class Invocation {
 
 const MOST_WARNINGS = 8;
 
+/** A pipe always has room for this much. */
+const SHORT_OUTPUT = 1000;
+
+/** Setting up `process.stdout` takes a tenth of a quick command's time, so a short answer goes around it. */
+export function print(text: string): void {
+  if (text.length < SHORT_OUTPUT && process.platform !== "win32") writeSync(1, text);
+  else process.stdout.write(text);
+}
+
 /** The folder itself comes first, then the repository that it is in. */
-export function projectAt(folder: string): Project {
-  const machine = new Machine({ env: { ...process.env } });
+export function projectAt(folder: string, machine = new Machine({ env: process.env })): Project {
   return new Project(machine, unique([folder, projectRoot(folder, machine.hosts[0].home)]));
 }

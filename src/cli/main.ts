@@ -13,7 +13,7 @@ async function main([name = "help", ...args]: string[]): Promise<void> {
   if (args.includes("--help") || args.includes("-h")) return console.log(help(name));
   const invocation = parse(name, command, args);
   await command.run(invocation);
-  invocation.warnOfProblems();
+  if (!command.unobtrusive) invocation.warnOfProblems();
 }
 
 const commandNamed = (name = ""): Command | undefined => (Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined);
@@ -48,6 +48,7 @@ function help(name?: string): string {
 function fail(error: unknown): void {
   // Whoever was reading the output has stopped, as `head` does.
   if (errorCode(error) === "EPIPE") process.exit(0);
+  if (commandNamed(process.argv[2])?.unobtrusive) return void process.removeAllListeners("exit");
   const isBadArgument = errorCode(error)?.startsWith("ERR_PARSE_ARGS");
   console.error(`leeway: ${oneLine(isBadArgument ? (causeOf(error).split(/\.\s/)[0] as string) : causeOf(error))}`);
   process.exitCode = isBadArgument || isInputError(error) ? 2 : 1;

@@ -35,7 +35,15 @@ export type EventBody =
   | { kind: "subagent-start"; call: string; child?: string; background?: boolean; overriddenBy?: string }
   | { kind: "subagent-end"; child: string; text: string }
   /** Timings of a response that is still streaming, or has just ended. Counts only. */
-  | { kind: "stream"; key: string; model: string; stream: StreamTiming; done: boolean; toolCall?: boolean };
+  | {
+      kind: "stream";
+      key: string;
+      model: string;
+      stream: StreamTiming;
+      done: boolean;
+      toolCall?: boolean;
+      aborted?: boolean;
+    };
 
 /** One paid model call. A later event with the same key replaces it. */
 export interface ModelResponse {

@@ -59,6 +59,11 @@ export const SETTINGS = {
     "Notify for every threshold alert, not only those that you ask for in a prompt.",
     false,
   ),
+  editorTools: setting(z.boolean(), {
+    default: false,
+    description: "Offer Leeway’s MCP tools to this editor’s own chat, so that its agent can check its budget.",
+    global: true,
+  }),
   trackerPath: setting(z.string(), {
     default: "",
     description:

@@ -21,6 +21,9 @@ export interface Installation {
   host: Host;
 }
 
+export const isInstalled = ({ agent, host }: Installation): boolean =>
+  agent.roots(host).some((root) => host.exists(root));
+
 /** The computer that Leeway runs on: its settings, its own folder, and the home folders that hold agents' files. */
 export class Machine {
   readonly problems = new Problems();
@@ -62,6 +65,6 @@ export class Machine {
   }
 
   installed(): Installation[] {
-    return this.everywhere().filter(({ agent, host }) => agent.roots(host).some((root) => host.exists(root)));
+    return this.everywhere().filter(isInstalled);
   }
 }

@@ -1,7 +1,7 @@
 // What only hooks, the status line and the pi companion can see is kept as a log of events for each session.
 import { basename } from "node:path";
 import { type Host, logFormat, type Source } from "../agents/agent";
-import type { SessionEvent } from "../core/events";
+import type { EventBody, SessionEvent } from "../core/events";
 import type { Store } from "./store";
 
 export const OBSERVED = "observed";
@@ -25,10 +25,16 @@ export const observedHistory = (store: Store, agent: string, host: Host): Source
     .files(observedFolder(store, agent))
     .map((path) => ({ format: OBSERVED, path, session: basename(path, ".jsonl") }));
 
-export function recordObservations(store: Store, agent: string, session: string, events: SessionEvent[]): void {
+export function recordObservations(
+  store: Store,
+  agent: string,
+  session: string,
+  events: EventBody[],
+  time: number,
+): void {
   if (events.length)
     store.append(
       observedSource(store, agent, session).path,
-      events.map((event) => `${JSON.stringify(event)}\n`).join(""),
+      events.map((event) => `${JSON.stringify({ ...event, time })}\n`).join(""),
     );
 }

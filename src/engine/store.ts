@@ -35,8 +35,12 @@ export class Store {
   }
 
   readCache<T>(name: string): T | undefined {
+    return this.readJson(this.cachePath(name));
+  }
+
+  readJson<T>(path: string): T | undefined {
     try {
-      return JSON.parse(readFileSync(this.cachePath(name), "utf8")) ?? undefined;
+      return JSON.parse(readFileSync(path, "utf8")) ?? undefined;
     } catch {
       return undefined;
     }

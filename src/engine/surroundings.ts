@@ -1,8 +1,10 @@
 // What a check needs beyond its session. All of it comes from small files, so that a quick command can afford it.
+import { list } from "../agents/json";
 import type { Surroundings } from "../core/budget/check";
 import { finishedGrowth } from "../core/budget/forecast";
 import { type LogMoments, momentsOf, pool } from "../core/budget/growth";
 import type { PlanReading, RecentUse } from "../core/budget/limits";
+import { MINUTE } from "../core/calendar";
 import type { Session } from "../core/session/session";
 import type { Machine } from "./machine";
 import type { Store } from "./store";
@@ -22,12 +24,24 @@ export const readDigest = (store: Store): Digest | undefined => store.readCache(
 
 export const writeDigest = (store: Store, digest: Digest): void => store.writeCache("digest", digest);
 
+/** Not a cache: no transcript has these readings, and the status line may be of another build than the editor. */
+export const planLimitsPath = (store: Store): string => store.path("observed", "plan-limits.json");
+
+const sharedReadings = (store: Store): AgentReading[] =>
+  list(store.readJson(planLimitsPath(store))) as unknown as AgentReading[];
+
 /** Plan limits hold for a whole account, so one session's reading serves the others. */
 export function sharePlanReadings(store: Store, readings: AgentReading[]): void {
-  const known = store.readCache<AgentReading[]>("plan-limits") ?? [];
+  const known = sharedReadings(store);
   const isReplaced = (old: AgentReading): boolean =>
     readings.some(({ agent, minutes }) => agent === old.agent && minutes === old.minutes);
-  if (readings.length) store.writeCache("plan-limits", [...known.filter((old) => !isReplaced(old)), ...readings]);
+  const isNews = (reading: AgentReading): boolean =>
+    !known.some(
+      (old) =>
+        reading.time - old.time < MINUTE && JSON.stringify({ ...old, time: reading.time }) === JSON.stringify(reading),
+    );
+  if (readings.some(isNews))
+    store.write(planLimitsPath(store), JSON.stringify([...known.filter((old) => !isReplaced(old)), ...readings]));
 }
 
 export function surroundingsOf(
@@ -38,7 +52,7 @@ export function surroundingsOf(
   const { store, settings } = machine;
   const digest = readDigest(store);
   const growth = store.readCache<Record<string, LogMoments>>("growth") ?? {};
-  const planReadings = [...(digest?.planReadings ?? []), ...(store.readCache<AgentReading[]>("plan-limits") ?? [])];
+  const planReadings = [...(digest?.planReadings ?? []), ...sharedReadings(store)];
   const shared = { now, settings, tracker: tracker.read(now), recent: digest?.recent, planReadings };
   return (session) => ({
     ...shared,

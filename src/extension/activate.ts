@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { App } from "./app";
 import { registerCommands } from "./commands";
+import { EditorTools } from "./editor-tools";
 import { EngineClient } from "./engine-client";
 import { HandoffPreviews } from "./handoff-preview";
 import { showNotice } from "./notifications";
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
     app.previews,
     new StatusItem(engine),
     new PlanLenses(engine),
+    new EditorTools(context),
     engine.onNotice((notice) => showNotice(app, notice)),
     ...registerCommands(app),
   );

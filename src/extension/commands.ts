@@ -3,6 +3,7 @@ import { causeOf, isInputError } from "../core/errors";
 import type { App } from "./app";
 import { setBudget } from "./commands/budget";
 import { checkSession } from "./commands/check";
+import { changeConnection } from "./commands/connect";
 import { estimate } from "./commands/estimate";
 import { exportData } from "./commands/export";
 import { finishHandoff, handOff } from "./commands/handoff";
@@ -22,6 +23,8 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
   routeTask,
   estimate,
   export: exportData,
+  connectAgent: (app) => changeConnection(app, "connect"),
+  disconnectAgent: (app) => changeConnection(app, "disconnect"),
   openDashboard: ({ views }) => views.openDashboard(),
   async copySummary({ engine }) {
     await vscode.env.clipboard.writeText(await engine.service.tokenSummary());

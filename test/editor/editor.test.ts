@@ -142,6 +142,20 @@ test("a task is routed, usage is exported and the diagnostics are shown", async 
   await textOf(window.page.locator(".output-view .view-lines")).toMatch(/Problems|session here/);
 });
 
+test("connecting an agent shows the change first, and disconnecting undoes it", async () => {
+  const settings = home.write(".claude/settings.json", "{ // mine\n}");
+  for (const verb of ["Connect", "Disconnect"]) {
+    const before = home.read(settings);
+    await window.command(`Leeway: ${verb} Agent`);
+    await window.pick("Claude Code");
+    await textOf(window.page.locator(".editor-instance .view-lines")).toContain("at hooks.UserPromptSubmit");
+    expect(home.read(settings)).toBe(before);
+    await window.notification(`${verb} Claude Code?`).getByRole("button", { name: verb, exact: true }).click();
+    await window.notification(`Claude Code is ${verb.toLowerCase()}ed`).waitFor();
+  }
+  expect(home.read(settings)).toBe("{ // mine\n}");
+});
+
 test.each(["Light Modern", "Dark High Contrast", "Dark Modern"])("the dashboard passes axe in %s", async (theme) => {
   await window.useTheme(theme);
   await window.command("Leeway: Open Dashboard");

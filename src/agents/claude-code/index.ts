@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { Agent } from "../agent";
 import { isTrue, text } from "../json";
 import { markdownPresets } from "../presets";
+import { link } from "./link";
 import { configFolder, history, mainSource, projectFolders, roots, sessions, subagentFolder, subagents } from "./paths";
 import { launchFormat, transcriptFormat } from "./reader";
 import { windowRules } from "./window";
@@ -12,6 +13,7 @@ export const claudeCode: Agent = {
   command: "claude",
   typicalFixedPrompt: 21_000,
   formats: { transcript: transcriptFormat(true), subagent: transcriptFormat(false), launch: launchFormat },
+  link,
   roots,
   history,
   sessions,

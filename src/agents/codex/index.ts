@@ -2,6 +2,7 @@ import { basename, join } from "node:path";
 import { parse } from "smol-toml";
 import type { Agent, Host } from "../agent";
 import { count, type Json, optional } from "../json";
+import { link } from "./link";
 import { configFolder, headerOf, history, namedSource, roots, sessions, subagents, todaysFolder } from "./paths";
 import { rolloutFormat, titlesFormat } from "./reader";
 
@@ -26,6 +27,7 @@ export const codex: Agent = {
   command: "codex",
   typicalFixedPrompt: 13_000,
   formats: { rollout: rolloutFormat, titles: titlesFormat },
+  link,
   roots,
   history,
   sessions,

@@ -24,6 +24,10 @@ export function callOf(payload: Json): Call {
   return { input, action: patchAction(input) ?? directAction(name, fields) };
 }
 
+/** Hooks get each call by itself, also from inside a script. */
+export const hookAction = (name: string, input: Json | undefined): Action =>
+  patchAction(text(input?.command)) ?? directAction(/^Agent$|spawn_agent$/.test(name) ? "spawn_agent" : name, input);
+
 function directAction(name: string, fields: Json | undefined): Action {
   const command = fields?.cmd ?? fields?.command;
   if (command) {

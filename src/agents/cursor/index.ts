@@ -5,6 +5,7 @@ import { list, text } from "../json";
 import { markdownPresets } from "../presets";
 import { chatFormat, exportFormat, meterFormat } from "./chat";
 import { cliMeterFormat } from "./cli-store";
+import { link } from "./link";
 import { companions, configFolder, LABEL, roots, sessions, subagents, transcriptFolders } from "./paths";
 import { textFormat, transcriptFormat } from "./transcript";
 
@@ -22,6 +23,7 @@ export const cursor: Agent = {
     meter: meterFormat,
     "cli-meter": cliMeterFormat,
   },
+  link,
   roots,
   sessions,
   companions,

@@ -1,9 +1,11 @@
 // Selesai is built on pi, and writes the same files under its own name.
+
 import { join } from "node:path";
 import type { Agent, Host } from "../agent";
 import { count, entries, list, text } from "../json";
 import { markdownPresets } from "../presets";
 import { usualWindow } from "../windows";
+import { linkOf } from "./link";
 import { headerOf, projectFolders, sessionFiles, sessions, subagents } from "./paths";
 import { sessionFormat } from "./reader";
 
@@ -26,6 +28,7 @@ function piLike(name: string, label: string, typicalFixedPrompt: number): Agent 
     command: name,
     typicalFixedPrompt,
     formats: { session: sessionFormat },
+    link: linkOf(name, configFolder),
     roots,
     subagents,
     history: (host) =>

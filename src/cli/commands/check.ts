@@ -16,8 +16,7 @@ export async function checkCommand(invocation: Invocation): Promise<void> {
   if (planPath !== undefined && tasks !== undefined) throw inputError("Give either --plan or --tasks, not both");
   const plan = planPath !== undefined ? await readPlan(planPath) : tasks === undefined ? undefined : planOfSize(tasks);
   const session = (await invocation.session("exact", invocation.operands[0]))?.session();
-  if (needsNewerLedger(project))
-    await (await import("../../engine/ledger/update")).updateLedger(project.machine, project.clock());
+  await refreshLimits(project);
 
   const now = project.clock();
   const check = project.check({ session, plan });
@@ -29,6 +28,7 @@ export async function checkCommand(invocation: Invocation): Promise<void> {
 }
 
 /** The editor keeps the ledger current. Without it, the user's own limits would be judged on old figures. */
-export function needsNewerLedger({ machine, clock }: Project): boolean {
-  return hasOwnLimits(machine.settings) && clock() - (readDigest(machine.store)?.recent.asOf ?? 0) > MINUTE;
+export async function refreshLimits({ machine, clock }: Project): Promise<void> {
+  if (!hasOwnLimits(machine.settings) || clock() - (readDigest(machine.store)?.recent.asOf ?? 0) <= MINUTE) return;
+  await (await import("../../engine/ledger/update")).updateLedger(machine, clock());
 }

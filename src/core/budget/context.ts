@@ -64,7 +64,9 @@ export function contextFromSignals(counts: SignalCounts, windowSetting: number):
 
 function inUse(session: Session, signals: Signal[], window: number): InUse {
   const { gauge, fill } = session.transcript.conversation;
-  const compactedAt = gauge.compactions.at(-1)?.time ?? 0;
+  const compactedAt = Math.max(
+    ...transcriptsOf(session).map(({ conversation }) => conversation.gauge.compactions.at(-1)?.time ?? 0),
+  );
   const observed = session.companions
     .map(({ conversation }) => conversation.gauge.reading)
     .filter((reading) => reading && reading.time >= compactedAt);

@@ -19,7 +19,7 @@ export interface Notice {
 
 /** Opening an old session notifies nothing. */
 const ACTIVE_FOR = 10 * MINUTE;
-const MOMENTS = { tasks: 3, subagents: 2, largeResults: 3, prompts: 15 };
+export const MOMENTS = { tasks: 3, subagents: 2, largeResults: 3, prompts: 15 };
 
 export const isActive = (session: Session, now: number): boolean => now - lastActiveAt(session) < ACTIVE_FOR;
 

@@ -51,11 +51,12 @@ export function timeResponse(counters: Counters): Timed {
   ]);
 }
 
-export function timeStream({ outputTokens, streamMs, stallMs, updates }: StreamTiming): Timed {
+export function timeStream({ outputTokens, streamMs, stallMs, updates }: StreamTiming, aborted?: boolean): Timed {
   const activeMs = Math.max(0, streamMs - stallMs);
   const isSparse =
     updates !== undefined && (updates < FEWEST_UPDATES || streamMs / (updates - 1) < SHORTEST_MEAN_GAP_MS);
   return judged({ outputTokens, durationMs: activeMs, includesFirstTokenWait: false }, [
+    [aborted, "aborted or failed"],
     [outputTokens <= 0, "no output count"],
     [isSparse, "too few updates"],
     [stallMs > 0 && activeMs <= stallMs, "stalled"],

@@ -9,7 +9,7 @@ export interface TimedRun {
   subagent: string | null;
   responses: Counters[];
   /** The better measure, which replaces that of the same response. */
-  streams: { time: number; stream: StreamTiming; done: boolean; toolCall?: boolean }[];
+  streams: { time: number; stream: StreamTiming; done: boolean; toolCall?: boolean; aborted?: boolean }[];
   working: boolean;
   /** Since when a request has been under way. */
   generatingSince?: number;
@@ -66,7 +66,7 @@ export function measure({ subagent, responses, streams }: TimedRun): Measurement
     ...responses
       .filter((response) => !isStreamed(response))
       .map((response) => describe(timeResponse(response), response.endedAt, response.toolCall)),
-    ...finished.map(({ stream, time, toolCall }) => describe(timeStream(stream), time, toolCall)),
+    ...finished.map(({ stream, time, toolCall, aborted }) => describe(timeStream(stream, aborted), time, toolCall)),
   ].sort((a, b) => a.time - b.time);
 }
 

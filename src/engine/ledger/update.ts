@@ -3,7 +3,7 @@ import { groupBy, maxBy } from "../../core/collections";
 import { type Account, Tally } from "../../core/history/tally";
 import { recentUse } from "../../core/history/usage-report";
 import { isAbsence } from "../files";
-import type { Machine } from "../machine";
+import { isInstalled, type Machine } from "../machine";
 import { observedHistory } from "../observations";
 import { pathInKey, problemOf, sourceKey } from "../sources/cursor";
 import { currentStamp } from "../sources/read";
@@ -93,9 +93,9 @@ function findJobs(machine: Machine, summary: Summary): { jobs: Job[]; sources: H
   const jobs: Job[] = [];
   const sources: History["sources"] = {};
   summary.bookmarks = {};
-  for (const { agent, host } of machine.installed()) {
+  for (const { agent, host } of machine.everywhere()) {
     const found = [
-      ...agent.history(host),
+      ...(isInstalled({ agent, host }) ? agent.history(host) : []),
       ...(host === machine.hosts[0] ? observedHistory(machine.store, agent.name, host) : []),
     ];
     sources[agent.name] = (sources[agent.name] ?? 0) + found.length;

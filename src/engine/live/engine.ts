@@ -18,7 +18,7 @@ import {
 } from "../../core/snapshot";
 import { stampOf, statOf } from "../files";
 import type { Project } from "../project";
-import { rememberGrowth } from "../surroundings";
+import { planLimitsPath, rememberGrowth } from "../surroundings";
 import type { ChosenPlan } from "./chosen-plan";
 import { HistoryKeeper } from "./history";
 import { FollowedSessions } from "./sessions";
@@ -125,7 +125,7 @@ export class Engine {
     const changed = await sessions.refresh();
     if (await this.plan?.refresh()) this.#mustPublish = true;
     const outsideStamp =
-      [project.tracker.path, project.machine.store.cachePath("plan-limits")]
+      [project.tracker.path, planLimitsPath(project.machine.store)]
         .map((path) => path && stampOf(statOf(path)))
         .join() + sessions.all.length;
     // While an agent works, time alone changes what is shown: a rate goes stale, a silent turn ends.

@@ -15,6 +15,8 @@ import type { SessionReport } from "../../core/session/report";
 import { modelOf } from "../../core/session/session";
 import type { Snapshot, Status } from "../../core/snapshot";
 import { textSections } from "../../core/text-report";
+import type { Connection, Direction } from "../connect/connection";
+import { renewLauncher } from "../connect/launcher";
 import { diagnose, diagnosticSections } from "../diagnostics";
 import { estimateFile } from "../estimates";
 import type { Handoff } from "../handoff";
@@ -62,6 +64,7 @@ export class Service {
     const { store, problems } = new Machine(configuration.machine);
     // A settings file that cannot be read is reported by the machine that is opened next.
     problems.guard(settingsPath(store), "Not written", () => mirrorSettings(store, configuration.mirrored));
+    problems.guard(store.folder, "Not renewed", () => renewLauncher(store));
     await this.#run(new Project(new Machine(configuration.machine), configuration.roots));
   }
 
@@ -148,6 +151,19 @@ export class Service {
     (await import("../handoff")).writeHandoff(handoff);
   }
 
+  async connectableAgents(): Promise<ReturnType<typeof import("../connect/connection").connectableAgents>> {
+    return (await import("../connect/connection")).connectableAgents(this.#ownMachine());
+  }
+
+  async previewConnection(agent: string, direction: Direction): Promise<Connection> {
+    return (await import("../connect/connection")).changeConnection(this.#ownMachine(), agent, direction, false);
+  }
+
+  async applyConnection(agent: string, direction: Direction): Promise<string> {
+    const { changeConnection, outcomeOf } = await import("../connect/connection");
+    return outcomeOf(changeConnection(this.#ownMachine(), agent, direction, true), direction);
+  }
+
   limitSuggestions(): LimitSuggestion[] {
     return this.#engine.history.view?.suggestions ?? [];
   }
@@ -191,6 +207,11 @@ export class Service {
 
   get #project(): Project {
     return this.#engine.project;
+  }
+
+  /** The user's own, even while the demo plays. */
+  #ownMachine(): Machine {
+    return new Machine((this.#configuration as Configuration).machine);
   }
 
   #run(project: Project): Promise<void> {

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { HOUR } from "../../core/calendar";
 import { maxBy } from "../../core/collections";
 import { hasContent, lastPromptedAt } from "../../core/session/session";
-import { statOf } from "../files";
+
 import type { Project } from "../project";
 import { type FoundSession, findSessions } from "../session/discover";
 import { Follower } from "../session/follower";
@@ -62,11 +62,7 @@ export class FollowedSessions {
     const awaited = machine
       .everywhere()
       .flatMap(({ agent, host }) => agent.roots(host).filter((root) => !host.exists(root)));
-    return [
-      ...sources.filter(({ path }) => statOf(dirname(path))).map(({ path }) => dirname(path)),
-      ...watched,
-      ...awaited,
-    ];
+    return [...sources.map(({ path }) => dirname(path)), ...watched, ...awaited];
   }
 
   isFollowed(path: string): boolean {

@@ -1,0 +1,36 @@
+// Other people's programs run with a scratch home folder and no network but loopback.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { TOOLS } from "./code-server";
+
+/** Installs npm packages outside the checkout, once, and returns their node_modules. */
+export function obtainPackages(name: string, packages: string[]): string {
+  const prefix = join(TOOLS, name);
+  if (!existsSync(join(prefix, "package-lock.json"))) {
+    mkdirSync(prefix, { recursive: true });
+    const { status } = spawnSync(
+      "npm",
+      ["install", "--prefix", prefix, "--no-audit", "--no-fund", "--loglevel=error", ...packages],
+      { stdio: "inherit" },
+    );
+    if (status !== 0) throw new Error(`Could not install ${packages.join(", ")}`);
+  }
+  return join(prefix, "node_modules");
+}
+
+/** Runs this script again in a network namespace of its own. It returns only in that second run. */
+export function leaveNetwork(): void {
+  if (process.env.LEEWAY_ISOLATED) return;
+  const again = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
+  const { status, error } = spawnSync(
+    "unshare",
+    ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...again],
+    {
+      stdio: "inherit",
+      env: { ...process.env, LEEWAY_ISOLATED: "1" },
+    },
+  );
+  if (error) console.error("This needs Linux, with unshare and ip, to cut off the network.");
+  process.exit(status ?? 1);
+}

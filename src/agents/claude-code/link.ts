@@ -1,0 +1,85 @@
+import { join } from "node:path";
+import type { EventBody } from "../../core/events";
+import type { Source } from "../agent";
+import { amount, count, type Json, optional, text } from "../json";
+import { type Addition, commonAnswer, commonCall, commonHooks, type Launcher, type Link, shellQuoted } from "../link";
+import { configFolder, mainSource } from "./paths";
+import { actionOf } from "./tools";
+import { LIMIT_MINUTES } from "./usage";
+
+const EVENTS = { UserPromptSubmit: "", PreToolUse: "Agent|Task|ExitPlanMode|Write", PostToolUse: "", Stop: "" };
+
+const sourceOf = ({ transcript_path }: Json): Source | undefined =>
+  text(transcript_path) ? mainSource(text(transcript_path)) : undefined;
+
+/** Inside a subagent, the window is that of the subagent's model. */
+function windowIn({ context_window, agent_id }: Json): EventBody[] {
+  const tokens = count(context_window?.context_window_size);
+  return tokens && !agent_id ? [{ kind: "window", tokens }] : [];
+}
+
+/** The shell runs both lines, so the user's own keeps working whatever becomes of Leeway. */
+function statusLine(file: string, { command }: Launcher): Addition[] {
+  const opening = `leeway_input=$(cat); printf '%s\\n' "$(printf '%s\\n' "$leeway_input" | eval `;
+  const closing = `)"; printf '%s\\n' "$leeway_input" | ${command} statusline`;
+  return [
+    {
+      file,
+      kind: "wrapper",
+      at: ["statusLine", "command"],
+      wrap: (own) => opening + shellQuoted(own) + closing,
+      unwrap: (both) =>
+        both.startsWith(opening) && both.endsWith(closing)
+          ? both.slice(opening.length + 1, -closing.length - 1).replaceAll(`'\\''`, "'")
+          : undefined,
+    },
+    { file, kind: "property", at: ["statusLine"], value: { type: "command", command: `${command} statusline` } },
+  ];
+}
+
+export const link: Link = {
+  afterwards: "New sessions get Leeway’s warnings, its MCP tools and its status line.",
+
+  additions(host, launcher) {
+    const settings = join(configFolder(host), "settings.json");
+    const server = { type: "stdio", command: launcher.path, args: ["mcp"] };
+    return [
+      ...commonHooks(settings, launcher, EVENTS),
+      ...statusLine(settings, launcher),
+      {
+        file: join(host.env.CLAUDE_CONFIG_DIR || host.home, ".claude.json"),
+        kind: "property",
+        at: ["mcpServers", "leeway"],
+        value: server,
+      },
+    ];
+  },
+
+  hooks: {
+    read(payload) {
+      const call = commonCall(payload);
+      const action =
+        call?.event === "PreToolUse" ? actionOf(text(payload.tool_name), payload.tool_input, "") : undefined;
+      return call && { ...call, action, source: sourceOf(payload), observed: windowIn(payload) };
+    },
+    answer: (reply, call) => commonAnswer(reply, call, "ask"),
+  },
+
+  readStatusLine(payload) {
+    const limits = Object.entries(LIMIT_MINUTES).flatMap(([name, minutes]): EventBody[] => {
+      const { used_percentage, resets_at } = payload.rate_limits?.[name] ?? {};
+      return resets_at
+        ? [{ kind: "plan-limit", minutes, percent: amount(used_percentage), resetsAt: amount(resets_at) * 1000 }]
+        : [];
+    });
+    const [session, cwd] = [text(payload.session_id), text(payload.workspace?.project_dir ?? payload.cwd)];
+    return session
+      ? { session, cwd, source: sourceOf(payload), observed: [...windowIn(payload), ...limits] }
+      : undefined;
+  },
+
+  callerOf: (meta, { env }) => ({
+    call: optional(meta?.["claudecode/toolUseId"]),
+    startedBy: env.CLAUDE_CODE_SESSION_ID,
+  }),
+};

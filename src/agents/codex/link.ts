@@ -1,0 +1,42 @@
+import { basename, join } from "node:path";
+import { optional, text } from "../json";
+import { commonAnswer, commonCall, commonHooks, type Link } from "../link";
+import { configFolder, headerOf, namedSource } from "./paths";
+import { hookAction } from "./tools";
+
+const EVENTS = { UserPromptSubmit: "", PreToolUse: "spawn_agent|Agent|apply_patch", PostToolUse: "", Stop: "" };
+
+export const link: Link = {
+  afterwards: "Codex runs a hook only once you trust it: start Codex and approve Leeway’s in /hooks.",
+
+  additions: (host, launcher) => [
+    ...commonHooks(join(configFolder(host), "hooks.json"), launcher, EVENTS),
+    {
+      file: join(configFolder(host), "config.toml"),
+      kind: "toml-table",
+      name: "mcp_servers.leeway",
+      lines: [`command = ${JSON.stringify(launcher.path)}`, 'args = ["mcp"]', 'env_vars = ["CODEX_HOME"]'],
+    },
+  ],
+
+  hooks: {
+    holdsInsteadOfAsking: true,
+
+    read(payload, host) {
+      const path = text(payload.transcript_path);
+      const call = payload.turn_id || basename(path).startsWith("rollout-") ? commonCall(payload) : undefined;
+      if (!call) return undefined;
+      const header = path ? host.opening(path, headerOf) : undefined;
+      return {
+        ...call,
+        reaches: header?.parent ? { agent: false, user: false } : call.reaches,
+        action: call.event === "PreToolUse" ? hookAction(text(payload.tool_name), payload.tool_input) : undefined,
+        source: header && namedSource(path, header, host),
+        observed: [],
+      };
+    },
+    answer: (reply, call) => commonAnswer(reply, call, "deny"),
+  },
+
+  callerOf: (meta) => ({ session: optional(meta?.["x-codex-turn-metadata"]?.session_id ?? meta?.threadId) }),
+};

@@ -1,0 +1,24 @@
+import { createInterface } from "node:readline/promises";
+import { changeConnection, type Direction, outcomeOf } from "../../engine/connect/connection";
+import { type Invocation, print } from "../invocation";
+
+export async function connectCommand(invocation: Invocation, direction: Direction): Promise<void> {
+  const change = (apply: boolean): ReturnType<typeof changeConnection> =>
+    changeConnection(invocation.project.machine, invocation.operands[0] ?? "", direction, apply);
+  const preview = change(false);
+  if (preview.diff && !invocation.flag("json")) print(`${preview.diff}\n\n`);
+
+  const mustAsk = preview.diff && process.stdin.isTTY && !invocation.flag("yes");
+  const apply = !invocation.flag("dry-run") && (!mustAsk || (await confirm()));
+  const done = apply ? change(true) : preview;
+  invocation.answer({ ...done, changed: apply && done.diff !== "" }, () =>
+    apply || !done.diff ? outcomeOf(done, direction) : "Nothing was changed.",
+  );
+}
+
+async function confirm(): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question("Make this change? [y/N] ");
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

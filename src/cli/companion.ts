@@ -1,0 +1,15 @@
+// Loaded into an agent's own process, through the extension that connecting it adds.
+import { agentNamed } from "../agents";
+import { recordObservations } from "../engine/observations";
+import { Store } from "../engine/store";
+
+export function start(api: never, agent: string, folder: string): void {
+  const store = new Store(folder);
+  agentNamed(agent)?.link?.accompany?.(api, (session, events) => {
+    try {
+      recordObservations(store, agent, session, events, Date.now());
+    } catch {
+      // A full disk must not disturb the agent.
+    }
+  });
+}

@@ -1,0 +1,128 @@
+// The tools' descriptions are in every request that the agent makes, so they are terse.
+import { resolve } from "node:path";
+import { McpServer, type StandardSchemaWithJSON } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import * as z from "zod/mini";
+import type { Json } from "../../agents/json";
+import { advisory } from "../../core/budget/advisory";
+import { limitDetail } from "../../core/budget/wording";
+import { causeOf, inputError } from "../../core/errors";
+import { percent, range } from "../../core/format";
+import { MOST_TASKS, planOfSize } from "../../core/plan/task";
+import { requestShape } from "../../core/routing/request";
+import { answerSections } from "../../core/routing/wording";
+import { titleOf } from "../../core/session/session";
+import { textSections } from "../../core/text-report";
+import { type Project, readPlan } from "../../engine/project";
+import type { Follower } from "../../engine/session/follower";
+import { refreshLimits } from "../commands/check";
+import { handOff, handoffText } from "../commands/handoff";
+import { wavesOf, wavesText } from "../commands/waves";
+import { projectAt } from "../invocation";
+import { callingSession } from "./caller";
+
+const RECENT_STEPS = 5;
+const planFile = z.optional(z.string().check(z.describe("Path of a Markdown plan")));
+
+type Answer<Input> = (input: Input, project: Project, follower: Follower | undefined) => Promise<string>;
+
+function required(follower: Follower | undefined): Follower {
+  if (!follower) throw inputError("There is no agent session in this folder");
+  return follower;
+}
+
+function createServer(folder: string): McpServer {
+  const server = new McpServer({ name: "leeway", version: process.env.LEEWAY_VERSION ?? "" });
+  const inFolder = (path: string | undefined): string | undefined => path && resolve(folder, path);
+
+  function tool<Shape extends z.core.$ZodShape>(
+    name: string,
+    description: string,
+    shape: Shape,
+    answer: Answer<z.infer<z.ZodMiniObject<Shape>>>,
+  ): void {
+    const inputSchema = withJsonSchema(
+      z.object({ ...shape, session: z.optional(z.string().check(z.describe("Session id, if not this one"))) }),
+    );
+    const annotations = { readOnlyHint: name !== "hand_off", destructiveHint: false, openWorldHint: false };
+    server.registerTool(name, { description, inputSchema, annotations }, async (input, { mcpReq }) => {
+      try {
+        const project = projectAt(folder);
+        const follower = await callingSession(project, mcpReq._meta as Json | undefined, input.session);
+        return { content: [{ type: "text", text: await answer(input as never, project, follower) }] };
+      } catch (error) {
+        return { content: [{ type: "text", text: causeOf(error) }], isError: true };
+      }
+    });
+  }
+
+  const work = { plan: planFile, tasks: z.optional(z.int().check(z.gte(0), z.lte(MOST_TASKS))) };
+  tool(
+    "check_budget",
+    "Context and token budget left, and whether to start a new session. Use before large work.",
+    work,
+    async ({ plan, tasks }, project, follower) => {
+      await refreshLimits(project);
+      const session = follower?.session();
+      const check = project.check({
+        session,
+        plan: plan ? await readPlan(resolve(folder, plan)) : tasks ? planOfSize(tasks) : undefined,
+      });
+      const limits = check.budget.limits.map(
+        (limit) => `${limit.label}: ${percent(limit.percent)} · ${limitDetail(limit, project.clock())}`,
+      );
+      return [advisory(check), ...limits, session && `Session: ${titleOf(session)}`].filter(Boolean).join("\n");
+    },
+  );
+
+  tool("step_summary", "Tokens by step in this session, and the best saving.", {}, async (_, project, follower) => {
+    const full = await project.open(required(follower).found, "full");
+    const session = full.session();
+    const { summary, steps, lowerBound, title } = project.report(full, session, project.check({ session }));
+    const lines = steps
+      .slice(-RECENT_STEPS)
+      .map(({ number, name, tokens }) => ({ label: `${number}`, text: `${name} (${range(tokens, lowerBound)})` }));
+    return (
+      textSections([
+        { title, lines: summary },
+        { title: "Latest steps", lines },
+      ]) || "There are no steps yet."
+    );
+  });
+
+  tool(
+    "plan_waves",
+    "Group a plan's tasks into waves that can run in parallel.",
+    { plan: planFile },
+    async ({ plan }, project, follower) => wavesText(await wavesOf(project, follower, inFolder(plan))),
+  );
+
+  tool(
+    "route_task",
+    "Which model a subagent's task should go to, and whether its brief is safe to send.",
+    requestShape,
+    async (request, project, follower) =>
+      textSections(answerSections(await (await import("../../engine/routing")).routeTask(project, follower, request))),
+  );
+
+  tool(
+    "hand_off",
+    "Preview a handoff to a new session. With write, save it.",
+    { plan: planFile, write: z.optional(z.boolean()) },
+    async ({ plan, write = false }, project, follower) =>
+      handoffText(await handOff(project, required(follower), inFolder(plan), write), write),
+  );
+  return server;
+}
+
+type Described = StandardSchemaWithJSON<{ session?: string }>;
+
+/** zod's small build validates, but leaves describing a schema to a function of its own. */
+function withJsonSchema(schema: z.ZodMiniType): Described {
+  const describe = (): object => z.toJSONSchema(schema, { io: "input" });
+  return { "~standard": { ...schema["~standard"], jsonSchema: { input: describe, output: describe } } } as Described;
+}
+
+export function serveMcp(folder: string): void {
+  serveStdio(() => createServer(resolve(folder)));
+}

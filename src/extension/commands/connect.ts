@@ -1,0 +1,62 @@
+import * as vscode from "vscode";
+import { listed } from "../../core/format";
+import type { Direction } from "../../engine/connect/connection";
+import type { App } from "../app";
+import { changeSetting } from "../configuration";
+import { canOfferTools, offersTools } from "../editor-tools";
+import { SHOW_MESSAGE } from "../notifications";
+
+const SCHEME = "leeway-change";
+
+export async function changeConnection({ engine }: App, direction: Direction): Promise<void> {
+  const isConnecting = direction === "connect";
+  const verb = isConnecting ? "Connect" : "Disconnect";
+  const agents = (await engine.service.connectableAgents()).map(({ name, label, connected, installed }) => ({
+    name: name as string | undefined,
+    label,
+    connected,
+    description: connected ? "connected" : installed ? "" : "not found on this machine",
+  }));
+  const editor = {
+    name: undefined,
+    label: "This editor’s chat",
+    connected: offersTools(),
+    description: "Leeway’s MCP tools; no file is changed",
+  };
+  const choices = [...agents, ...(canOfferTools() ? [editor] : [])].filter(
+    ({ connected }) => isConnecting || connected,
+  );
+  if (!choices.length) return void SHOW_MESSAGE.information("No agent is connected.");
+
+  const choice = await vscode.window.showQuickPick(choices, {
+    title: `${verb} Agent`,
+    placeHolder: "You see the exact change before it is made",
+  });
+  if (!choice) return;
+  if (!choice.name) {
+    await changeSetting("editorTools", isConnecting || undefined);
+    return void SHOW_MESSAGE.information(
+      `Leeway’s tools are ${isConnecting ? "now" : "no longer"} offered to this editor’s chat.`,
+    );
+  }
+
+  const { diff, files, label } = await engine.service.previewConnection(choice.name, direction);
+  const question = `${verb} ${label}? This changes ${listed(files)} as shown.`;
+  if (diff && !(await isConfirmed(`${verb} ${label}.diff`, diff, question, verb))) return;
+  void SHOW_MESSAGE.information(await engine.service.applyConnection(choice.name, direction));
+}
+
+async function isConfirmed(title: string, diff: string, question: string, verb: string): Promise<boolean> {
+  const uri = vscode.Uri.from({ scheme: SCHEME, path: title, query: String(Date.now()) });
+  const provider = vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    provideTextDocumentContent: () => diff,
+  });
+  await vscode.window.showTextDocument(uri);
+  const answer = await SHOW_MESSAGE.information(question, verb, "Cancel");
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  await vscode.window.tabGroups.close(
+    tabs.filter(({ input }) => input instanceof vscode.TabInputText && input.uri.scheme === SCHEME),
+  );
+  provider.dispose();
+  return answer === verb;
+}

@@ -1,0 +1,70 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { expect, onTestFinished, test } from "vitest";
+import { ClaudeLog } from "../support/claude";
+import { CodexLog } from "../support/codex";
+import { Home } from "../support/home";
+import { TOKEN } from "../support/secrets";
+
+async function client(home) {
+  const server = home.start(["mcp"]);
+  onTestFinished(() => void server.kill());
+  const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]();
+  const request = async (method, params) => {
+    server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`);
+    return JSON.parse((await lines.next()).value).result;
+  };
+  await request("initialize", {
+    protocolVersion: "2025-06-18",
+    capabilities: {},
+    clientInfo: { name: "test", version: "1" },
+  });
+  const call = async (name, input = {}, _meta = {}) =>
+    (await request("tools/call", { name, arguments: input, _meta })).content[0].text;
+  return { request, call };
+}
+
+test("each tool answers", async () => {
+  const home = new Home();
+  new ClaudeLog(home).turn("Fix the cart", 100_000).save();
+  home.write("shop/plan.md", "1. a.ts\n2. b.ts");
+  const { request, call } = await client(home);
+  expect((await request("tools/list", {})).tools.map(({ name }) => name)).toEqual([
+    "check_budget",
+    "step_summary",
+    "plan_waves",
+    "route_task",
+    "hand_off",
+  ]);
+  expect(await call("check_budget", { tasks: 9 })).toMatch(/^Leeway: NEW SESSION\. 50% .* 9 tasks left/);
+  expect(await call("step_summary")).toContain("1. Fix the cart");
+  expect(await call("plan_waves", { plan: "plan.md" })).toContain("1. a.ts; 2. b.ts");
+  expect(await call("plan_waves", { plan: "missing.md" })).toContain("there is no such file");
+  expect(await call("route_task", { brief: TOKEN })).toMatch(/^Redact first/);
+  expect([await call("hand_off"), existsSync(join(home.project, ".leeway"))]).toEqual([
+    expect.stringContaining("Resume prompt"),
+    false,
+  ]);
+  await call("hand_off", { write: true });
+  expect(home.read("shop/.leeway/MEMORY.md")).toContain("Fix the cart");
+});
+
+test("of several sessions in one folder, the caller's is answered for", async () => {
+  const home = new Home();
+  const waiting = new ClaudeLog(home, "waiting").prompt("Waiting").call("mcp__leeway__check_budget", {});
+  waiting.save();
+  new ClaudeLog(home, "starter").turn("Starter").save();
+  new CodexLog(home, "thread").prompt("Codex’s").save();
+  Object.assign(new ClaudeLog(home, "latest"), { time: Date.now() }).turn("Latest").save();
+  const sessionFor = async ({ call }, meta, input = {}) =>
+    (await call("check_budget", input, meta)).split("Session: ")[1];
+
+  expect(await sessionFor(await client(home), {})).toBe("Waiting");
+  home.env.CLAUDE_CODE_SESSION_ID = "starter";
+  const server = await client(home);
+  expect(await sessionFor(server, {})).toBe("Starter");
+  expect(await sessionFor(server, { "claudecode/toolUseId": waiting.lastCall })).toBe("Waiting");
+  expect(await sessionFor(server, { threadId: "thread" })).toBe("Codex’s");
+  expect(await sessionFor(server, {}, { session: "latest" })).toBe("Latest");
+});
