@@ -2,7 +2,7 @@
 import { list } from "../agents/json";
 import type { Surroundings } from "../core/budget/check";
 import { finishedGrowth } from "../core/budget/forecast";
-import { type LogMoments, momentsOf, pool } from "../core/budget/growth";
+import { pool, type Sizes, sizesOf } from "../core/budget/growth";
 import type { PlanReading, RecentUse } from "../core/budget/limits";
 import { MINUTE } from "../core/calendar";
 import type { Session } from "../core/session/session";
@@ -51,19 +51,19 @@ export function surroundingsOf(
 ): (session?: Session) => Surroundings {
   const { store, settings } = machine;
   const digest = readDigest(store);
-  const growth = store.readCache<Record<string, LogMoments>>("growth") ?? {};
+  const growth = store.readCache<Record<string, Sizes>>("growth") ?? {};
   const planReadings = [...(digest?.planReadings ?? []), ...sharedReadings(store)];
   const shared = { now, settings, tracker: tracker.read(now), recent: digest?.recent, planReadings };
   return (session) => ({
     ...shared,
-    growthHistory: pool(Object.entries(growth).flatMap(([key, moments]) => (key === session?.key ? [] : moments))),
+    growthHistory: pool(Object.entries(growth).flatMap(([key, sizes]) => (key === session?.key ? [] : sizes))),
   });
 }
 
 /** Keeps how fast these sessions grew, for the forecasts of later ones. */
 export function rememberGrowth(store: Store, sessions: Session[], now: number): void {
-  const known = store.readCache<Record<string, LogMoments>>("growth") ?? {};
-  const latest = sessions.map((session) => [session.key, momentsOf(finishedGrowth(session, now))] as const);
+  const known = store.readCache<Record<string, Sizes>>("growth") ?? {};
+  const latest = sessions.map((session) => [session.key, sizesOf(finishedGrowth(session, now))] as const);
   const news = latest.filter(([key, { count }]) => count > (known[key]?.count ?? 0));
   if (news.length)
     store.writeCache(

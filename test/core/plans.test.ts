@@ -60,6 +60,26 @@ describe("reading a plan", () => {
   });
 });
 
+test("progress through an unticked plan never goes back, so the verdict cannot flap", async () => {
+  const home = new Home();
+  const log = new ClaudeLog(home)
+    .prompt("Plan it")
+    .call("ExitPlanMode", { plan: "1. Do it\n".repeat(6) })
+    .result("Approved.")
+    .edit("a.ts");
+  const left = [];
+  for (const next of [
+    () => log.reply("Next.", { stop: null }),
+    () => log.edit("b.ts"),
+    () => log.reply("Done."),
+    () => log.prompt("More").edit("c.ts"),
+  ]) {
+    next().save();
+    left.push((await home.look()).capacity?.tasks ?? 0);
+  }
+  expect(left).toEqual([6, 6, 0, 0]);
+});
+
 describe("waves", () => {
   test.each([
     ["- [ ] a.ts\n- [x] b.ts\n- [ ] c.ts\n- [ ] a.ts again", [[1, 3], [4]]],

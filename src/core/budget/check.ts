@@ -7,7 +7,7 @@ import { type Budget, budgetOf } from "./budget";
 import { type Capacity, capacityOf } from "./capacity";
 import { type Context, contextFromSignals, contextOf } from "./context";
 import { type Forecast, forecastOf } from "./forecast";
-import type { LogMoments } from "./growth";
+import type { Sizes } from "./growth";
 import type { PlanReading, RecentUse } from "./limits";
 import type { SignalCounts } from "./signals";
 import type { Tracker } from "./tracker";
@@ -28,7 +28,7 @@ export interface Surroundings {
   tracker?: Tracker;
   recent?: RecentUse;
   planReadings?: (PlanReading & { agent: string })[];
-  growthHistory?: LogMoments;
+  growthHistory?: Sizes;
 }
 
 export interface Question {

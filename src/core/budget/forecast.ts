@@ -2,7 +2,7 @@ import { type Range, rangeAround, roundOutward } from "../estimate/range";
 import { RECENT } from "../session/checkpoint";
 import { fixedPromptOf, isWorking, lastActiveAt, type Session } from "../session/session";
 import type { Context } from "./context";
-import { type LogMoments, promptGrowth, promptsThatFit, taskGrowth, totalOfNext } from "./growth";
+import { promptGrowth, promptsThatFit, type Sizes, taskGrowth, totalOfNext } from "./growth";
 
 export interface Forecast {
   promptsLeft: Range;
@@ -50,7 +50,7 @@ export function finishedGrowth({ transcript }: Session, now: number): number[] {
   return isWorking(transcript.main, now) ? growth.slice(0, -1) : growth;
 }
 
-export function forecastOf(session: Session, context: Context, history: LogMoments | undefined, now: number): Forecast {
+export function forecastOf(session: Session, context: Context, history: Sizes | undefined, now: number): Forecast {
   const seen = finishedGrowth(session, now).filter((tokens) => tokens > 0);
   const growth = promptGrowth(seen, history);
   const after = (prompts: number): Range =>

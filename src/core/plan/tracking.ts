@@ -14,6 +14,8 @@ export interface SessionPlan {
   editedSince: string[];
   /** The session has worked through it, although nobody ticked its tasks. */
   carriedOut: boolean;
+  /** A turn has ended since work on it began. It stays set, so that progress never goes back. */
+  turnEnded?: boolean;
 }
 
 export interface PlanTracking {
@@ -45,6 +47,8 @@ export function trackPlans(plans: PlanTracking, event: SessionEvent, answered: C
   } else if (event.kind === "result" && own && answered?.type === "edit" && !event.failed) {
     const paths = answered.paths?.filter((path) => !isPlanPath(path) && !own.editedSince.includes(path)) ?? [];
     for (const path of paths) pushBounded(own.editedSince, path, 500);
+  } else if (event.kind === "turn-end" || event.kind === "prompt") {
+    if (own?.editedSince.length) own.turnEnded = true;
   } else if (event.kind === "todos" || event.kind === "todo") {
     if (own?.editedSince.length && todos.every(({ status }) => status === "done")) own.carriedOut = true;
   }
@@ -54,13 +58,14 @@ export function trackPlans(plans: PlanTracking, event: SessionEvent, answered: C
  * A plan's own ticks are the best evidence of progress. Where nobody ticks, a task counts as finished once the session
  * has edited its files; one that names none, once a later task is finished or, if no task does, once any work is done.
  */
-export function withProgress(tasks: Task[], plan: SessionPlan, turnEnded: boolean): Task[] {
+export function withProgress(tasks: Task[], plan: SessionPlan): Task[] {
   if (tasks.some((task) => task.done) || !plan.editedSince.length) return tasks;
   const wasEdited = (file: string): boolean =>
     plan.editedSince.some((path) => `/${path}`.includes(`/${file}`) || file.endsWith(`/${path}`));
   const isWorkedOn = (task: Task): boolean => task.files.some(wasEdited);
   const lastWorkedOn = tasks.findLastIndex(isWorkedOn);
-  const allDone = plan.carriedOut || (turnEnded && tasks.every((task) => !task.files.length || isWorkedOn(task)));
+  const allDone =
+    plan.carriedOut || (plan.turnEnded === true && tasks.every((task) => !task.files.length || isWorkedOn(task)));
   return tasks.map((task, index) => ({
     ...task,
     done: allDone || isWorkedOn(task) || (!task.files.length && index < lastWorkedOn),

@@ -202,14 +202,14 @@ export class Follower {
     return true;
   }
 
-  #plan({ conversation, main }: Transcript): Plan | undefined {
+  #plan({ conversation }: Transcript): Plan | undefined {
     const { own } = conversation.plans;
     const tasks = this.#state.planFile?.tasks ?? own?.tasks;
     return (
       own &&
       tasks && {
         path: this.#planPath,
-        tasks: withProgress(tasks, own, main.phase === "idle" || main.phase === "replied"),
+        tasks: withProgress(tasks, own),
       }
     );
   }

@@ -1,0 +1,108 @@
+// The packaged extension in code-server, with the large history present.
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Editor, type EditorWindow } from "../editor-driver";
+import { quantile } from "../statistics";
+import { LiveSession } from "./live-session";
+import { forget, HOME, ms, PROJECT, printTable } from "./rig";
+
+const APPENDS = 60;
+const IDLE_SECONDS = 60;
+
+async function appendToStatusBar(window: EditorWindow, session: LiveSession): Promise<string> {
+  const times: number[] = [];
+  for (let append = 0; append < APPENDS; append++) {
+    const percent = 10 + (append % 25);
+    const watch = `new Promise((seen) => new MutationObserver((_, self) => {
+      if (!document.getElementById("leeway.leeway.status").textContent.includes("${percent}% context")) return;
+      self.disconnect();
+      seen(Date.now());
+    }).observe(document.querySelector(".statusbar"), { subtree: true, childList: true, characterData: true }))`;
+    const seen = window.page.evaluate<number>(watch);
+    await sleep(250);
+    const start = Date.now();
+    session.turn(percent * 2000);
+    times.push((await seen) - start);
+  }
+  return `${ms(quantile(times, 0.5))}, p95 ${ms(quantile(times, 0.95))}`;
+}
+
+async function openSidebar(window: EditorWindow): Promise<number> {
+  await window.page.evaluate(
+    'addEventListener("click", () => (globalThis.clickedAt = Date.now()), { capture: true, once: true })',
+  );
+  const sidebar = await window.openSidebar();
+  const drawnAt = await sidebar.evaluate<number>(
+    'performance.timeOrigin + performance.getEntriesByName("leeway-drawn")[0].startTime',
+  );
+  const time = drawnAt - (await window.page.evaluate<number>("clickedAt"));
+  await window.command("View: Show Explorer");
+  await sleep(1000);
+  return time;
+}
+
+function extensionHost(): string {
+  const isHost = (pid: string): boolean => {
+    try {
+      return (
+        readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("--type=extensionHost") &&
+        readFileSync(`/proc/${pid}/environ`, "utf8").includes(`HOME=${HOME}\0`)
+      );
+    } catch {
+      return false;
+    }
+  };
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .find(isHost) as string;
+}
+
+/** Of the whole extension host: all of Leeway's threads, and the editor's own extensions too. */
+async function idleShare(): Promise<number> {
+  const tasks = `/proc/${extensionHost()}/task`;
+  const nanoseconds = (): number =>
+    readdirSync(tasks).reduce(
+      (total, id) => total + Number.parseInt(readFileSync(`${tasks}/${id}/schedstat`, "utf8"), 10),
+      0,
+    );
+  const before = nanoseconds();
+  await sleep(IDLE_SECONDS * 1000);
+  return (nanoseconds() - before) / IDLE_SECONDS / 1e7;
+}
+
+async function activationTime(window: EditorWindow): Promise<string> {
+  await window.command("Developer: Show Running Extensions");
+  const text = await window.page
+    .locator(".runtime-extensions-editor .monaco-list-row", { hasText: "Leeway" })
+    .innerText();
+  await window.command("View: Close Editor");
+  return `${/(\d+)ms/.exec(text)?.[1]} ms`;
+}
+
+export async function benchEditor(): Promise<void> {
+  forget()();
+  rmSync(join(HOME, "editor"), { recursive: true, force: true });
+  const session = new LiveSession("live").fill(50).turn(10_000);
+  const editor = await Editor.launch(HOME);
+  try {
+    const window = await editor.open(PROJECT);
+    await sleep(10_000);
+    const rows = [["Activation, as the editor reports it", await activationTime(window)]];
+    rows.push(["Append to status bar", await appendToStatusBar(window, session)]);
+    const openings: number[] = [];
+    for (let opening = 0; opening < 6; opening++) openings.push(await openSidebar(window));
+    rows.push([
+      "Sidebar drawn",
+      `${ms(quantile(openings.slice(1), 0.5))}, the first time ${ms(openings[0] as number)}`,
+    ]);
+    await window.openSidebar();
+    rows.push(["Append to status bar, sidebar open", await appendToStatusBar(window, session)]);
+    await sleep(30_000);
+    rows.push(["Idle CPU of the extension host", `${(await idleShare()).toFixed(2)}%`]);
+    printTable(["Editor, with a 50 MB session and a 1 GB history", "Result"], rows);
+  } finally {
+    await editor.close();
+    session.remove();
+  }
+}

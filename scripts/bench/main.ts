@@ -1,0 +1,47 @@
+// npm run bench -- [PART...]. The figures and their method are in docs/performance.md.
+import { cpus } from "node:os";
+import { obtainCodeServer } from "../code-server";
+import { leaveNetwork } from "../isolation";
+import { run } from "../run";
+import { sharedPath } from "../shared-data";
+import { benchQuickCommands, benchUsage, obtainPeers } from "./commands";
+import { benchEditor } from "./editor";
+import { benchEstimator } from "./estimator";
+import { benchForecast } from "./forecast";
+import { benchReplay } from "./replay";
+import { growHistory } from "./rig";
+import { benchCursor, benchStress } from "./stress";
+
+const USUAL = {
+  commands: benchQuickCommands,
+  usage: benchUsage,
+  estimator: benchEstimator,
+  forecast: benchForecast,
+  editor: benchEditor,
+};
+const PARTS: Record<string, () => unknown> = {
+  ...USUAL,
+  replay: benchReplay,
+  cursor: benchCursor,
+  stress: () => benchStress(process.env.ONLY),
+};
+
+async function main(names: string[]): Promise<void> {
+  const unknown = names.find((name) => !Object.hasOwn(PARTS, name));
+  if (unknown) throw new Error(`There is no part "${unknown}". The parts are ${Object.keys(PARTS).join(", ")}.`);
+  if (!process.env.LEEWAY_ISOLATED) {
+    sharedPath();
+    run(`npx tsx scripts/${names.includes("editor") ? "package" : "build"}.ts`);
+    if (names.includes("usage")) obtainPeers();
+    if (names.includes("editor") || names.includes("cursor")) obtainCodeServer();
+    growHistory();
+  }
+  leaveNetwork();
+  console.log(`Node ${process.versions.node}, ${cpus().length} × ${cpus()[0]?.model}\n`);
+  for (const name of names) await PARTS[name]?.();
+}
+
+main(process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL)).catch((error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});

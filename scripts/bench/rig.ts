@@ -1,0 +1,86 @@
+// What the benchmarks share: a large history, and commands timed side by side.
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { textTable } from "../../src/core/text-report";
+import { TOOLS } from "../code-server";
+import { sharedPath } from "../shared-data";
+import { quantile } from "../statistics";
+
+export const SCRATCH = join(TOOLS, "bench");
+export const HOME = join(SCRATCH, "home");
+export const PROJECT = join(SCRATCH, "shop");
+
+export interface Run {
+  command: string[];
+  home?: string;
+  input?: string;
+  /** Runs before each timing, and is not timed. */
+  prepare?(): void;
+}
+
+export const leeway = (...args: string[]): string[] => [process.execPath, resolve("dist/cli.js"), ...args];
+
+export function growHistory(): void {
+  mkdirSync(PROJECT, { recursive: true });
+  if (existsSync(join(HOME, "complete"))) return;
+  rmSync(HOME, { recursive: true, force: true });
+  spawnSync(process.execPath, [sharedPath("tools/grow-history.mjs"), HOME, "1000"], { stdio: "inherit" });
+  writeFileSync(join(HOME, "complete"), "");
+}
+
+function execute({ command: [program = "", ...args], home = HOME, input }: Run, env: object = {}): void {
+  const { status, stderr } = spawnSync(program, args, {
+    cwd: PROJECT,
+    env: { HOME: home, ...env },
+    input,
+    stdio: ["pipe", "ignore", "pipe"],
+  });
+  if (status !== 0) throw new Error(`${[program, ...args].join(" ")} failed: ${stderr}`);
+}
+
+/** Median milliseconds. The runs take turns, so that a busy moment slows them all alike. The first round warms up. */
+export function timeTogether<Name extends string>(runs: Record<Name, Run>, rounds: number): Record<Name, number> {
+  const timings = Object.entries<Run>(runs).map(([name, run]) => ({ name, run, times: [] as number[] }));
+  for (let round = 0; round <= rounds; round++) {
+    for (const { run, times } of timings) {
+      run.prepare?.();
+      const start = performance.now();
+      execute(run);
+      if (round) times.push(performance.now() - start);
+    }
+  }
+  return Object.fromEntries(timings.map(({ name, times }) => [name, quantile(times, 0.5)])) as Record<Name, number>;
+}
+
+/** One run of a Node command: its time, and its peak resident memory in megabytes. */
+export function measureOnce(run: Run): { ms: number; megabytes: number } {
+  const [probe, result] = [join(SCRATCH, "probe.cjs"), join(SCRATCH, "peak")];
+  const peak = '/VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1]';
+  writeFileSync(
+    probe,
+    `const fs = require("fs"); process.on("exit", () => fs.writeFileSync(${JSON.stringify(result)}, ${peak}));`,
+  );
+  run.prepare?.();
+  const start = performance.now();
+  execute(run, { NODE_OPTIONS: `--require ${JSON.stringify(probe)}` });
+  return { ms: performance.now() - start, megabytes: Number(readFileSync(result, "utf8")) / 1000 };
+}
+
+export function put(path: string, content: string | Buffer, flag = "w"): string {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content, { flag });
+  return path;
+}
+
+export const forget =
+  (home = HOME) =>
+  (): void =>
+    rmSync(join(home, ".local/share/leeway"), { recursive: true, force: true });
+
+export const ms = (value: number): string => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
+export const ratio = (value: number): string => `${value.toFixed(2)}×`;
+
+export function printTable(headings: string[], rows: string[][]): void {
+  console.log(`${textTable(headings, rows)}\n`);
+}
