@@ -1,7 +1,16 @@
+import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const project = (name: string, include: string[], testTimeout: number) => ({
-  test: { name, include, testTimeout, hookTimeout: testTimeout, setupFiles: ["test/support/setup.ts"] },
+  resolve: { alias: { "@secretlint/profiler": resolve("scripts/no-profiler.ts") } },
+  test: {
+    server: { deps: { inline: ["@secretlint/core"] } },
+    name,
+    include,
+    testTimeout,
+    hookTimeout: testTimeout,
+    setupFiles: ["test/support/setup.ts"],
+  },
 });
 
 export default defineConfig({

@@ -3,7 +3,7 @@ import { SETTINGS, type Setting } from "../src/core/settings";
 
 export function settingsContribution(): object {
   const properties = Object.entries(SETTINGS as Record<string, Setting<unknown>>).map(([name, setting], order) => {
-    const { $schema: _, maximum: __, ...schema } = toJSONSchema(setting.schema);
+    const { $schema: _, maximum: __, ...schema } = toJSONSchema(setting.schema());
     const scope = setting.machine ? "machine" : setting.global ? "application" : "window";
     return [`leeway.${name}`, { ...schema, default: setting.default, description: setting.description, scope, order }];
   });

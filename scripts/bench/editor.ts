@@ -1,14 +1,18 @@
 // The packaged extension in code-server, with the large history present.
+
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { obtainCodeServer, prepareProfile } from "../code-server";
 import { Editor, type EditorWindow } from "../editor-driver";
 import { quantile } from "../statistics";
 import { LiveSession } from "./live-session";
-import { forget, HOME, ms, PROJECT, printTable } from "./rig";
+import { forget, HOME, ms, PROJECT, printTable, put, SCRATCH } from "./rig";
 
 const APPENDS = 60;
 const IDLE_SECONDS = 60;
+const DELAYS = join(SCRATCH, "delays");
 
 async function appendToStatusBar(window: EditorWindow, session: LiveSession): Promise<string> {
   const times: number[] = [];
@@ -71,24 +75,63 @@ async function idleShare(): Promise<number> {
   return (nanoseconds() - before) / IDLE_SECONDS / 1e7;
 }
 
+/** A second extension in the same host, which logs the longest that its thread was kept waiting in each second. */
+function installProbe(): void {
+  const folder = join(SCRATCH, "probe");
+  const manifest = {
+    name: "probe",
+    publisher: "leeway",
+    version: "1.0.0",
+    engines: { vscode: "^1.99.0" },
+    main: "main.js",
+    activationEvents: ["onStartupFinished"],
+  };
+  put(join(folder, "package.json"), JSON.stringify(manifest));
+  put(
+    join(folder, "main.js"),
+    `const delay = require("perf_hooks").monitorEventLoopDelay({ resolution: 1 });
+    exports.activate = () => {
+      delay.enable();
+      const timer = setInterval(() => {
+        require("fs").appendFile(${JSON.stringify(DELAYS)}, delay.max / 1e6 + "\\n", () => {});
+        delay.reset();
+        if (require("fs").existsSync(${JSON.stringify(`${DELAYS}.stop`)})) [clearInterval(timer), delay.disable()];
+      }, 1000);
+    };`,
+  );
+  execFileSync(
+    resolve("node_modules/.bin/vsce"),
+    ["package", "--no-dependencies", "--allow-missing-repository", "--skip-license", "--out", "probe.vsix"],
+    { cwd: folder, stdio: "ignore" },
+  );
+  const [program, ...launch] = obtainCodeServer();
+  execFileSync(
+    program,
+    [...launch, ...prepareProfile(join(HOME, "editor")), "--install-extension", join(folder, "probe.vsix")],
+    { env: { HOME }, stdio: "ignore" },
+  );
+  rmSync(`${DELAYS}.stop`, { force: true });
+}
+
 async function activationTime(window: EditorWindow): Promise<string> {
   await window.command("Developer: Show Running Extensions");
-  const text = await window.page
-    .locator(".runtime-extensions-editor .monaco-list-row", { hasText: "Leeway" })
-    .innerText();
+  const rows = await window.page.locator(".runtime-extensions-editor .monaco-list-row").allInnerTexts();
+  const timeOf = (name: string): string => `${/(\d+)ms/.exec(rows.find((row) => row.startsWith(name)) ?? "")?.[1]} ms`;
   await window.command("View: Close Editor");
-  return `${/(\d+)ms/.exec(text)?.[1]} ms`;
+  return `${timeOf("Leeway")}; the empty probe, ${timeOf("probe")}`;
 }
 
 export async function benchEditor(): Promise<void> {
   forget()();
   rmSync(join(HOME, "editor"), { recursive: true, force: true });
   const session = new LiveSession("live").fill(50).turn(10_000);
+  installProbe();
   const editor = await Editor.launch(HOME);
   try {
     const window = await editor.open(PROJECT);
     await sleep(10_000);
     const rows = [["Activation, as the editor reports it", await activationTime(window)]];
+    put(DELAYS, "");
     rows.push(["Append to status bar", await appendToStatusBar(window, session)]);
     const openings: number[] = [];
     for (let opening = 0; opening < 6; opening++) openings.push(await openSidebar(window));
@@ -98,7 +141,14 @@ export async function benchEditor(): Promise<void> {
     ]);
     await window.openSidebar();
     rows.push(["Append to status bar, sidebar open", await appendToStatusBar(window, session)]);
-    await sleep(30_000);
+    const delays = readFileSync(DELAYS, "utf8").trim().split("\n").map(Number);
+    rows.push([
+      "Longest wait of the host’s thread in a second",
+      `${ms(quantile(delays, 0.5))}, worst ${ms(Math.max(...delays))}`,
+    ]);
+    put(`${DELAYS}.stop`, "");
+    // The ledger catches up with the appends first.
+    await sleep(60_000);
     rows.push(["Idle CPU of the extension host", `${(await idleShare()).toFixed(2)}%`]);
     printTable(["Editor, with a 50 MB session and a 1 GB history", "Result"], rows);
   } finally {

@@ -31,7 +31,7 @@ const CASES: Case[] = [
     build: (size) =>
       new LiveSession("wide", home)
         .turn(9000)
-        .turn(9000, "a_tokens ".repeat(size * 111_111))
+        .turn(9000, 'tokens" '.repeat(size * 111_111))
         .turn(9000),
   },
   {

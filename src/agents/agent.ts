@@ -78,8 +78,6 @@ export interface LogFormat<State> {
   read(record: Json, state: State, reading: Reading): void;
   /** Every line that usage needs holds one of these. */
   markers: string[];
-  /** A long line without the part that usage does not need, if it can be cut out safely. */
-  skim?(line: Buffer): string | undefined;
 }
 
 export const logFormat = <State>(
@@ -120,7 +118,7 @@ export interface Host {
   editorFolders(): string[];
   exists(path: string): boolean;
   changedAt(path: string): number;
-  folders(parent: string): string[];
+  folders(parent: string, isWanted?: (name: string) => boolean): string[];
   /** Files in a folder, and down to `depth` levels below it. */
   files(folder: string, depth?: number): string[];
   text(path: string): string | undefined;

@@ -85,7 +85,7 @@ export class Invocation {
 const MOST_WARNINGS = 8;
 
 /** A pipe always has room for this much. */
-const SHORT_OUTPUT = 1000;
+const SHORT_OUTPUT = 4000;
 
 /** Setting up `process.stdout` takes a tenth of a quick command's time, so a short answer goes around it. */
 export function print(text: string): void {

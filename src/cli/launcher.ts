@@ -13,6 +13,10 @@ const cache = join(
   `${command}-${process.arch}-${process.versions.v8}.code`,
 );
 
+// With memory to spare, V8 lets garbage pile up to twice what a scan needs. Flags come first, since cached code depends on them.
+if (/^(usage|doctor|report)$/.test(command))
+  process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=25");
+
 function cachedCode(): Buffer | undefined {
   try {
     return readFileSync(cache);
@@ -22,7 +26,8 @@ function cachedCode(): Buffer | undefined {
 }
 
 const cachedData = cachedCode();
-const script = new Script(`(function (require, __dirname) {${readFileSync(filename, "utf8")}\n})`, {
+const source = readFileSync(filename, "utf8");
+const script = new Script(`(function (require, __dirname) {${source}\n})`, {
   filename,
   cachedData,
 });

@@ -1,19 +1,21 @@
 // The one schema of settings. The manifest is generated from it, and the command line reads the same values.
 import * as z from "zod/mini";
-import { SENSITIVITIES, TIERS } from "./routing/vocabulary";
+import { type Candidate, SENSITIVITIES, TIERS } from "./routing/vocabulary";
 
 const whole = (least: number): z.ZodMiniInt => z.int().check(z.gte(least));
 
-export const candidateSchema = z.object({
-  id: z.string().check(z.minLength(1)),
-  tier: z.optional(z.enum(TIERS)),
-  clearance: z.optional(z.enum(SENSITIVITIES)),
-  preset: z.optional(z.string()),
-  effort: z.optional(z.string()),
-});
+export const candidateSchema = (): z.ZodMiniType<Candidate> =>
+  z.object({
+    id: z.string().check(z.minLength(1)),
+    tier: z.optional(z.enum(TIERS)),
+    clearance: z.optional(z.enum(SENSITIVITIES)),
+    preset: z.optional(z.string()),
+    effort: z.optional(z.string()),
+  });
 
 export interface Setting<Value> {
-  schema: z.ZodMiniType<Value>;
+  /** Built on demand, since most calls of the command line have no value to check. */
+  schema(): z.ZodMiniType<Value>;
   default: Value;
   description: string;
   /** A workspace cannot set it, so a cloned repository cannot redirect reads and writes or clear a model. */
@@ -23,34 +25,34 @@ export interface Setting<Value> {
 }
 
 const setting = <Value>(
-  schema: z.ZodMiniType<Value>,
+  schema: () => z.ZodMiniType<Value>,
   rest: Omit<Setting<NoInfer<Value>>, "schema">,
 ): Setting<Value> => ({ schema, ...rest });
 
 const ownLimit = (period: string): Setting<number> =>
-  setting(whole(0), {
+  setting(() => whole(0), {
     default: 0,
     description: `Your own limit for ${period}, in tokens: input, cache writes and output across all agents. 0 means none.`,
     global: true,
   });
 
 const notification = (description: string, on = true): Setting<boolean> =>
-  setting(z.boolean(), { default: on, description });
+  setting(() => z.boolean(), { default: on, description });
 
 export const SETTINGS = {
   "budget.fiveHours": ownLimit("any five hours"),
   "budget.daily": ownLimit("a day"),
   "budget.weekly": ownLimit("a week from Monday"),
-  contextWindow: setting(whole(0), {
+  contextWindow: setting(() => whole(0), {
     default: 0,
     description: "The context window in tokens, for when Leeway has it wrong. 0 finds it from the agent and the model.",
   }),
-  alertInterval: setting(whole(1), {
+  alertInterval: setting(() => whole(1), {
     default: 10_000,
     description:
       "Raise an alert each time a session has processed this many more tokens. A prompt such as “alert every 5k tokens” overrides it for that session.",
   }),
-  waveSize: setting(whole(1), { default: 5, description: "The most tasks to run in parallel in one wave." }),
+  waveSize: setting(() => whole(1), { default: 5, description: "The most tasks to run in parallel in one wave." }),
   "notify.stop": notification("Notify when the context is almost full."),
   "notify.newSession": notification("Notify, once the agent’s turn has ended, when a new session is advised."),
   "notify.budget": notification("Notify when a daily, weekly or plan limit reaches 90%."),
@@ -59,29 +61,29 @@ export const SETTINGS = {
     "Notify for every threshold alert, not only those that you ask for in a prompt.",
     false,
   ),
-  editorTools: setting(z.boolean(), {
+  editorTools: setting(() => z.boolean(), {
     default: false,
     description: "Offer Leeway’s MCP tools to this editor’s own chat, so that its agent can check its budget.",
     global: true,
   }),
-  trackerPath: setting(z.string(), {
+  trackerPath: setting(() => z.string(), {
     default: "",
     description:
       "Where token_tracker.json is: an absolute path, or one relative to the project. Empty looks in State/ and state/.",
     machine: true,
   }),
-  extraFolders: setting(z.array(z.string()), {
+  extraFolders: setting(() => z.array(z.string()), {
     default: [],
     description: "Further home folders to look in for agents’ files, such as a WSL or container home.",
     machine: true,
   }),
-  "handoff.location": setting(z.enum(["project", "agent-memory"]), {
+  "handoff.location": setting(() => z.enum(["project", "agent-memory"]), {
     default: "project",
     description:
       "Where a handoff is saved: in .leeway/ in the project, or in the agent’s memory folder, which every later session loads.",
     machine: true,
   }),
-  "routing.models": setting(z.array(candidateSchema), {
+  "routing.models": setting(() => z.array(candidateSchema()), {
     default: [],
     description:
       "Your models for routing advice: each one’s id, its tier, and the most sensitive data that it is cleared for.",
@@ -96,7 +98,7 @@ export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 /** A value that does not fit its setting is named in `invalid`, and the default stands in. */
 export function resolveSettings(values: Record<string, unknown>): { settings: Settings; invalid: SettingName[] } {
   const invalid = SETTING_NAMES.filter(
-    (name) => name in values && !SETTINGS[name].schema.safeParse(values[name]).success,
+    (name) => name in values && !SETTINGS[name].schema().safeParse(values[name]).success,
   );
   const entries = SETTING_NAMES.map((name) => [
     name,

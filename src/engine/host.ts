@@ -68,9 +68,9 @@ export class FileHost implements Host {
     return statOf(path)?.mtimeMs ?? 0;
   }
 
-  folders(parent: string): string[] {
+  folders(parent: string, isWanted = (_: string): boolean => true): string[] {
     return this.#entries(parent)
-      .filter((entry) => this.#kindOf(parent, entry)?.isDirectory())
+      .filter((entry) => isWanted(entry.name) && this.#kindOf(parent, entry)?.isDirectory())
       .map(({ name }) => parent + sep + name);
   }
 

@@ -1,7 +1,6 @@
 // Leeway's own folder.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { writeFileSync as writeAtomically } from "atomically";
 import { DAY } from "../core/calendar";
 import { errorCode } from "../core/errors";
 import { fingerprint } from "../core/hash";
@@ -12,6 +11,13 @@ export const BUILD = process.env.LEEWAY_BUILD ?? "source";
 const PRIVATE = { folder: 0o700, file: 0o600 };
 const KEEP_CACHES_FOR = 30 * DAY;
 
+/** Enough for what can be made again. A library that also survives a power cut would slow every hook call. */
+function writeAndRename(path: string, content: string | Buffer, options: { mode: number }): void {
+  const temporary = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
+  writeFileSync(temporary, content, options);
+  renameSync(temporary, path);
+}
+
 export class Store {
   constructor(readonly folder: string) {}
 
@@ -19,10 +25,10 @@ export class Store {
     return join(this.folder, ...parts);
   }
 
-  /** Readers see the old content or the new, never a part. `durable` also survives a power cut. */
-  write(path: string, content: string | Buffer, durable = false): void {
+  /** Readers see the old content or the new, never a part. */
+  write(path: string, content: string | Buffer, writeFile = writeAndRename): void {
     this.#makeFolderFor(path);
-    writeAtomically(path, content, { mode: PRIVATE.file, fsync: durable, fsyncWait: true });
+    writeFile(path, content, { mode: PRIVATE.file });
   }
 
   append(path: string, content: string): void {

@@ -15,9 +15,17 @@ export function workspaceOf(roots: string[]): Workspace {
     roots.flatMap((root) => [root, ...worktreesOf(root)]).flatMap((folder) => [folder, realPath(folder)]),
   );
   const prefixes = folders.map(comparable);
+  const answers = new Map<string | undefined, boolean>();
   return {
     folders,
-    contains: (path) => Boolean(path) && prefixes.some((prefix) => comparable(path as string).startsWith(prefix)),
+    contains(path) {
+      if (path && !answers.has(path))
+        answers.set(
+          path,
+          prefixes.some((prefix) => comparable(path).startsWith(prefix)),
+        );
+      return answers.get(path) ?? false;
+    },
   };
 }
 

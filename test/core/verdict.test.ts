@@ -68,7 +68,7 @@ test.each([
   const log = new ClaudeLog(home);
   for (const part of "abcde")
     log
-      .prompt(`Build part ${part}: ${prose(45_000)}`)
+      .prompt(`Build part ${part}: ${prose(50_000)}`)
       .edit(`${part}.ts`)
       .reply("Done.");
   log.turn("Tidy up", 78_000).save();

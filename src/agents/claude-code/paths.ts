@@ -33,12 +33,8 @@ export function projectFolders(host: Host, workspace: Workspace): string[] {
     .flatMap((folder) => [folder.normalize("NFC"), folder.normalize("NFD")])
     .map(folderName);
   const fixedName = host.env.CLAUDE_CODE_PROJECT_DIR_NAME;
-  return roots(host)
-    .flatMap((root) => host.folders(root))
-    .filter(
-      (folder) =>
-        basename(folder) === fixedName || names.some((name) => basename(folder).toLowerCase().startsWith(name)),
-    );
+  const pattern = new RegExp(`^(?:${names.join("|") || "$"})`, "i");
+  return roots(host).flatMap((root) => host.folders(root, (name) => name === fixedName || pattern.test(name)));
 }
 
 const isSubagentLog = (path: string): boolean => /[\\/]agent-[^\\/]+\.jsonl$/.test(path);

@@ -15,7 +15,8 @@ const REMEMBERED_RECORDS = 128;
 export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
   logFormat<State>({
     start: () => ({}),
-    markers: ["_tokens"],
+    // The end of "input_tokens". A search is fastest when its first letter is rare.
+    markers: ['kens"'],
     read(outer, state, reading) {
       noteIdentity(outer, state, reading);
       // Some releases repeat a subagent's records inside the parent's progress records.

@@ -43,10 +43,10 @@ export const history = (host: Host): Source[] =>
 type Rollout = Header & { path: string };
 
 /** Oldest first: a file's name begins with its time. */
-function rollouts(host: Host, folders = roots(host)): Rollout[] {
+function rollouts(host: Host, folders: string[], isWanted = (_: Header): boolean => true): Rollout[] {
   const found = rolloutsIn(host, folders).flatMap((path) => {
     const header = host.opening(path, headerOf);
-    return header ? { ...header, path, name: basename(path) } : [];
+    return header && isWanted(header) ? { ...header, path, name: basename(path) } : [];
   });
   return found.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
@@ -72,9 +72,17 @@ export const namedSource = (path: string, header: Header, host: Host): Source =>
   sourceOf({ ...header, path }, () => relativesOf(path, host));
 
 export function sessions(host: Host, workspace: Workspace): Source[] {
-  const all = rollouts(host);
-  const own = all.filter(({ parent, internal, cwd }) => !parent && !internal && workspace.contains(cwd));
-  return [...groupBy(own, ({ id }) => id).values()].map((files) => sourceOf(files.at(-1) as Rollout, () => all));
+  const own = rollouts(
+    host,
+    roots(host),
+    ({ parent, internal, cwd }) => !parent && !internal && workspace.contains(cwd),
+  );
+  let everything: Rollout[] | undefined;
+  const all = (): Rollout[] => {
+    everything ??= rollouts(host, roots(host));
+    return everything;
+  };
+  return [...groupBy(own, ({ id }) => id).values()].map((files) => sourceOf(files.at(-1) as Rollout, all));
 }
 
 export function subagents(main: Source, host: Host): Source[] {

@@ -1,4 +1,4 @@
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import type { Host, Source, Workspace } from "../agent";
 import { type Json, optional, text, time } from "../json";
 
@@ -45,11 +45,8 @@ export function projectFolders(host: Host, workspace: Workspace, roots: string[]
   const names = workspace.folders.map((folder) =>
     `--${folder.replace(/^[\\/]/, "").replace(/[\\/:]/g, "-")}`.toLowerCase(),
   );
-  const folders = roots.flatMap((root) => host.folders(root));
-  return [
-    ...roots,
-    ...folders.filter((folder) => names.some((name) => basename(folder).toLowerCase().startsWith(name))),
-  ];
+  const isWanted = (folder: string): boolean => names.some((name) => folder.toLowerCase().startsWith(name));
+  return [...roots, ...roots.flatMap((root) => host.folders(root, isWanted))];
 }
 
 export function sessions(host: Host, workspace: Workspace, roots: string[]): Source[] {

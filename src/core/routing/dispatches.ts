@@ -39,7 +39,7 @@ export function recordDispatchEvent(log: DispatchLog, event: SessionEvent, model
   else if (event.kind === "reply") log.declared.push(...declarationsIn(event.text));
   else if (event.kind === "prompt") log.declared = [];
   else if (event.kind === "call" && event.action.type === "dispatch") {
-    if (event.inherited || log.calls.some(({ call }) => call === event.id)) return;
+    if (event.inherited || recentCall(log, event.id)) return;
     const { type: _, ...action } = event.action;
     log.calls.push({
       ...action,
@@ -52,12 +52,21 @@ export function recordDispatchEvent(log: DispatchLog, event: SessionEvent, model
       declared: declarationsIn(action.brief)[0] ?? takeDeclaration(log, action.label),
     });
   } else if (event.kind === "result") {
-    const dispatch = log.calls.findLast(({ call }) => call === event.id);
+    const dispatch = recentCall(log, event.id);
     if (!dispatch) return;
     dispatch.outcome = event.failed ? "failed" : "completed";
     dispatch.endedAt = event.time;
     dispatch.resultTokens = size(event.text);
   }
+}
+
+/** No more subagents than this run at once, and looking further back for every result would be quadratic. */
+const MOST_IN_FLIGHT = 100;
+
+function recentCall({ calls }: DispatchLog, id: string): Dispatch | undefined {
+  for (let index = calls.length - 1; index >= Math.max(0, calls.length - MOST_IN_FLIGHT); index--)
+    if (calls[index]?.call === id) return calls[index];
+  return undefined;
 }
 
 function takeDeclaration({ declared }: DispatchLog, label: string): Declaration | undefined {

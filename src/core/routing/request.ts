@@ -35,7 +35,7 @@ export const requestShape = {
     z.object({
       mode: z.optional(z.enum(MODES)),
       default: z.optional(z.nullable(z.string())),
-      candidates: z.optional(z.array(candidateSchema)),
+      candidates: z.optional(z.array(candidateSchema())),
     }),
   ),
   parts: z.optional(z.array(partSchema).check(z.maxLength(20))),

@@ -1,9 +1,10 @@
 // Keeps a tally in step with the ledger's segments, counting each response once without holding them all in memory.
 import { causeOf } from "../../core/errors";
-import { hash } from "../../core/hash";
+
 import { EntrySet, type Group, supersedes } from "../../core/history/entries";
 import type { Tally } from "../../core/history/tally";
 import { isAbsence } from "../files";
+import { KeyIndex } from "./key-index";
 import type { Segment, SegmentContent, Segments } from "./segments";
 
 export interface CountedSegment extends Segment {
@@ -13,16 +14,12 @@ export interface CountedSegment extends Segment {
 const SMALL_SEGMENT_BYTES = 256 * 1024;
 const MOST_SMALL_SEGMENTS = 32;
 
-/** Two keys may share a digest. That costs a needless look into a segment, and nothing else. */
-const digest = (key: string): number =>
-  hash(key) * 65_536 + (key.charCodeAt(key.length - 1) & 255) * 256 + (key.charCodeAt(key.length >> 1) & 255);
-
 export class Book {
   /** Why new responses were counted but could not be kept. */
   writeFailure?: string;
-  /** For the digest of each counted key, the places that hold it. */
-  #holders?: Map<number, number | number[]>;
-  readonly #places: (() => Group[])[] = [];
+  #holders?: KeyIndex;
+  /** A segment's name, or the rows themselves where they could not be saved. */
+  readonly #places: (string | Group[])[] = [];
 
   constructor(
     private readonly segments: Segments,
@@ -37,7 +34,7 @@ export class Book {
     for (const owner of groups) for (const row of owner.rows) entries.add({ owner, row });
     const news = this.#admit(entries.groups());
     this.counted.push({ ...segment, fault });
-    this.#index(news, () => this.#read(segment.name).groups);
+    this.#index(news, segment.name);
   }
 
   /** Counts freshly read responses, and keeps those that the ledger lacks. */
@@ -45,7 +42,7 @@ export class Book {
     const news = this.#admit(groups);
     if (!news.length) return;
     const segment = this.#publish(news);
-    this.#index(news, segment ? () => this.#read(segment.name).groups : () => news);
+    this.#index(news, segment?.name ?? news);
   }
 
   /** Needs no lock: a segment is removed only after a copy of its rows is published, and copies are harmless. */
@@ -104,35 +101,25 @@ export class Book {
 
   #countedCopies(groups: Group[]): EntrySet {
     if (!this.#holders) {
-      this.#holders = new Map();
-      for (const { name } of this.counted) this.#index(this.#read(name).groups, () => this.#read(name).groups);
+      this.#holders = new KeyIndex();
+      for (const { name } of this.counted) this.#index(this.#read(name).groups, name);
     }
     const keys = new Set<string>();
     const places = new Set<number>();
     for (const { rows } of groups) {
-      for (const row of rows) {
-        const holders = this.#holders.get(digest(row[0]));
-        if (holders === undefined) continue;
-        keys.add(row[0]);
-        for (const place of [holders].flat()) places.add(place);
-      }
+      for (const [key] of rows) if (this.#holders.find(key, places)) keys.add(key);
     }
     const copies = new EntrySet();
     for (const place of [...places].sort((a, b) => a - b)) {
-      for (const owner of this.#places[place]?.() ?? [])
+      const held = this.#places[place] ?? [];
+      for (const owner of typeof held === "string" ? this.#read(held).groups : held)
         for (const row of owner.rows) if (keys.has(row[0])) copies.add({ owner, row });
     }
     return copies;
   }
 
-  #index(groups: Group[], load: () => Group[]): void {
-    const place = this.#places.push(load) - 1;
-    for (const { rows } of groups) {
-      for (const row of rows) {
-        const key = digest(row[0]);
-        const earlier = this.#holders?.get(key);
-        this.#holders?.set(key, earlier === undefined ? place : [earlier, place].flat());
-      }
-    }
+  #index(groups: Group[], heldIn: string | Group[]): void {
+    const place = this.#places.push(heldIn) - 1;
+    for (const { rows } of groups) for (const [key] of rows) this.#holders?.add(key, place);
   }
 }

@@ -4,15 +4,9 @@ import type { Agent, Source } from "../../agents/agent";
 import { EntrySet, type Group, type Owner, rowOf } from "../../core/history/entries";
 import { totalTokens } from "../../core/usage";
 import { statOf } from "../files";
-import type { Cursor } from "../sources/cursor";
 import { readSource } from "../sources/read";
 import type { AgentReading } from "../surroundings";
-
-/** A cursor, with whom the responses after it belong to. */
-export interface Bookmark extends Cursor {
-  session?: string;
-  project?: string;
-}
+import type { Bookmark } from "./bookmarks";
 
 export interface Job {
   agent: string;
@@ -27,7 +21,7 @@ export interface Batch {
   planReadings: AgentReading[];
 }
 
-const BATCH_ROWS = 8000;
+const BATCH = { rows: 4000, sources: 500 };
 
 export function scan(jobs: Job[], nextJob: Int32Array, deliver: (batch: Batch) => void): void {
   let entries = new EntrySet();
@@ -59,7 +53,7 @@ export function scan(jobs: Job[], nextJob: Int32Array, deliver: (batch: Batch) =
       },
     });
     bookmarks.push([number, cursor ? Object.assign(cursor, { session, project }) : null]);
-    if (entries.size >= BATCH_ROWS) flush();
+    if (entries.size >= BATCH.rows || bookmarks.length >= BATCH.sources) flush();
   }
   flush();
 }

@@ -1,5 +1,6 @@
 // The ledger on disk: files that are written once under a new name and never changed. See docs/storage.md.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { writeFileSync as writeDurably } from "atomically";
 import { parseJson } from "../../agents/json";
 import type { Group } from "../../core/history/entries";
 import { isAbsence, statOf } from "../files";
@@ -79,7 +80,7 @@ export class Segments {
     const lines = [{ format: FORMAT, version: LEDGER_VERSION, groups: groups.length }, ...groups].map(
       (line) => `${JSON.stringify(line)}\n`,
     );
-    this.store.write(this.path(name), lines.join(""), true);
+    this.store.write(this.path(name), lines.join(""), writeDurably);
     return this.#describe(name);
   }
 

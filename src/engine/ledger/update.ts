@@ -5,11 +5,11 @@ import { recentUse } from "../../core/history/usage-report";
 import { isAbsence } from "../files";
 import { isInstalled, type Machine } from "../machine";
 import { observedHistory } from "../observations";
-import { pathInKey, problemOf, sourceKey } from "../sources/cursor";
-import { currentStamp } from "../sources/read";
+
 import { type AgentReading, writeDigest } from "../surroundings";
 import { Book, type CountedSegment } from "./book";
-import type { Bookmark, Job } from "./scan";
+import { Bookmarks, type SavedBookmarks } from "./bookmarks";
+import type { Job } from "./scan";
 import { scanTogether } from "./scan-team";
 import { type Segment, Segments } from "./segments";
 
@@ -24,7 +24,7 @@ export interface History {
 /** A cache. It is saved only after the rows that it speaks of, so losing it or replaying it is harmless. */
 interface Summary extends Omit<History, "sources"> {
   segments: CountedSegment[];
-  bookmarks: Record<string, Bookmark>;
+  bookmarks?: SavedBookmarks;
 }
 
 export type Progress = (done: number, total: number) => void;
@@ -49,27 +49,28 @@ async function update(machine: Machine, progress?: Progress): Promise<History> {
   const segments = new Segments(store);
   const cached = store.readCache<Summary>("summary");
   const present = problems.guard(segments.folder, "The ledger cannot be read", () => segments.list()) ?? [];
-  const summary =
-    cached && stillHolds(cached, present) ? cached : { accounts: [], planReadings: [], segments: [], bookmarks: {} };
+  const summary: Summary =
+    cached && stillHolds(cached, present) ? cached : { accounts: [], planReadings: [], segments: [] };
   const countedNames = new Set(summary.segments.map(({ name }) => name));
   const uncounted = present.filter(({ name }) => !countedNames.has(name));
-  const { jobs, sources } = findJobs(machine, summary);
+  const bookmarks = new Bookmarks(summary.bookmarks);
+  const { jobs, sources } = findJobs(machine, bookmarks);
+  const total = jobs.length;
 
   if (jobs.length || uncounted.length) {
     const tally = new Tally(summary.accounts, (await import("../../core/history/catalog")).listPrice);
     const book = new Book(segments, tally, summary.segments);
     for (const segment of uncounted) book.count(segment);
     let done = 0;
-    await scanTogether(jobs, ({ groups, bookmarks, planReadings }) => {
+    await scanTogether(jobs, ({ groups, bookmarks: reached, planReadings }, round) => {
       if (groups.length) book.record(groups);
-      for (const [job, bookmark] of bookmarks)
-        if (bookmark) summary.bookmarks[sourceKey((jobs[job] as Job).source)] = bookmark;
+      for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
       summary.planReadings = latestReadings([...summary.planReadings, ...planReadings]);
-      done += bookmarks.length;
-      progress?.(done, jobs.length);
+      done += reached.length;
+      progress?.(done, total);
     });
     book.mergeSmallSegments();
-    Object.assign(summary, { accounts: tally.accounts(), segments: book.counted });
+    Object.assign(summary, { accounts: tally.accounts(), segments: book.counted, bookmarks: bookmarks.saved });
     if (book.writeFailure)
       problems.set(
         segments.folder,
@@ -77,7 +78,8 @@ async function update(machine: Machine, progress?: Progress): Promise<History> {
       );
     else store.writeCache("summary", summary);
   }
-  reportFaults(machine, summary, segments);
+  for (const { name, fault } of summary.segments) if (fault) problems.set(segments.path(name), FAULTS[fault]);
+  for (const { path, message } of bookmarks.problems()) problems.set(path, message);
   return { accounts: summary.accounts, planReadings: summary.planReadings, sources };
 }
 
@@ -87,28 +89,17 @@ function stillHolds(summary: Summary, present: Segment[]): boolean {
   return summary.segments.every((segment) => stamps.has(stamp(segment)));
 }
 
-/** Lists the sources with something new, and forgets the bookmarks of those that have gone. */
-function findJobs(machine: Machine, summary: Summary): { jobs: Job[]; sources: History["sources"] } {
-  const earlier = summary.bookmarks;
+/** The sources with something new, and how many each agent has in all. */
+function findJobs(machine: Machine, bookmarks: Bookmarks): { jobs: Job[]; sources: History["sources"] } {
   const jobs: Job[] = [];
   const sources: History["sources"] = {};
-  summary.bookmarks = {};
   for (const { agent, host } of machine.everywhere()) {
-    const found = [
-      ...(isInstalled({ agent, host }) ? agent.history(host) : []),
-      ...(host === machine.hosts[0] ? observedHistory(machine.store, agent.name, host) : []),
-    ];
+    const own = isInstalled({ agent, host }) ? agent.history(host) : [];
+    const found = own.concat(host === machine.hosts[0] ? observedHistory(machine.store, agent.name, host) : []);
     sources[agent.name] = (sources[agent.name] ?? 0) + found.length;
     for (const source of found) {
-      const key = sourceKey(source);
-      const bookmark = earlier[key];
-      if (bookmark) summary.bookmarks[key] = bookmark;
-      const isCurrent =
-        bookmark &&
-        (source.changedAt
-          ? source.changedAt === bookmark.changedAt && !bookmark.error
-          : currentStamp(agent, source) === bookmark.stamp);
-      if (!isCurrent) jobs.push({ agent: agent.name, source, bookmark });
+      const pending = bookmarks.pending(agent, source);
+      if (pending) jobs.push({ agent: agent.name, source, bookmark: pending.bookmark });
     }
   }
   return { jobs, sources };
@@ -125,11 +116,3 @@ const FAULTS = {
   newer:
     "This part of the ledger is from a newer version of Leeway, so it is not counted and is left as it is. Update Leeway.",
 };
-
-function reportFaults({ problems }: Machine, summary: Summary, segments: Segments): void {
-  for (const { name, fault } of summary.segments) if (fault) problems.set(segments.path(name), FAULTS[fault]);
-  for (const key in summary.bookmarks) {
-    const problem = problemOf(summary.bookmarks[key] as Bookmark);
-    if (problem) problems.set(pathInKey(key), problem);
-  }
-}

@@ -1,4 +1,4 @@
-import type { DatabaseSync } from "node:sqlite";
+import type { DatabaseSync, StatementSync } from "node:sqlite";
 import type { Database } from "../../agents/agent";
 import type { Json } from "../../agents/json";
 import { inputError } from "../../core/errors";
@@ -25,11 +25,12 @@ function open(path: string): DatabaseSync {
 /** The database is opened where it lies and never copied: it may be gigabytes, and hold sign-in tokens. */
 export function withDatabase<T>(path: string, use: (database: Database) => T): T {
   const connection = open(path);
-  const rows: Database["rows"] = function* (sql, ...parameters) {
-    const statement = connection.prepare(sql);
-    yield* statement.iterate(...parameters) as Iterable<Json>;
-    // Some releases finalise a statement that is collected while its iterator is still in use.
-    void statement;
+  // Keeping statements also stops some releases from finalising one whose iterator is still in use.
+  const statements = new Map<string, StatementSync>();
+  const rows: Database["rows"] = (sql, ...parameters) => {
+    const statement = statements.get(sql) ?? connection.prepare(sql);
+    statements.set(sql, statement);
+    return statement.iterate(...parameters) as Iterable<Json>;
   };
   try {
     connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);

@@ -136,8 +136,7 @@ class LogParser {
       {
         markers: usageOnly ? markerBytes.get(format) : undefined,
         line: (bytes) => {
-          const skimmed = usageOnly ? format.skim?.(bytes) : undefined;
-          this.#take((skimmed && parseLine(skimmed)) || parseLine(bytes.toString()));
+          this.#take(parseLine(bytes.toString()));
           cursor.log.line++;
         },
         oversized: () => {
