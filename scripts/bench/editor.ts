@@ -1,9 +1,12 @@
 // The packaged extension in code-server, with the large history present.
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import { connect } from "../../src/core/rpc";
+import type { EditorEvents, Service } from "../../src/engine/live/service";
 import { obtainCodeServer, prepareProfile } from "../code-server";
 import { Editor, type EditorWindow } from "../editor-driver";
 import { quantile } from "../statistics";
@@ -11,7 +14,8 @@ import { LiveSession } from "./live-session";
 import { forget, HOME, ms, PROJECT, printTable, put, SCRATCH } from "./rig";
 
 const APPENDS = 60;
-const IDLE_SECONDS = 60;
+/** Long enough to hold one update of the ledger. */
+const IDLE_SECONDS = 300;
 const DELAYS = join(SCRATCH, "delays");
 
 async function appendToStatusBar(window: EditorWindow, session: LiveSession): Promise<string> {
@@ -46,33 +50,19 @@ async function openSidebar(window: EditorWindow): Promise<number> {
   return time;
 }
 
-function extensionHost(): string {
-  const isHost = (pid: string): boolean => {
-    try {
-      return (
-        readFileSync(`/proc/${pid}/cmdline`, "utf8").includes("--type=extensionHost") &&
-        readFileSync(`/proc/${pid}/environ`, "utf8").includes(`HOME=${HOME}\0`)
-      );
-    } catch {
-      return false;
-    }
-  };
-  return readdirSync("/proc")
-    .filter((name) => /^\d+$/.test(name))
-    .find(isHost) as string;
-}
-
-/** Of the whole extension host: all of Leeway's threads, and the editor's own extensions too. */
+/** The engine alone, in this process: the editor's own polling would drown it in the extension host. */
 async function idleShare(): Promise<number> {
-  const tasks = `/proc/${extensionHost()}/task`;
-  const nanoseconds = (): number =>
-    readdirSync(tasks).reduce(
-      (total, id) => total + Number.parseInt(readFileSync(`${tasks}/${id}/schedstat`, "utf8"), 10),
-      0,
-    );
-  const before = nanoseconds();
+  const worker = new Worker(resolve("dist/engine-worker.js"));
+  const ignore = (): void => {};
+  const engine = connect<Service, EditorEvents>(worker, { onStatus: ignore, onSnapshot: ignore, onNotice: ignore });
+  await engine.configure({ machine: { env: { HOME } }, roots: [PROJECT], mirrored: {} });
+  await engine.setViewed(true);
+  await sleep(45_000);
+  const before = process.cpuUsage();
   await sleep(IDLE_SECONDS * 1000);
-  return (nanoseconds() - before) / IDLE_SECONDS / 1e7;
+  const { user, system } = process.cpuUsage(before);
+  await worker.terminate();
+  return (user + system) / IDLE_SECONDS / 1e4;
 }
 
 /** A second extension in the same host, which logs the longest that its thread was kept waiting in each second. */
@@ -89,7 +79,8 @@ function installProbe(): void {
   put(join(folder, "package.json"), JSON.stringify(manifest));
   put(
     join(folder, "main.js"),
-    `const delay = require("perf_hooks").monitorEventLoopDelay({ resolution: 1 });
+    `require("vscode");
+    const delay = require("perf_hooks").monitorEventLoopDelay({ resolution: 1 });
     exports.activate = () => {
       delay.enable();
       const timer = setInterval(() => {
@@ -113,12 +104,28 @@ function installProbe(): void {
   rmSync(`${DELAYS}.stop`, { force: true });
 }
 
-async function activationTime(window: EditorWindow): Promise<string> {
-  await window.command("Developer: Show Running Extensions");
-  const rows = await window.page.locator(".runtime-extensions-editor .monaco-list-row").allInnerTexts();
-  const timeOf = (name: string): string => `${/(\d+)ms/.exec(rows.find((row) => row.startsWith(name)) ?? "")?.[1]} ms`;
-  await window.command("View: Close Editor");
-  return `${timeOf("Leeway")}; the empty probe, ${timeOf("probe")}`;
+/** The editor's figure includes waiting for other extensions, which the probe shows, since it does nothing. */
+async function activationTimes(window: EditorWindow): Promise<string> {
+  const reports: string[][] = [];
+  for (let reload = 0; reload < 5; reload++) {
+    await window.page.reload();
+    await window.status.waitFor();
+    await window.command("Developer: Show Running Extensions");
+    await sleep(2000);
+    reports.push(await window.page.locator(".runtime-extensions-editor .monaco-list-row").allInnerTexts());
+    await window.command("View: Close Editor");
+  }
+  const median = (name: string): string =>
+    ms(
+      quantile(
+        reports
+          .flat()
+          .filter((row) => row.startsWith(name))
+          .map((row) => Number(/(\d+)ms/.exec(row)?.[1])),
+        0.5,
+      ),
+    );
+  return `${median("Leeway")}; an empty extension, ${median("probe")}`;
 }
 
 export async function benchEditor(): Promise<void> {
@@ -127,10 +134,11 @@ export async function benchEditor(): Promise<void> {
   const session = new LiveSession("live").fill(50).turn(10_000);
   installProbe();
   const editor = await Editor.launch(HOME);
+  const rows: string[][] = [];
   try {
     const window = await editor.open(PROJECT);
     await sleep(10_000);
-    const rows = [["Activation, as the editor reports it", await activationTime(window)]];
+
     put(DELAYS, "");
     rows.push(["Append to status bar", await appendToStatusBar(window, session)]);
     const openings: number[] = [];
@@ -147,12 +155,12 @@ export async function benchEditor(): Promise<void> {
       `${ms(quantile(delays, 0.5))}, worst ${ms(Math.max(...delays))}`,
     ]);
     put(`${DELAYS}.stop`, "");
-    // The ledger catches up with the appends first.
-    await sleep(60_000);
-    rows.push(["Idle CPU of the extension host", `${(await idleShare()).toFixed(2)}%`]);
-    printTable(["Editor, with a 50 MB session and a 1 GB history", "Result"], rows);
+    await window.command("View: Show Explorer");
+    rows.push(["Activation, as the editor reports it", await activationTimes(window)]);
   } finally {
     await editor.close();
-    session.remove();
   }
+  rows.push(["Idle CPU", `${(await idleShare()).toFixed(2)}%`]);
+  session.remove();
+  printTable(["Editor, with a 50 MB session and a 1 GB history", "Result"], rows);
 }

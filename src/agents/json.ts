@@ -16,7 +16,10 @@ export const isTrue = (value: unknown): boolean => value === true;
 /** No response is near this size, and sums of smaller counts stay exact. */
 const LARGEST_COUNT = 1e10;
 
-export const amount = (value: unknown): number => (typeof value === "number" && value > 0 && value < 1e15 ? value : 0);
+export function amount(value: unknown): number {
+  const number = typeof value === "string" ? Number(value) : value;
+  return typeof number === "number" && number > 0 && number < 1e15 ? number : 0;
+}
 
 export const count = (value: unknown): number => (amount(value) < LARGEST_COUNT ? Math.round(amount(value)) : 0);
 

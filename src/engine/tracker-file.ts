@@ -31,6 +31,12 @@ export class TrackerFile {
     return this.candidates.find((candidate) => statOf(candidate));
   }
 
+  /** It turns from a write in progress into a problem as time passes, with no change to the file. */
+  get isHalfWritten(): boolean {
+    const result = this.#last?.result;
+    return result !== undefined && "error" in result && result.halfWritten;
+  }
+
   read(now: number): Tracker | undefined {
     const { path, machine } = this;
     for (const candidate of this.candidates) machine.problems.set(candidate, undefined);

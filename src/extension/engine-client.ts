@@ -24,20 +24,25 @@ export class EngineClient {
   readonly onNotice = this.#notice.event;
   readonly onFailure = this.#failure.event;
 
-  service!: BirpcReturn<Service, EditorEvents>;
   status?: Status;
+  #service?: BirpcReturn<Service, EditorEvents>;
   #worker?: Worker;
   #isViewed = false;
   #isStopped = false;
   #restartDelay = RESTART_DELAY_MS.first;
 
   constructor(private readonly context: vscode.ExtensionContext) {
-    this.#start();
+    // Starting a thread takes longer than all the rest of activation, and other extensions are waiting for their turn.
+    setTimeout(() => this.#isStopped || this.service);
     context.subscriptions.push(
       vscode.workspace.onDidChangeConfiguration((event) => affectsLeeway(event) && this.#configure()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.#configure()),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.#configure()),
     );
+  }
+
+  get service(): BirpcReturn<Service, EditorEvents> {
+    return this.#service ?? this.#start();
   }
 
   get pinned(): string | undefined {
@@ -57,15 +62,15 @@ export class EngineClient {
 
   async stop(): Promise<void> {
     this.#isStopped = true;
-    await Promise.race([this.service.shutDown().catch(() => {}), sleep(SHUTDOWN_MS)]);
+    await Promise.race([this.#service?.shutDown().catch(() => {}), sleep(SHUTDOWN_MS)]);
     await this.#worker?.terminate();
   }
 
-  #start(): void {
+  #start(): BirpcReturn<Service, EditorEvents> {
     const startedAt = Date.now();
     let cause = "it exited";
     this.#worker = new Worker(this.context.asAbsolutePath("dist/engine-worker.js"));
-    this.service = connect<Service, EditorEvents>(this.#worker, {
+    this.#service = connect<Service, EditorEvents>(this.#worker, {
       onStatus: (status) => {
         this.status = status;
         this.#status.fire(status);
@@ -88,6 +93,7 @@ export class EngineClient {
     });
     this.#configure();
     if (this.#isViewed) this.setViewed(true);
+    return this.#service;
   }
 
   #configure(): void {

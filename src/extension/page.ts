@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
 /** The hash of the empty string, for the one empty style element that the toolkit inserts. */
@@ -7,7 +6,7 @@ const EMPTY_STYLE = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='";
 export function loadPage(webview: vscode.Webview, extension: vscode.Uri, layout: "sidebar" | "dashboard"): void {
   const dist = vscode.Uri.joinPath(extension, "dist");
   const address = (name: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(dist, name));
-  const nonce = randomUUID();
+  const nonce = crypto.randomUUID();
   webview.options = { enableScripts: true, localResourceRoots: [dist] };
   webview.html = `<!doctype html>
 <html lang="en">

@@ -38,6 +38,11 @@ describe("reading a plan", () => {
       "## Phase 1: Base ✅\ntext\n## Phase 2: Rest\nIt depends on 3 services and Node.js.",
       [{ done: true }, { after: [], files: [] }],
     ],
+    [
+      "no-break spaces and colour codes",
+      "- [ ]\u00a0a.ts\n- [ ] \u001b[32mb.ts, after\u00a0task 1\u001b[0m",
+      [{ files: ["a.ts"] }, { files: ["b.ts"], after: [1] }],
+    ],
     ["front matter and CRLF", "---\r\ntitle: x\r\n---\r\n- [ ] Fix src\\a.ts\r\n", [{ files: ["src/a.ts"], line: 4 }]],
   ])("%s", (_, markdown, tasks) => {
     expect(tasksInMarkdown(markdown)).toMatchObject(tasks);

@@ -53,6 +53,9 @@ export function capacityInBrief(
   if (!tasks) return `all ${taskCount(finished, origin)} finished`;
   const byRuleOfThumb =
     context && `${need.mid <= context.room ? "should fit" : "may not fit"} here, by a rule of thumb`;
-  const outlook = error ? [error] : [plural(waves.length, "wave"), range(need), fits ? `fits ${fits}` : byRuleOfThumb];
+  const isTight = fits === "here" && need.high > (context?.room ?? 0);
+  const outlook = error
+    ? [error]
+    : [plural(waves.length, "wave"), range(need), isTight ? "a tight fit" : fits ? `fits ${fits}` : byRuleOfThumb];
   return [`${taskCount(tasks, origin)} left`, ...outlook].filter(Boolean).join(" · ");
 }

@@ -21,8 +21,15 @@ export interface Part {
 const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---\r?\n/;
 const CHECKBOX = /^\[([ xX✓✔~-]?)\]\*?\s*/;
 
+/** A plan that was pasted from a page or a terminal brings characters that nobody sees. */
+const asTyped = (text: string): string =>
+  text
+    .normalize("NFC")
+    .replace(/\p{Zs}/gu, " ")
+    .replace(/\p{Cc}\[[\d;]*m|[\u200b\ufeff]/gu, "");
+
 export function outline(markdown: string): Part[] {
-  const source = markdown.replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, ""));
+  const source = asTyped(markdown).replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, ""));
   const blocks = parseBlocks(source);
   const written = (node: Nodes): string => {
     if (node.type === "code" || node.type === "html") return "";

@@ -20,6 +20,7 @@ import { stampOf, statOf } from "../files";
 import type { Project } from "../project";
 import { planLimitsPath, rememberGrowth } from "../surroundings";
 import type { ChosenPlan } from "./chosen-plan";
+import { DiscoverySchedule } from "./discovery-schedule";
 import { HistoryKeeper } from "./history";
 import { FollowedSessions } from "./sessions";
 import { FolderWatcher } from "./watcher";
@@ -29,10 +30,9 @@ export interface EngineListener {
   notice(notice: Notice): void;
 }
 
-const POLL = 2 * SECOND;
+const POLL = { busy: 2 * SECOND, quiet: 5 * SECOND, quietAfter: 30 * SECOND };
 /** Long enough to merge a burst of writes, short enough not to be seen. */
 const BURST = 8;
-const DISCOVERY = { onHint: 250, unhinted: 20 * SECOND, mostDuty: { onHint: 0.1, unhinted: 0.001 } };
 const SAVE_EVERY = 10 * SECOND;
 
 export class Engine {
@@ -46,9 +46,9 @@ export class Engine {
   #timer?: { handle: NodeJS.Timeout; dueAt: number };
   #running: Promise<void> = Promise.resolve();
   #isStopped = false;
-  #isHinted = false;
   #mustPublish = true;
-  #discovery = { at: 0, took: 0 };
+  readonly #discovery = new DiscoverySchedule();
+  #changedAt = 0;
   #savedAt = 0;
   #outsideStamp = "";
 
@@ -64,7 +64,7 @@ export class Engine {
 
   /** Looks for sessions again, and resolves once the Snapshot is current. */
   update(): Promise<void> {
-    this.#discovery.at = 0;
+    this.#discovery.hint("request");
     this.#mustPublish = true;
     return this.#enqueue();
   }
@@ -77,21 +77,15 @@ export class Engine {
   }
 
   #onFileEvent(path: string): void {
-    const isKnown = this.sessions.isFollowed(path) || this.project.tracker.candidates.includes(path);
-    this.#isHinted ||= !isKnown;
-    this.#wakeIn(isKnown ? BURST : Math.max(BURST, this.#discoveryDueAt() - Date.now()));
+    const source = this.sessions.sourceKindAt(path);
+    const isKnown = source !== undefined || this.project.tracker.candidates.includes(path);
+    if (!isKnown || source === "query") this.#discovery.hint(isKnown ? "database" : "file");
+    this.#wakeIn(isKnown ? BURST : Math.max(BURST, this.#discovery.dueIn()));
   }
 
   #publishSoon(): void {
     this.#mustPublish = true;
     this.#wakeIn(BURST);
-  }
-
-  #discoveryDueAt(): number {
-    const kind = this.#isHinted ? "onHint" : "unhinted";
-    return (
-      this.#discovery.at + Math.max(DISCOVERY[kind], Math.min(MINUTE, this.#discovery.took / DISCOVERY.mostDuty[kind]))
-    );
   }
 
   #wakeIn(delay: number): void {
@@ -114,25 +108,29 @@ export class Engine {
       } catch (error) {
         problems.set(store.folder, `Leeway met an unexpected error: ${causeOf(error)}.`);
       }
-      this.#wakeIn(Math.max(BURST, Math.min(POLL, this.#discoveryDueAt() - Date.now())));
+      const poll = Date.now() - this.#changedAt < POLL.quietAfter ? POLL.busy : POLL.quiet;
+      this.#wakeIn(Math.max(BURST, Math.min(poll, this.#discovery.dueIn())));
     });
     return this.#running;
   }
 
   async #pass(): Promise<void> {
     const { sessions, latest, project } = this;
-    if (Date.now() >= this.#discoveryDueAt()) this.#discover();
+    if (this.#discovery.dueIn() <= 0) this.#discover();
     const changed = await sessions.refresh();
+    if (changed) this.#changedAt = Date.now();
     if (await this.plan?.refresh()) this.#mustPublish = true;
     const outsideStamp =
       [project.tracker.path, planLimitsPath(project.machine.store)]
         .map((path) => path && stampOf(statOf(path)))
-        .join() + sessions.all.length;
+        .join() +
+      sessions.all.length +
+      project.machine.problems.list().length;
     // While an agent works, time alone changes what is shown: a rate goes stale, a silent turn ends.
     const isAgeing =
       latest?.sessions.some(({ working }) => working) ||
+      project.tracker.isHalfWritten ||
       latest?.session?.throughput.live.length ||
-      latest?.problems.length ||
       project.clock() - (latest?.now ?? 0) > MINUTE;
     if (changed || this.#mustPublish || isAgeing || outsideStamp !== this.#outsideStamp) this.#publish();
     this.#outsideStamp = outsideStamp;
@@ -145,13 +143,11 @@ export class Engine {
   }
 
   #discover(): void {
-    const startedAt = Date.now();
+    const hasNewWatch = this.#discovery.run(() =>
+      this.#watcher.watch([...this.project.tracker.candidates.map(dirname), ...this.sessions.discover()]),
+    );
     // Whatever appeared just before a new watch began raised no event, so that calls for one more look.
-    this.#isHinted = this.#watcher.watch([
-      ...this.project.tracker.candidates.map(dirname),
-      ...this.sessions.discover(),
-    ]);
-    this.#discovery = { at: Date.now(), took: this.latest ? Date.now() - startedAt : 0 };
+    if (hasNewWatch) this.#discovery.hint("file");
   }
 
   #save(): void {

@@ -1,12 +1,13 @@
 // The sessions that a window follows, and which of them it shows.
 import { dirname } from "node:path";
+import type { Format } from "../../agents/agent";
 import { HOUR } from "../../core/calendar";
 import { maxBy } from "../../core/collections";
 import { hasContent, lastPromptedAt } from "../../core/session/session";
-
 import type { Project } from "../project";
 import { type FoundSession, findSessions } from "../session/discover";
 import { Follower } from "../session/follower";
+import { formatOf } from "../sources/read";
 
 const FOLLOWED = { always: 8, whileActive: 30, activeFor: HOUR, inFull: 3 };
 
@@ -65,8 +66,13 @@ export class FollowedSessions {
     return [...sources.map(({ path }) => dirname(path)), ...watched, ...awaited];
   }
 
-  isFollowed(path: string): boolean {
-    return [...this.#followers.values()].some(({ sources }) => sources.some((source) => path.startsWith(source.path)));
+  /** The kind of the followed source at a path, which may be that of a database's write-ahead log. */
+  sourceKindAt(path: string): Format["kind"] | undefined {
+    for (const { sources, found } of this.#followers.values()) {
+      const source = sources.find((each) => path.startsWith(each.path));
+      if (source) return formatOf(found.agent, source).kind;
+    }
+    return undefined;
   }
 
   async refresh(): Promise<boolean> {
