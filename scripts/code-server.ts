@@ -24,7 +24,7 @@ const BUNDLED_NODE = join(CONDA_PREFIX, "bin/node");
 export const findNodeWithSqlite = (): string | undefined =>
   isBuiltin("node:sqlite") ? process.execPath : [BUNDLED_NODE].find(existsSync);
 
-export function findCodeServer(): Launcher | undefined {
+function findCodeServer(): Launcher | undefined {
   // conda's own launcher splits its arguments on spaces, so its entry point is run directly.
   const fromConda = join(CONDA_PREFIX, "share/code-server/out/node/entry.js");
   if (existsSync(fromConda)) return [BUNDLED_NODE, fromConda];

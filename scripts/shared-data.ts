@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 
 /** Public sessions and token counts are other people's data, so they are kept beside the checkout, not in it. */
-export const SHARED = resolve(process.env.LEEWAY_SHARED ?? "../shared");
+const SHARED = resolve(process.env.LEEWAY_SHARED ?? "../shared");
 export const hasSharedData = existsSync(resolve(SHARED, "data"));
 
 export function sharedPath(...parts: string[]): string {

@@ -4,14 +4,12 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
-import { connect } from "../../src/core/rpc";
-import type { EditorEvents, Service } from "../../src/engine/live/service";
+
 import { obtainCodeServer, prepareProfile } from "../code-server";
 import { Editor, type EditorWindow } from "../editor-driver";
 import { quantile } from "../statistics";
 import { LiveSession } from "./live-session";
-import { forget, HOME, ms, PROJECT, printTable, put, SCRATCH } from "./rig";
+import { forget, HOME, ms, PROJECT, printTable, put, SCRATCH, startEngine } from "./rig";
 
 const APPENDS = 60;
 /** Long enough to hold one update of the ledger. */
@@ -52,11 +50,7 @@ async function openSidebar(window: EditorWindow): Promise<number> {
 
 /** The engine alone, in this process: the editor's own polling would drown it in the extension host. */
 async function idleShare(): Promise<number> {
-  const worker = new Worker(resolve("dist/engine-worker.js"));
-  const ignore = (): void => {};
-  const engine = connect<Service, EditorEvents>(worker, { onStatus: ignore, onSnapshot: ignore, onNotice: ignore });
-  await engine.configure({ machine: { env: { HOME } }, roots: [PROJECT], mirrored: {} });
-  await engine.setViewed(true);
+  const worker = await startEngine(HOME);
   await sleep(45_000);
   const before = process.cpuUsage();
   await sleep(IDLE_SECONDS * 1000);

@@ -10,7 +10,7 @@ import { benchEstimator } from "./estimator";
 import { benchForecast } from "./forecast";
 import { benchReplay } from "./replay";
 import { growHistory } from "./rig";
-import { benchCursor, benchStress } from "./stress";
+import { benchCrowd, benchCursor, benchStress } from "./stress";
 
 const USUAL = {
   commands: benchQuickCommands,
@@ -23,7 +23,8 @@ const PARTS: Record<string, () => unknown> = {
   ...USUAL,
   replay: benchReplay,
   cursor: benchCursor,
-  stress: () => benchStress(process.env.ONLY),
+  crowd: benchCrowd,
+  stress: benchStress,
 };
 
 async function main(names: string[]): Promise<void> {
@@ -43,5 +44,5 @@ async function main(names: string[]): Promise<void> {
 
 main(process.argv.length > 2 ? process.argv.slice(2) : Object.keys(USUAL)).catch((error) => {
   console.error(error.message);
-  process.exitCode = 1;
+  process.exit(1);
 });

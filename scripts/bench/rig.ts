@@ -1,8 +1,12 @@
 // What the benchmarks share: a large history, and commands timed side by side.
+
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { Worker } from "node:worker_threads";
+import { connect } from "../../src/core/rpc";
 import { textTable } from "../../src/core/text-report";
+import type { EditorEvents, Service } from "../../src/engine/live/service";
 import { TOOLS } from "../code-server";
 import { sharedPath } from "../shared-data";
 import { quantile } from "../statistics";
@@ -83,4 +87,13 @@ export const ratio = (value: number): string => `${value.toFixed(2)}×`;
 
 export function printTable(headings: string[], rows: string[][]): void {
   console.log(`${textTable(headings, rows)}\n`);
+}
+
+/** The built engine, as the extension runs it with a view open. */
+export async function startEngine(home: string, onStatus: EditorEvents["onStatus"] = () => {}): Promise<Worker> {
+  const worker = new Worker(resolve("dist/engine-worker.js"));
+  const engine = connect<Service, EditorEvents>(worker, { onStatus, onSnapshot() {}, onNotice() {} });
+  await engine.configure({ machine: { env: { HOME: home } }, roots: [PROJECT], mirrored: {} });
+  await engine.setViewed(true);
+  return worker;
 }

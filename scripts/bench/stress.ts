@@ -1,12 +1,26 @@
 // Inputs far past the usual, each at two sizes, to show that time grows no faster than the input.
 import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { findNodeWithSqlite } from "../code-server";
 import { sharedPath } from "../shared-data";
+import { quantile } from "../statistics";
 import { LiveSession } from "./live-session";
-import { forget, leeway, measureOnce, ms, PROJECT, printTable, put, SCRATCH, timeTogether } from "./rig";
+import {
+  forget,
+  leeway,
+  measureOnce,
+  ms,
+  PROJECT,
+  printTable,
+  put,
+  ratio,
+  SCRATCH,
+  startEngine,
+  timeTogether,
+} from "./rig";
 
 const home = join(SCRATCH, "stress");
 
@@ -48,8 +62,8 @@ const CASES: Case[] = [
   },
 ];
 
-export function benchStress(only?: string): void {
-  const rows = CASES.filter(({ name }) => name.includes(only ?? "")).flatMap(({ name, sizes, commands, build }) =>
+export function benchStress(): void {
+  const rows = CASES.flatMap(({ name, sizes, commands, build }) =>
     sizes.flatMap((size) => {
       rmSync(home, { recursive: true, force: true });
       build(size);
@@ -79,12 +93,49 @@ export async function benchCursor(): Promise<void> {
   const writer = spawn(node, ["--no-warnings", "--import", "tsx", join(__dirname, "cursor-writer.ts"), path, PROJECT], {
     stdio: ["ignore", "pipe", "inherit"],
   });
+  process.once("exit", () => writer.kill());
   await once(writer.stdout, "data");
-  const { check } = timeTogether({ check: { command: [node, ...leeway("check").slice(1)], home } }, 20);
+  const { check, bare } = timeTogether(
+    { bare: { command: [node, "-e", "0"] }, check: { command: [node, ...leeway("check").slice(1)], home } },
+    20,
+  );
   printTable(
-    ["Cursor", " Time"],
-    [[`leeway check on a ${(statSync(path).size / 1e9).toFixed(1)} GB database that is being written`, ms(check)]],
+    ["Cursor", " Time", " Of that Node’s -e 0"],
+    [
+      [
+        `leeway check on a ${(statSync(path).size / 1e9).toFixed(1)} GB database that is being written`,
+        ms(check),
+        ratio(check / bare),
+      ],
+    ],
   );
   writer.kill();
   rmSync(home, { recursive: true, force: true });
+}
+
+/** Twenty sessions are written to ten times a second, and the one on show is timed. */
+export async function benchCrowd(): Promise<void> {
+  rmSync(home, { recursive: true, force: true });
+  const sessions = Array.from({ length: 20 }, (_, index) => new LiveSession(`s${index}`, home).fill(5).turn(9000));
+  const shown = sessions.pop() as LiveSession;
+  const statuses = new EventEmitter();
+  const before = process.memoryUsage.rss();
+  const worker = await startEngine(home, ({ meters }) => statuses.emit(meters[0]?.value ?? ""));
+  const times: number[] = [];
+  let peak = 0;
+  for (let round = 0; round < 300; round++) {
+    await sleep(100);
+    for (const session of sessions) session.turn(9000 + round, "");
+    const [percent, start] = [10 + (round % 50), performance.now()];
+    shown.turn(percent * 2000);
+    await once(statuses, `${percent}%`);
+    times.push(performance.now() - start);
+    peak = Math.max(peak, process.memoryUsage.rss());
+  }
+  await worker.terminate();
+  rmSync(home, { recursive: true, force: true });
+  printTable(
+    ["20 sessions growing at once", " Append to status, p95", " Memory added"],
+    [["The engine", ms(quantile(times, 0.95)), `${((peak - before) / 1e6).toFixed(0)} MB`]],
+  );
 }

@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import { causeOf, errorCode, inputError, isInputError } from "../core/errors";
 import { oneLine } from "../core/format";
 import { textSections } from "../core/text-report";
+import { skipCodeCache } from "./code-cache";
 import { COMMANDS, type Command } from "./commands";
 import { Invocation } from "./invocation";
 
@@ -48,7 +49,8 @@ function help(name?: string): string {
 function fail(error: unknown): void {
   // Whoever was reading the output has stopped, as `head` does.
   if (errorCode(error) === "EPIPE") process.exit(0);
-  if (commandNamed(process.argv[2])?.unobtrusive) return void process.removeAllListeners("exit");
+  skipCodeCache();
+  if (commandNamed(process.argv[2])?.unobtrusive) return;
   const isBadArgument = errorCode(error)?.startsWith("ERR_PARSE_ARGS");
   console.error(`leeway: ${oneLine(isBadArgument ? (causeOf(error).split(/\.\s/)[0] as string) : causeOf(error))}`);
   process.exitCode = isBadArgument || isInputError(error) ? 2 : 1;

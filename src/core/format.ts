@@ -28,7 +28,7 @@ export function usage({ input, cacheRead, cacheWrite, output, lowerBound }: Usag
   return length ? fresh : `${fresh}, ${short(cacheRead)} cache reads`;
 }
 
-export const dollars = (amount: number): string =>
+const dollars = (amount: number): string =>
   `$${exact(Math.floor(Math.round(amount * 100) / 100))}.${twoDigits(Math.round(amount * 100) % 100)}`;
 
 export const rate = (tokensPerSecond: number): string => `${exact(tokensPerSecond)} tok/s`;

@@ -93,7 +93,7 @@ export const SETTINGS = {
 
 export type SettingName = keyof typeof SETTINGS;
 export type Settings = { [Name in SettingName]: (typeof SETTINGS)[Name]["default"] };
-export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
 /** A value that does not fit its setting is named in `invalid`, and the default stands in. */
 export function resolveSettings(values: Record<string, unknown>): { settings: Settings; invalid: SettingName[] } {

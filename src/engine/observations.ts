@@ -12,7 +12,7 @@ export const observedFormat = logFormat<null>({
   read: (record, _, { emit }) => emit(record as unknown as SessionEvent),
 });
 
-export const observedFolder = (store: Store, agent: string): string => store.path("observed", agent);
+const observedFolder = (store: Store, agent: string): string => store.path("observed", agent);
 
 export const observedSource = (store: Store, agent: string, session: string): Source => ({
   format: OBSERVED,

@@ -97,8 +97,9 @@ export class EngineClient {
   }
 
   #configure(): void {
-    this.service
+    const { service } = this;
+    service
       .configure(currentConfiguration(this.context), this.pinned)
-      .catch((error) => this.#failure.fire(causeOf(error)));
+      .catch((error) => service.$closed || this.#failure.fire(causeOf(error)));
   }
 }

@@ -103,3 +103,11 @@ test("a refusal is 100% of the plan until its reset", async () => {
     .save();
   expect(await home.look()).toMatchObject({ verdict: "defer", budget: { daily: { percent: 100 } } });
 });
+
+test("Windows paths are shown within the project, and found whatever the drive letter's case", async () => {
+  const home = new Home();
+  const log = new ClaudeLog(home, "windows", "c:\\Users\\Ada\\shop").prompt("Fix the cart");
+  log.call("Read", { file_path: "c:\\Users\\Ada\\shop\\src\\cart.ts" }).result("total ".repeat(200)).save();
+  home.project = "C:\\Users\\Ada\\shop";
+  expect((await home.look()).steps[0].driver).toBe("read of src/cart.ts");
+});

@@ -156,19 +156,48 @@ test("connecting an agent shows the change first, and disconnecting undoes it", 
   expect(home.read(settings)).toBe("{ // mine\n}");
 });
 
-test.each(["Light Modern", "Dark High Contrast", "Dark Modern"])("the dashboard passes axe in %s", async (theme) => {
-  await window.useTheme(theme);
-  await window.command("Leeway: Open Dashboard");
-  const dashboard = await window.view("dashboard");
-  await dashboard.locator("#history table").waitFor();
-  await dashboard.evaluate(axe.source);
-  const { violations } = await dashboard.evaluate(() => globalThis.axe.run("#leeway", { iframes: false }));
-  expect(violations.map(({ id, nodes: [first] }) => `${id} ${first.target} ${first.failureSummary}`)).toEqual([]);
-});
+async function violationsIn(view) {
+  await view.evaluate(axe.source);
+  const { violations } = await view.evaluate(() => globalThis.axe.run("#leeway", { iframes: false }));
+  return violations.map(({ id, nodes: [first] }) => `${id} ${first.target} ${first.failureSummary}`);
+}
+
+test.each(["Light Modern", "Dark High Contrast", "Light High Contrast", "Dark Modern"])(
+  "every screen passes axe in %s",
+  async (theme) => {
+    await window.useTheme(theme);
+    await window.command("Leeway: Open Dashboard");
+    const dashboard = await window.view("dashboard");
+    await dashboard.locator("#history table").waitFor();
+    expect(await violationsIn(dashboard)).toEqual([]);
+
+    await sidebar.getByRole("button", { name: "Why?" }).click();
+    for (const name of ["Steps", "Context", "Routes", "History"]) {
+      await tab(name);
+      expect(await violationsIn(sidebar), name).toEqual([]);
+      expect(await sidebar.evaluate(() => document.body.scrollWidth - document.body.clientWidth), name).toBe(0);
+    }
+  },
+);
 
 test("the demo plays, and leaving it brings the user's session back", async () => {
   await window.command("Leeway: Play Demo Session");
   await textOf(window.status).toMatch(/Demo: \d+% context/);
   await sidebar.getByRole("button", { name: "Leave it" }).click();
   await textOf(window.status).toMatch(/^\s*70% context/);
+});
+
+test("an engine that crashes is started again", async () => {
+  const extensions = join(editor.profile, "extensions");
+  const worker = join(
+    extensions,
+    readdirSync(extensions).find((name) => name.startsWith("leeway")),
+    "dist/engine-worker.js",
+  );
+  const sound = home.read(worker);
+  home.write(worker, 'throw new Error("broken")');
+  await window.page.reload();
+  await eventually(() => window.status.getAttribute("aria-label")).toContain("restarting, because broken");
+  home.write(worker, sound);
+  await textOf(window.status).toContain("70% context");
 });

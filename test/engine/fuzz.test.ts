@@ -75,7 +75,7 @@ test.each(Object.keys(FIXTURES))("%s survives any field being replaced", (name) 
         home.write(path, jsonLines(records));
         const { session, ...shown } = await home.look();
         expect(badFigures([shown, await home.usage()])).toEqual([]);
-        expect(JSON.stringify(shown)).not.toContain("NaN");
+        expect(JSON.stringify(shown).replaceAll(home.path, "")).not.toContain("NaN");
       },
     ),
   ),

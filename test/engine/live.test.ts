@@ -17,7 +17,7 @@ test("folders that appear later, appends, the tracker and a deletion all reach t
   log.turn("More", 140_000).turn("And more", 142_000).save();
   home.write("shop/state/token_tracker.json", { current_day: 82_000 });
   await live.until(text).toBe("71% context · 41% today");
-  expect(live.notices).toMatchObject([{ setting: "notify.newSession" }]);
+  await live.until(() => live.notices).toMatchObject([{ setting: "notify.newSession" }]);
   rmSync(path);
   await live.until(text).toBe("41% today");
 });

@@ -19,7 +19,7 @@ import { Machine } from "../../src/engine/machine";
 import { Project } from "../../src/engine/project";
 import { recogniseFile } from "../../src/engine/session/discover";
 
-export const CLI = resolve("dist/cli.js");
+const CLI = resolve("dist/cli.js");
 export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
 export class Home {

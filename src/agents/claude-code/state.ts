@@ -1,5 +1,5 @@
 import type { EventBody, ResponseTiming } from "../../core/events";
-import type { Reading } from "../agent";
+import { type Reading, sayAt } from "../agent";
 
 /** One conversation in the file: the main one, or a subagent's where old releases mix them in. */
 export interface Lane {
@@ -35,9 +35,9 @@ export interface Line {
   say(event: EventBody): void;
 }
 
-export const lineOf = (state: State, lane: Lane, time: number, { emit }: Reading): Line => ({
+export const lineOf = (state: State, lane: Lane, time: number, reading: Reading): Line => ({
   state,
   lane,
   time,
-  say: (event) => emit(Object.assign(event, { time, thread: lane.thread })),
+  say: sayAt(reading, time, lane.thread),
 });

@@ -1,5 +1,5 @@
 import { SECOND } from "../../core/calendar";
-import { logFormat, type Reading } from "../agent";
+import { logFormat, type Reading, sayAt } from "../agent";
 import { count, type Json, optional, text, time } from "../json";
 import { readEvent, readResponseItem } from "./conversation";
 import { headerOf } from "./paths";
@@ -16,7 +16,7 @@ export const rolloutFormat = logFormat<State>({
     const { payload } = record;
     if (!payload) return;
     const at = time(record.timestamp);
-    const line: Line = { state, time: at, say: (event) => reading.emit({ ...event, time: at }) };
+    const line: Line = { state, time: at, say: sayAt(reading, at) };
     if (state.id === undefined) readHeader(record, line);
     if (state.copying && isOwnHistory(record, state.copying, line)) state.copying = undefined;
     // A fork's copied history fills its context. A subagent's is only its parent's record again.

@@ -6,7 +6,6 @@ import { callEvents } from "../tools";
 import { TOOLS } from "./tools";
 
 export function valueAt(database: Database, table: "cursorDiskKV" | "ItemTable", key: string): Json | undefined {
-  if (!database.columns(table).length) return undefined;
   return parseJson(
     [...database.rows(`SELECT CAST(value AS TEXT) AS value FROM ${table} WHERE key = ?`, key)][0]?.value,
   );

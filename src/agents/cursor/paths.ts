@@ -62,10 +62,13 @@ function storedChats(host: Host, user: string, workspace: Workspace): Source[] {
       cwd: folderOf(id),
     })),
   );
+  const paths = new Map<string, string | undefined>();
   const newer = (host.query(path, LABEL, (database) => [...listedChats(database), ...tabledChats(database)]) ?? []).map(
     (header) => {
       const { id = header.workspaceId, uri } = header.workspaceIdentifier ?? {};
-      return { header, cwd: folderOf(id) ?? localPath(text(uri?.external), host) };
+      const address = text(uri?.external);
+      if (!paths.has(address)) paths.set(address, localPath(address, host));
+      return { header, cwd: folderOf(id) ?? paths.get(address) };
     },
   );
   return [...older, ...newer]
@@ -82,7 +85,7 @@ function storedChats(host: Host, user: string, workspace: Workspace): Source[] {
 }
 
 const listedChats = (database: Database): Json[] =>
-  ["composer.composerData", "composer.composerHeaders"].flatMap((key) =>
+  (database.columns("ItemTable").length ? ["composer.composerData", "composer.composerHeaders"] : []).flatMap((key) =>
     list(valueAt(database, "ItemTable", key)?.allComposers),
   );
 

@@ -6,6 +6,7 @@ import { summariseSession } from "../../core/snapshot";
 import { checkText } from "../../core/text-report";
 import { type Project, readPlan } from "../../engine/project";
 import { readDigest } from "../../engine/surroundings";
+import { skipCodeCache } from "../code-cache";
 import type { Invocation } from "../invocation";
 
 const HANDOFF_HINT = '\n\nRun "leeway handoff" to preview the checkpoint and the resume prompt.';
@@ -16,6 +17,7 @@ export async function checkCommand(invocation: Invocation): Promise<void> {
   if (planPath !== undefined && tasks !== undefined) throw inputError("Give either --plan or --tasks, not both");
   const plan = planPath !== undefined ? await readPlan(planPath) : tasks === undefined ? undefined : planOfSize(tasks);
   const session = (await invocation.session("exact", invocation.operands[0]))?.session();
+  if (!session) skipCodeCache();
   await refreshLimits(project);
 
   const now = project.clock();

@@ -11,6 +11,7 @@ import { replyToHook } from "../../engine/hook";
 import type { Installation } from "../../engine/machine";
 import type { Project } from "../../engine/project";
 import { receiveVisit } from "../../engine/visits";
+import { skipCodeCache } from "../code-cache";
 import { type Invocation, print, projectAt } from "../invocation";
 
 /** Agents imitate each other's payloads, and even run each other's hooks. The later in the list is the more particular. */
@@ -23,6 +24,7 @@ function identify<T extends Visit>(
   for (const agent of AGENTS.toReversed()) {
     const at = { agent, host: machine.hosts[0] };
     const visit = read(at, payload);
+    if (visit?.source && !at.host.exists(visit.source.path)) skipCodeCache();
     if (visit) return [visit.cwd ? projectAt(visit.cwd, machine) : invocation.project, at, visit];
   }
   throw inputError("Standard input is no agent’s payload");

@@ -21,7 +21,7 @@ export interface Notice {
 const ACTIVE_FOR = 10 * MINUTE;
 export const MOMENTS = { tasks: 3, subagents: 2, largeResults: 3, prompts: 15 };
 
-export const isActive = (session: Session, now: number): boolean => now - lastActiveAt(session) < ACTIVE_FOR;
+const isActive = (session: Session, now: number): boolean => now - lastActiveAt(session) < ACTIVE_FOR;
 
 /** Changes with each compaction, which re-arms the notices about the context. */
 export const fillKey = ({ key, transcript }: Session): string =>
@@ -61,7 +61,7 @@ export function verdictNotice(session: Session, check: Check, settings: Settings
   }
 }
 
-export function isMomentThatMatters({ transcript }: Session, { capacity }: Check): boolean {
+function isMomentThatMatters({ transcript }: Session, { capacity }: Check): boolean {
   const { subagentsThisTurn, largeResults, prompts } = transcript.conversation.signals;
   const isNewPlan = capacity?.origin === "plan" && capacity.tasks >= MOMENTS.tasks && capacity.finished === 0;
   return (

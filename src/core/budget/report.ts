@@ -28,7 +28,7 @@ const BASES: Record<Context["basis"], string> = {
 };
 
 /** An exact figure is a range of no width, and is shown without `≈`. */
-export const amount = (tokens: Range): string => (tokens.low === tokens.high ? short(tokens.mid) : range(tokens));
+const amount = (tokens: Range): string => (tokens.low === tokens.high ? short(tokens.mid) : range(tokens));
 
 export function reportSections(check: Check, now: number): Section[] {
   const { context, forecast, capacity } = check;
@@ -112,7 +112,7 @@ function optionsSection({ options }: Forecast): Section {
   );
 }
 
-export const RUNS_ALONE = "runs alone: its files are unknown";
+const RUNS_ALONE = "runs alone: its files are unknown";
 
 export function wavesSection(waves: Wave[]): Section {
   return section(

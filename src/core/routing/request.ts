@@ -6,7 +6,7 @@ import { MODES, SENSITIVITIES } from "./vocabulary";
 const level = z.optional(z.enum(["low", "medium", "high"]));
 const flag = z.optional(z.boolean());
 
-export const subtaskShape = {
+const subtaskShape = {
   brief: z.optional(z.string()),
   sensitivity: z.optional(z.enum(SENSITIVITIES)),
   task: z.optional(

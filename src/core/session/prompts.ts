@@ -21,7 +21,7 @@ export const typedText = (prompt: string): string =>
 
 const FILLER_WORDS = new Set(
   `y yes yep yeah yup ok okay k sure go on ahead continue proceed carry keep going resume do it that this please pls thanks thank
-   you thx ty great good nice perfect cool fine lgtm looks sounds approved approve agreed right correct next done wait hold
+   you thx ty great good nice excellent awesome amazing well work job perfect cool fine lgtm looks sounds approved approve agreed right correct next done wait hold
    status update progress any try again retry let's lets for and now no nope stop hi hello hey so until all are is the with rest finish finished
    oui non vas-y allez continuez merci d'accord attends ja weiter sí si dale 好 好的 继续 是 可以 はい`.split(/\s+/),
 );

@@ -11,7 +11,7 @@ const RUNNERS =
   /^(npm|npx|pnpm|yarn|bun|deno|node|uv|uvx|poetry|python3?|cargo|go|mix|just|dotnet|mvn|gradle|\.\/\S+|bundle|swift|composer|php)$/;
 
 /** The command without what only sets the scene: a shell wrapper, `cd`, variables, a time limit. */
-export function essence(command: string): string {
+function essence(command: string): string {
   return command
     .slice(0, LONGEST_UNDERSTOOD_COMMAND)
     .trim()

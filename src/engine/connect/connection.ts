@@ -4,15 +4,17 @@ import { dirname } from "node:path";
 import { writeFileSync as writeAtomically } from "atomically";
 import { AGENTS, agentNamed } from "../../agents";
 
-import type { Link } from "../../agents/link";
+import type { Addition, Link } from "../../agents/link";
 import { groupBy } from "../../core/collections";
 import { causeOf, inputError } from "../../core/errors";
 import { listed, printable } from "../../core/format";
 import { fingerprint } from "../../core/hash";
 import { statOf } from "../files";
 import { isInstalled, type Machine } from "../machine";
-import { add, type Edit, type Receipt, remove } from "./edits";
+import { type Edit, type FileEditor, type Receipt, wholeFile } from "./edit";
+import { jsonFile } from "./json-file";
 import { launcherOf, writeLauncher } from "./launcher";
+import { tomlFile } from "./toml-file";
 
 export type Direction = "connect" | "disconnect";
 
@@ -39,6 +41,22 @@ const receiptPath = ({ store }: Machine, file: string): string =>
 const exactText = (file: string): string | undefined =>
   statOf(file) && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
 
+const EDITORS = { file: wholeFile, "toml-table": tomlFile, item: jsonFile, property: jsonFile, wrapper: jsonFile };
+
+function editOf(
+  text: string | undefined,
+  additions: [Addition, ...Addition[]],
+  direction: Direction,
+  launcher: string,
+  receipt: Receipt,
+): Edit {
+  const editor = EDITORS[additions[0].kind] as FileEditor<Addition>;
+  if (direction === "disconnect")
+    return text?.trim() ? editor.disconnect(text, additions, launcher, receipt) : { text, shown: [] };
+  if (!text?.trim()) receipt.blank = text ?? null;
+  return editor.connect(text, additions, launcher, receipt);
+}
+
 function changesOf(machine: Machine, link: Link, direction: Direction): FileChange[] {
   const [host] = machine.hosts;
   const launcher = launcherOf(machine.store);
@@ -48,7 +66,7 @@ function changesOf(machine: Machine, link: Link, direction: Direction): FileChan
       return {
         file,
         receipt,
-        ...(direction === "connect" ? add : remove)(exactText(file), additions, launcher.path, receipt),
+        ...editOf(exactText(file), additions as [Addition], direction, launcher.path, receipt),
       };
     } catch (error) {
       throw inputError(`${file} is left alone, and nothing was changed, because ${causeOf(error)}`);
@@ -91,8 +109,14 @@ export function connectableAgents(
   machine: Machine,
 ): { name: string; label: string; installed: boolean; connected: boolean }[] {
   const [host] = machine.hosts;
-  const isConnected = (link: Link): boolean =>
-    Boolean(machine.problems.guard("", "", () => changesOf(machine, link, "disconnect"))?.length);
+  const isConnected = (link: Link): boolean => {
+    try {
+      return changesOf(machine, link, "disconnect").length > 0;
+    } catch {
+      // Connecting it names the damaged file.
+      return false;
+    }
+  };
   return CONNECTABLE.map((agent) => ({
     name: agent.name,
     label: agent.label,

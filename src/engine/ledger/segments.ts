@@ -6,7 +6,7 @@ import type { Group } from "../../core/history/entries";
 import { isAbsence, statOf } from "../files";
 import type { Store } from "../store";
 
-export const LEDGER_VERSION = 1;
+const LEDGER_VERSION = 1;
 const FORMAT = "leeway-ledger";
 
 export interface Segment {

@@ -43,6 +43,8 @@ async function main({ options, now }: { options: MachineOptions; now: number }):
   const machine = new Machine(options);
   const { accounts, planReadings } = await updateLedger(machine, now, (done, total) => send({ done, total }));
   const view = historyView(accounts, planReadings, now);
+  for (const series of Object.values(view.periods).flatMap((period) => period.series.agent))
+    series.name = agentNamed(series.name)?.label ?? series.name;
   const problems = machine.problems.list();
   await addTitles(machine, view.sessions);
   machine.store.removeStaleCaches(Date.now());
