@@ -24,7 +24,7 @@ leaveNetwork();
 const node = findNodeWithSqlite() as string;
 const secret = `ghp_${randomBytes(18).toString("hex")}`;
 
-/** A home folder with a space in its path, and no `node` on its PATH. */
+/** A home folder with a space in its path. */
 class Trial {
   readonly home = mkdtempSync(join(tmpdir(), "leeway trial-"));
   readonly env: Record<string, string> = { HOME: this.home, PATH: "/usr/bin:/bin" };

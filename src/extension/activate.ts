@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import type { App } from "./app";
 import { registerCommands } from "./commands";
 import { EditorTools } from "./editor-tools";

@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { causeOf, isInputError } from "../core/errors";
 import type { App } from "./app";
 import { setBudget } from "./commands/budget";

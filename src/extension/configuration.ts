@@ -1,5 +1,7 @@
 import { dirname } from "node:path";
-import * as vscode from "vscode";
+
+import vscode = require("vscode");
+
 import type { Configuration } from "../engine/live/service";
 
 const MIRRORED = "mirroredSettings";

@@ -1,5 +1,6 @@
 // Offers the MCP server to the editor's own chat. Both interfaces are newer than the oldest editor that Leeway runs in.
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { affectsLeeway } from "./configuration";
 
 interface Server {

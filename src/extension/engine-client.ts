@@ -2,7 +2,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { BirpcReturn } from "birpc";
-import * as vscode from "vscode";
+
+import vscode = require("vscode");
+
 import type { Notice } from "../core/budget/notices";
 import { causeOf } from "../core/errors";
 import { connect } from "../core/rpc";

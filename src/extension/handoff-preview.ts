@@ -1,5 +1,6 @@
 // A handoff's checkpoint as an editable document, with the buttons that save or drop it.
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import type { Handoff } from "../engine/handoff";
 
 export class HandoffPreviews implements vscode.CodeLensProvider, vscode.Disposable {

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import * as vscode from "vscode";
+
+import vscode = require("vscode");
+
 import type { Notice } from "../core/budget/notices";
 import type { App } from "./app";
 import { changeSetting } from "./configuration";

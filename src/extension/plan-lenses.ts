@@ -1,5 +1,6 @@
 // The line above a plan file that says how many tasks are left and whether they fit.
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { capacityInBrief } from "../core/budget/wording";
 import { isPlanPath } from "../core/plan/tracking";
 import type { EngineClient } from "./engine-client";

@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import type { Verdict } from "../core/budget/verdict";
 import { escapeMarkdown, plural } from "../core/format";
 import { markdownLines } from "../core/markdown-report";

@@ -1,5 +1,6 @@
 // The sidebar and the dashboard tab, which are one page in two layouts.
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { plural } from "../core/format";
 import { type FromView, type Part, type ToView, VIEW_COMMANDS } from "../core/view-protocol";
 import type { EngineClient } from "./engine-client";

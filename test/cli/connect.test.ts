@@ -4,6 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
+import { onPath } from "../../scripts/run";
 import { changeConnection } from "../../src/engine/connect/connection";
 import { ClaudeLog } from "../support/claude";
 import { Home } from "../support/home";
@@ -142,6 +143,7 @@ test("a linked settings file stays a link, and keeps its mode", () => {
 test("the connection needs no node on the PATH, takes spaces, falls silent without Leeway and returns with an update", async () => {
   const home = new Home();
   home.env.LEEWAY_HOME = join(home.path, "Ada's $data folder");
+  for (const tool of ["cat", "grep", "head"]) symlinkSync(onPath(tool), join(home.path, tool));
   const installed = join(home.path, "My Extensions/leeway-0.1.0");
   cpSync("dist", installed, { recursive: true });
   home.write(SETTINGS, {
@@ -157,7 +159,7 @@ test("the connection needs no node on the PATH, takes spaces, falls silent witho
   const statusLine = () =>
     spawnSync("/bin/sh", ["-c", JSON.parse(home.read(SETTINGS)).statusLine.command], {
       input,
-      env: { HOME: home.path, PATH: "/usr/bin:/bin" },
+      env: { HOME: home.path, PATH: home.path },
       encoding: "utf8",
     });
   expect(statusLine().stdout).toBe("mine: session-1\n25% context\n");

@@ -21,7 +21,7 @@ const tab = (name) => sidebar.getByRole("tab", { name }).click();
 
 async function openFile(name) {
   await window.command("Go to File...");
-  await window.page.locator(".quick-input-box input").fill(name);
+  await window.page.locator(".quick-input-box input").fill(join(home.project, name));
   await window.pick(name);
 }
 

@@ -40,6 +40,7 @@ export class Bookmarks {
   pending(agent: Agent, source: Source): { bookmark?: Bookmark } | undefined {
     if (!this.earlier) return {};
     const state = stateOf(source, () => currentStamp(agent, source));
+    if (!state) return undefined;
     const settled = digest(source, state);
     if (this.#settled.has(settled)) return void this.saved.settled.push(settled);
 

@@ -39,7 +39,9 @@ export function readSource(
     // The stamp makes it a fault of this state of the file, which is tried again when the file changes.
     const stamp =
       format.kind !== "query" && !(error as NodeJS.ErrnoException).syscall ? currentStamp(agent, source) : "failed";
-    return { changedAt: earlier?.changedAt ?? 0, records: earlier?.records ?? 0, stamp, error: causeOf(error) };
+    const cause =
+      format.kind === "query" ? `${agent.label} keeps sessions in it, but ${causeOf(error)}` : causeOf(error);
+    return { changedAt: earlier?.changedAt ?? 0, records: earlier?.records ?? 0, stamp, error: cause };
   }
 }
 

@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { parseTokenCount } from "../../core/budget/tracker";
 import { inputError } from "../../core/errors";
 import { exact, short } from "../../core/format";

@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { SIGNAL_CHOICES, type SignalCounts } from "../../core/budget/signals";
 import { MOST_TASKS } from "../../core/plan/task";
 import { checkText, verdictLine } from "../../core/text-report";

@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { listed } from "../../core/format";
 import type { Direction } from "../../engine/connect/connection";
 import type { App } from "../app";

@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { inputError } from "../../core/errors";
 import { fileName, percent, plural, range } from "../../core/format";
 import type { App } from "../app";

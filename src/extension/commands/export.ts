@@ -1,5 +1,7 @@
 import { homedir } from "node:os";
-import * as vscode from "vscode";
+
+import vscode = require("vscode");
+
 import { GROUPINGS } from "../../core/history/usage-report";
 import type { App } from "../app";
 

@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import type { App } from "../app";
 import { SHOW_MESSAGE } from "../notifications";
 

@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import type { RouteRequest } from "../../core/routing/request";
 import { SENSITIVITIES, type Sensitivity } from "../../core/routing/vocabulary";
 import { adviceHeadline, answerSections } from "../../core/routing/wording";

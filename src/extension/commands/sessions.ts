@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { inputError } from "../../core/errors";
 import { ago } from "../../core/format";
 import type { PastSession } from "../../core/history/view";

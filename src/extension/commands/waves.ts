@@ -1,4 +1,5 @@
-import * as vscode from "vscode";
+import vscode = require("vscode");
+
 import { inputError } from "../../core/errors";
 import { isPlanPath } from "../../core/plan/tracking";
 import type { App } from "../app";
