@@ -61,6 +61,7 @@ async function idleShare(): Promise<number> {
 
 /** A second extension in the same host, which logs the longest that its thread was kept waiting in each second. */
 function installProbe(): void {
+  rmSync(join(HOME, "editor"), { recursive: true, force: true });
   const folder = join(SCRATCH, "probe");
   const manifest = {
     name: "probe",
@@ -101,7 +102,7 @@ function installProbe(): void {
 /** The editor's figure includes waiting for other extensions, which the probe shows, since it does nothing. */
 async function activationTimes(window: EditorWindow): Promise<string> {
   const reports: string[][] = [];
-  for (let reload = 0; reload < 5; reload++) {
+  for (let reload = 0; reload < 9; reload++) {
     await window.page.reload();
     await window.status.waitFor();
     await window.command("Developer: Show Running Extensions");
@@ -122,9 +123,23 @@ async function activationTimes(window: EditorWindow): Promise<string> {
   return `${median("Leeway")}; an empty extension, ${median("probe")}`;
 }
 
+/** With no live session, since the window before a reload would still be reading it on the same two cores. */
+export async function benchActivation(): Promise<void> {
+  installProbe();
+  put(`${DELAYS}.stop`, "");
+  const editor = await Editor.launch(HOME);
+  try {
+    printTable(
+      ["Editor, with a 1 GB history", "Result"],
+      [["Activation, as the editor reports it", await activationTimes(await editor.open(PROJECT))]],
+    );
+  } finally {
+    await editor.close();
+  }
+}
+
 export async function benchEditor(): Promise<void> {
   forget()();
-  rmSync(join(HOME, "editor"), { recursive: true, force: true });
   const session = new LiveSession("live").fill(50).turn(10_000);
   installProbe();
   const editor = await Editor.launch(HOME);
@@ -149,8 +164,6 @@ export async function benchEditor(): Promise<void> {
       `${ms(quantile(delays, 0.5))}, worst ${ms(Math.max(...delays))}`,
     ]);
     put(`${DELAYS}.stop`, "");
-    await window.command("View: Show Explorer");
-    rows.push(["Activation, as the editor reports it", await activationTimes(window)]);
   } finally {
     await editor.close();
   }

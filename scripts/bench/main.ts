@@ -5,7 +5,7 @@ import { leaveNetwork } from "../isolation";
 import { run } from "../run";
 import { sharedPath } from "../shared-data";
 import { benchQuickCommands, benchUsage, obtainPeers } from "./commands";
-import { benchEditor } from "./editor";
+import { benchActivation, benchEditor } from "./editor";
 import { benchEstimator } from "./estimator";
 import { benchForecast } from "./forecast";
 import { benchReplay } from "./replay";
@@ -17,6 +17,7 @@ const USUAL = {
   usage: benchUsage,
   estimator: benchEstimator,
   forecast: benchForecast,
+  activation: benchActivation,
   editor: benchEditor,
 };
 const PARTS: Record<string, () => unknown> = {
@@ -32,9 +33,9 @@ async function main(names: string[]): Promise<void> {
   if (unknown) throw new Error(`There is no part "${unknown}". The parts are ${Object.keys(PARTS).join(", ")}.`);
   if (!process.env.LEEWAY_ISOLATED) {
     sharedPath();
-    run(`npx tsx scripts/${names.includes("editor") ? "package" : "build"}.ts`);
+    run("npx tsx scripts/package.ts");
     if (names.includes("usage")) obtainPeers();
-    if (names.includes("editor") || names.includes("cursor")) obtainCodeServer();
+    if (names.some((name) => /activation|editor|cursor/.test(name))) obtainCodeServer();
     growHistory();
   }
   leaveNetwork();
