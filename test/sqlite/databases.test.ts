@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
@@ -75,6 +75,23 @@ describe("Cursor", () => {
     }
     expect(live.snapshot.session.timeline.points).toHaveLength(2);
     expect(JSON.stringify(live.snapshot) + home.run(["doctor"]).stdout + home.stored()).not.toContain("sign-in-token");
+  });
+
+  test("a commit that becomes visible after its bytes were written is not missed", async () => {
+    const home = withSample("cursor");
+    const put = stateOf(home);
+    const path = join(home.path, USER, "globalStorage/state.vscdb");
+    const second = Math.ceil(Date.now() / 1000);
+    const commitUnseen = (contextTokensUsed) => {
+      new DatabaseSync(path).exec("PRAGMA wal_checkpoint(RESTART)");
+      put("cursorDiskKV", "composerData:chat", { contextTokensUsed });
+      for (const file of [path, `${path}-wal`]) utimesSync(file, second, second);
+    };
+    commitUnseen(20_000);
+    const follower = await home.open().latestSession("full");
+    commitUnseen(50_000);
+    await follower.refresh();
+    expect(home.open().check({ session: follower.session() }).context.tokens).toBe(50_000);
   });
 
   test.each(["workspace", "global"])(

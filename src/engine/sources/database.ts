@@ -9,6 +9,15 @@ const BUSY_TIMEOUT_MS = 250;
 /** A commit goes to the write-ahead log and leaves the main file as it was. */
 export const databaseStamp = (path: string): string => stampOf(statOf(path)) + stampOf(statOf(`${path}-wal`));
 
+/** A commit becomes visible a moment after its bytes are written, and that changes no file's stamp. */
+const TIME_TO_COMMIT_MS = 5000;
+
+/** The stamp to keep after a read. While a commit may be under way it matches none, so the database is asked again. */
+export function stampOfRead(path: string): string {
+  const stamp = databaseStamp(path);
+  return Date.now() - (statOf(`${path}-wal`)?.mtimeMs ?? 0) < TIME_TO_COMMIT_MS ? `${stamp} unsettled` : stamp;
+}
+
 function open(path: string): DatabaseSync {
   const { emitWarning } = process;
   // Node calls the module experimental on standard error, which is no concern of the user's.

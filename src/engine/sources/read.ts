@@ -5,7 +5,7 @@ import { causeOf, inputError } from "../../core/errors";
 import { isAbsence, LARGEST_RECORD, readText, stampOf, statOf } from "../files";
 import { OBSERVED, observedFormat } from "../observations";
 import type { Cursor, Sink } from "./cursor";
-import { databaseStamp, withDatabase } from "./database";
+import { databaseStamp, stampOfRead, withDatabase } from "./database";
 import { type LogOptions, readLog } from "./log";
 import { parseLine, readOpening } from "./records";
 
@@ -62,7 +62,7 @@ function readDocument(format: DocumentFormat, reading: Reading, stats: Stats, si
 function readQuery(format: QueryFormat, reading: Reading, earlier: Cursor | undefined, sink: Sink): Cursor {
   const { source } = reading;
   const { changedAt = 0 } = source;
-  const stamp = databaseStamp(source.path);
+  const stamp = stampOfRead(source.path);
   return withDatabase(source.path, (database) => {
     const revision = JSON.stringify(format.revision(database, source) ?? null);
     if (earlier?.revision === revision) return { ...earlier, stamp, changedAt };
