@@ -3,18 +3,7 @@ import type { Action, DispatchAction, EventBody } from "../core/events";
 import { shellAction } from "../core/session/shell";
 import { argumentText, type Json, list, optional, text, todoItems } from "./json";
 
-type Kind = "read" | "search" | "edit" | "write" | "command" | "fetch" | "plan" | "dispatch" | "todos" | "bookkeeping";
-
-export interface Tools extends Partial<Record<Kind, RegExp>> {
-  /** Kinds of subagent that need no definition. */
-  builtInRoles?: RegExp;
-  /** Those of them that run on the parent's model. */
-  inheritingRoles?: RegExp;
-  /** Whether a dispatch can name a model. */
-  selectable?: boolean;
-}
-
-const KINDS: Kind[] = [
+const KINDS = [
   "read",
   "search",
   "edit",
@@ -25,7 +14,17 @@ const KINDS: Kind[] = [
   "dispatch",
   "todos",
   "bookkeeping",
-];
+] as const;
+type Kind = (typeof KINDS)[number];
+
+export interface Tools extends Partial<Record<Kind, RegExp>> {
+  /** Kinds of subagent that need no definition. */
+  builtInRoles?: RegExp;
+  /** Those of them that run on the parent's model. */
+  inheritingRoles?: RegExp;
+  /** Whether a dispatch can name a model. */
+  selectable?: boolean;
+}
 
 const FIELDS = {
   path: ["path", "file_path", "filePath", "absolute_path", "target_file", "targetFile", "relativeWorkspacePath"],

@@ -26,3 +26,6 @@ export const totalTokens = (usage: Usage): number => promptTokens(usage) + usage
 
 /** What counts against the user's own limits. Cache reads would drown everything else. */
 export const budgetTokens = (usage: Usage): number => usage.input + usage.cacheWrite + usage.output;
+
+/** For text that the agent gave no token count for. */
+export const CHARACTERS_PER_TOKEN = 4;

@@ -5,7 +5,7 @@ import { alertNotice, fillKey, MOMENTS } from "../core/budget/notices";
 import { unique } from "../core/collections";
 import type { Action } from "../core/events";
 import { fingerprint, hash } from "../core/hash";
-import type { Plan } from "../core/plan/task";
+import { type Plan, unfinished } from "../core/plan/task";
 import { isPlanPath } from "../core/plan/tracking";
 import { hasContent, type Session } from "../core/session/session";
 import type { Installation } from "./machine";
@@ -65,7 +65,7 @@ async function largePlanIn(action: Action | undefined): Promise<Plan | undefined
       ? action.markdown
       : action?.type === "edit" && action.paths.some(isPlanPath) && action.content;
   const tasks = markdown ? await parsePlanIfPossible(markdown) : [];
-  return tasks.filter(({ done }) => !done).length >= MOMENTS.tasks ? { tasks } : undefined;
+  return unfinished(tasks).length >= MOMENTS.tasks ? { tasks } : undefined;
 }
 
 function alertFor({ machine }: Project, session: Session): string | undefined {

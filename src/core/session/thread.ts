@@ -1,7 +1,7 @@
 import type { EventOf, ModelResponse, SessionEvent } from "../events";
 import { hash } from "../hash";
 import { type DispatchLog, emptyDispatchLog, recordDispatchEvent } from "../routing/dispatches";
-import { addUsage, noUsage, type Usage } from "../usage";
+import { addUsage, CHARACTERS_PER_TOKEN, noUsage, type Usage } from "../usage";
 import { typedText } from "./prompts";
 
 export type ResponseRecord = Pick<ModelResponse, "key" | "model" | "usage" | "timing" | "aside"> & {
@@ -30,7 +30,6 @@ export interface Thread {
 
 /** The lines of one response are never further apart than this many responses. */
 export const REPEAT_DISTANCE = 16;
-const CHARACTERS_PER_TOKEN = 4;
 const TOKENS_AROUND_A_CALL = 30;
 
 export const emptyThread = (id: string): Thread => ({

@@ -1,7 +1,6 @@
 import type { StreamTiming } from "../events";
+import { CHARACTERS_PER_TOKEN } from "../usage";
 import { STALL_GAP_MS } from "./gate";
-
-const CHARACTERS_PER_TOKEN = 4;
 
 /** Times one response from its first update, given only when each update came and how long it was. */
 export class StreamMeter {
