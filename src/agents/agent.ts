@@ -13,6 +13,8 @@ export interface Agent {
   /** Why its history is empty, for an agent whose files hold no usage. */
   whyNoUsage?: string;
   formats: Record<string, Format>;
+  /** Raise it when a change to the readers changes any response, and users' ledgers are corrected. It starts at 1. */
+  readerRevision?: number;
   /** Where it keeps its files. With none of them present, nothing else is called. */
   roots(host: Host): string[];
   /** Every source that may hold spend. */

@@ -5,11 +5,7 @@ import { Store } from "../engine/store";
 
 export function start(api: never, agent: string, folder: string): void {
   const store = new Store(folder);
-  agentNamed(agent)?.link?.accompany?.(api, (session, events) => {
-    try {
-      recordObservations(store, agent, session, events, Date.now());
-    } catch {
-      // A full disk must not disturb the agent.
-    }
-  });
+  agentNamed(agent)?.link?.accompany?.(api, (session, events) =>
+    recordObservations(store, agent, session, events, Date.now()),
+  );
 }

@@ -1,8 +1,10 @@
 // Starts the command line from V8's code cache. Compiling would take a third of a hook call's whole time.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { Script } from "node:vm";
 import { leewayFolder } from "../engine/folders";
+import { writeFiles } from "../engine/write";
 
 const filename = join(__dirname, "cli-main.js");
 const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
@@ -17,9 +19,15 @@ const cache = join(
 if (/^(usage|doctor|report)$/.test(command))
   process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=25");
 
+/**
+ * V8 trusts cached code, and crashes on any damage. So the file holds it twice: comparing the halves takes a hundredth
+ * of the time that loading a module with a checksum would.
+ */
 function cachedCode(): Buffer | undefined {
   try {
-    return readFileSync(cache);
+    const bytes = readFileSync(cache);
+    const code = bytes.subarray(0, bytes.length / 2);
+    return code.length && code.equals(bytes.subarray(code.length)) ? code : undefined;
   } catch {
     return undefined;
   }
@@ -36,9 +44,8 @@ const script = new Script(`(function (require, __dirname) {${source}\n})`, {
 if (!cachedData || script.cachedDataRejected) {
   process.once("exit", () => {
     try {
-      mkdirSync(dirname(cache), { recursive: true, mode: 0o700 });
-      writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { mode: 0o600 });
-      renameSync(`${cache}.${process.pid}`, cache);
+      const code = script.createCachedData();
+      writeFiles([{ path: cache, content: Buffer.concat([code, code]), disposable: true }]);
     } catch {}
   });
 }

@@ -2,6 +2,9 @@ import { parseArgs } from "node:util";
 import { causeOf, errorCode, inputError, isInputError } from "../core/errors";
 import { oneLine } from "../core/format";
 import { textSections } from "../core/text-report";
+import { leewayFolder } from "../engine/folders";
+import { Store } from "../engine/store";
+import { tidyStoreIfDue } from "../engine/tidy";
 import { skipCodeCache } from "./code-cache";
 import { COMMANDS, type Command } from "./commands";
 import { Invocation } from "./invocation";
@@ -15,6 +18,7 @@ async function main([name = "help", ...args]: string[]): Promise<void> {
   const invocation = parse(name, command, args);
   await command.run(invocation);
   if (!command.unobtrusive) invocation.warnOfProblems();
+  tidyStoreIfDue(new Store(leewayFolder(process.env)));
 }
 
 const commandNamed = (name = ""): Command | undefined => (Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined);

@@ -11,7 +11,8 @@ export type Emit = (event: SessionEvent) => void;
 export type EventOf<Kind extends SessionEvent["kind"]> = Extract<SessionEvent, { kind: Kind }>;
 
 export type EventBody =
-  | { kind: "identity"; session?: string; cwd?: string; version?: string }
+  /** `subagent` says that the whole source is a subagent's, and `session` is then its parent's. */
+  | { kind: "identity"; session?: string; cwd?: string; version?: string; branch?: string; subagent?: boolean }
   | { kind: "title"; title: string; byUser?: boolean }
   | { kind: "model"; model: string }
   | { kind: "prompt"; text: string; images?: number }
@@ -45,14 +46,27 @@ export type EventBody =
       aborted?: boolean;
     };
 
+/** Of two copies of a response with equal output, the higher rank is the truer. */
+export const RANK = { forksCopy: 0, provisional: 1, final: 2 } as const;
+
 /** One paid model call. A later event with the same key replaces it. */
 export interface ModelResponse {
   kind: "response";
   key: string;
   model: string;
   usage: Usage;
-  /** Of two copies with equal output, the higher rank is the truer. A fork's copy has rank 0. */
-  rank?: number;
+  /** Final, unless it says otherwise. */
+  rank?: (typeof RANK)[keyof typeof RANK];
+  /** The size of the request, where `usage` adds up several. */
+  context?: number;
+  /** It is the sum of the responses since this time, which the agent has taken out of the file. */
+  sumsSince?: number;
+  provider?: string;
+  /** A speed or a service tier other than the standard one, as the agent names it. */
+  tier?: string;
+  region?: string;
+  /** Web searches that the provider ran, and charges for. */
+  searches?: number;
   /** Spend beside the conversation, such as a compaction request. */
   aside?: boolean;
   /** The part of `usage.cacheWrite` that is kept for an hour, which has its own price. */

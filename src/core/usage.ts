@@ -20,7 +20,8 @@ export function addUsage(a: Usage, b: Usage): Usage {
   };
 }
 
-export const promptTokens = (usage: Usage): number => usage.input + usage.cacheRead + usage.cacheWrite;
+export const promptTokens = (usage: Omit<Usage, "lowerBound">): number =>
+  usage.input + usage.cacheRead + usage.cacheWrite;
 
 export const totalTokens = (usage: Usage): number => promptTokens(usage) + usage.output;
 

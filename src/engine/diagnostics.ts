@@ -28,11 +28,16 @@ export interface Diagnostics {
   problems: Problem[];
 }
 
+const UNWRITABLE = "Hooks say nothing and nothing new is saved, because this folder cannot be written";
+
 export function diagnose(project: Project, history: Pick<History, "accounts" | "sources">): Diagnostics {
   const { machine, tracker, workspace } = project;
   const sessions = findSessions(machine, workspace);
   const everywhere = machine.everywhere();
   tracker.read(project.clock());
+  machine.problems.guard(machine.store.folder, UNWRITABLE, () =>
+    machine.store.write(machine.store.cachePath("probe"), "0"),
+  );
   const agents = [...new Set(everywhere.map(({ agent }) => agent))].map((agent) => {
     const roots = machine.hosts.flatMap((host) =>
       agent.roots(host).map((path) => ({ path, exists: host.exists(path) })),

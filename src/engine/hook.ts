@@ -18,13 +18,12 @@ export async function replyToHook(project: Project, at: Installation, call: Hook
   const { agent, user } = call.reaches;
   if (question || !(agent || user || call.observed.length)) return { question };
 
-  const follower = await receiveVisit(project, at, call);
-  const session = follower?.session();
+  const { session, isExact } = await receiveVisit(project, at, call);
   if (!session || !hasContent(session)) return {};
   return {
     toAgent: agent ? await newsFor(project, session, call) : undefined,
     // From the head and tail of a log alone, the tokens processed so far are not known.
-    toUser: user && follower?.serves("exact") ? alertFor(project, session) : undefined,
+    toUser: user && isExact ? alertFor(project, session) : undefined,
   };
 }
 
@@ -36,7 +35,7 @@ async function questionAbout(
   if (action?.type !== "dispatch") return undefined;
   const detections = await (await import("../core/privacy/scan")).detectSensitive(action.brief);
   const kinds = unique(detections.filter((detection) => detection.class === "secret").map(({ kind }) => kind));
-  if (!kinds.length || (isHeld && !machine.store.claim(`held ${session} ${hash(action.brief)}`))) return undefined;
+  if (!kinds.length || (isHeld && !machine.store.isFirst(`held ${session} ${hash(action.brief)}`))) return undefined;
   return secretQuestion(kinds, isHeld);
 }
 
@@ -52,7 +51,7 @@ async function newsFor(project: Project, session: Session, { action, turn }: Hoo
     store.writeCache(cacheName, after);
 
   // Hooks run side by side, so whatever is said is claimed first.
-  const claim = (what: string): boolean => store.claim(`hook ${fillKey(session)} ${what}`);
+  const claim = (what: string): boolean => store.isFirst(`hook ${fillKey(session)} ${what}`);
   const thisTurn = turn || session.transcript.conversation.lastPromptAt;
   const isWorse = after.round > (before?.round ?? 0) && claim(`${after.verdict} ${after.round}`);
   const isWave = action?.type === "dispatch" && !claim(`first subagent ${thisTurn}`) && claim(`wave ${thisTurn}`);
@@ -70,5 +69,5 @@ async function largePlanIn(action: Action | undefined): Promise<Plan | undefined
 
 function alertFor({ machine }: Project, session: Session): string | undefined {
   const notice = alertNotice(session, machine.settings, 0);
-  return notice && machine.store.claim(notice.key) ? `Leeway · ${notice.text}` : undefined;
+  return notice && machine.store.isFirst(notice.key) ? `Leeway · ${notice.text}` : undefined;
 }

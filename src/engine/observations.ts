@@ -32,9 +32,10 @@ export function recordObservations(
   events: EventBody[],
   time: number,
 ): void {
-  if (events.length)
-    store.append(
-      observedSource(store, agent, session).path,
-      events.map((event) => `${JSON.stringify({ ...event, time })}\n`).join(""),
-    );
+  const lines = events.map((event) => JSON.stringify({ ...event, time }));
+  try {
+    if (lines.length) store.appendLines(observedSource(store, agent, session).path, lines);
+  } catch {
+    // A full disk must not disturb the agent. The diagnostics name it.
+  }
 }

@@ -21,6 +21,10 @@ export class Problems {
     }
   }
 
+  has(path: string): boolean {
+    return this.#messages.has(path);
+  }
+
   list(): Problem[] {
     return [...this.#messages].map(([path, message]) => ({ path, message }));
   }

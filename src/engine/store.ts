@@ -1,22 +1,14 @@
 // Leeway's own folder.
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { DAY } from "../core/calendar";
 import { errorCode } from "../core/errors";
 import { fingerprint } from "../core/hash";
-import { statOf } from "./files";
+import { writeFiles } from "./write";
 
 /** Replaced when bundling. Caches belong to one build, so they never need a migration. */
 export const BUILD = process.env.LEEWAY_BUILD ?? "source";
-const PRIVATE = { folder: 0o700, file: 0o600 };
-const KEEP_CACHES_FOR = 30 * DAY;
 
-/** Enough for what can be made again. A library that also survives a power cut would slow every hook call. */
-function writeAndRename(path: string, content: string | Buffer, options: { mode: number }): void {
-  const temporary = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
-  writeFileSync(temporary, content, options);
-  renameSync(temporary, path);
-}
+const PRIVATE = { folder: 0o700, file: 0o600 };
 
 export class Store {
   constructor(readonly folder: string) {}
@@ -25,15 +17,14 @@ export class Store {
     return join(this.folder, ...parts);
   }
 
-  /** Readers see the old content or the new, never a part. */
-  write(path: string, content: string | Buffer, writeFile = writeAndRename): void {
-    this.#makeFolderFor(path);
-    writeFile(path, content, { mode: PRIVATE.file });
+  write(path: string, content: string | Buffer): void {
+    writeFiles([{ path, content }]);
   }
 
-  append(path: string, content: string): void {
+  /** Each addition begins on a new line, so one that a full disk cut short cannot spoil the next. */
+  appendLines(path: string, lines: string[]): void {
     this.#makeFolderFor(path);
-    writeFileSync(path, content, { flag: "a", mode: PRIVATE.file });
+    writeFileSync(path, `\n${lines.join("\n")}\n`, { flag: "a", mode: PRIVATE.file });
   }
 
   cachePath(name: string): string {
@@ -52,35 +43,38 @@ export class Store {
     }
   }
 
-  /** A cache only saves time, so failing to write one is no failure. */
   writeCache(name: string, value: unknown): void {
+    this.writeDisposable(this.cachePath(name), value);
+  }
+
+  /** For what only saves time or is soon written again, so that failing to write it is no failure. */
+  writeDisposable(path: string, value: unknown): void {
     try {
-      this.write(this.cachePath(name), JSON.stringify(value));
+      writeFiles([{ path, content: JSON.stringify(value), disposable: true }]);
     } catch {}
   }
 
-  /** True for exactly one caller among all windows and hooks, however often it is asked. */
-  claim(key: string): boolean {
+  removeCache(name: string): void {
+    rmSync(this.cachePath(name), { force: true });
+  }
+
+  /** Exactly one caller among all windows and hooks wins a key, as long as the claim can be written down. */
+  claim(key: string): "won" | "lost" | "unrecorded" {
     const path = this.path("notified", fingerprint(key));
     try {
       this.#makeFolderFor(path);
       writeFileSync(path, "", { flag: "wx", mode: PRIVATE.file });
-      return true;
+      return "won";
     } catch (error) {
-      return errorCode(error) !== "EEXIST";
+      return errorCode(error) === "EEXIST" && (error as NodeJS.ErrnoException).syscall === "open"
+        ? "lost"
+        : "unrecorded";
     }
   }
 
-  removeStaleCaches(now: number): void {
-    for (const folder of [this.path("cache"), this.path("cache", BUILD), this.path("notified")]) {
-      try {
-        const paths = readdirSync(folder)
-          .filter((name) => name !== BUILD)
-          .map((name) => join(folder, name));
-        const stale = paths.filter((path) => now - (statOf(path)?.mtimeMs ?? now) > KEEP_CACHES_FOR);
-        for (const path of stale) rmSync(path, { recursive: true, force: true });
-      } catch {}
-    }
+  /** For hooks, which remember nothing between calls: what they cannot write down they would repeat for ever. */
+  isFirst(key: string): boolean {
+    return this.claim(key) === "won";
   }
 
   #makeFolderFor(path: string): void {

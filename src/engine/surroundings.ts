@@ -41,7 +41,7 @@ export function sharePlanReadings(store: Store, readings: AgentReading[]): void 
         reading.time - old.time < MINUTE && JSON.stringify({ ...old, time: reading.time }) === JSON.stringify(reading),
     );
   if (readings.some(isNews))
-    store.write(planLimitsPath(store), JSON.stringify([...known.filter((old) => !isReplaced(old)), ...readings]));
+    store.writeDisposable(planLimitsPath(store), [...known.filter((old) => !isReplaced(old)), ...readings]);
 }
 
 export function surroundingsOf(

@@ -1,12 +1,14 @@
 import { once } from "node:events";
-import { readdirSync, renameSync, rmSync } from "node:fs";
+import fs, { readdirSync, renameSync, rmSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { Store } from "../../src/engine/store";
+import { describe, expect, test, vi } from "vitest";
+import { listSegments } from "../../src/engine/ledger/segments";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
-import { Home, jsonLines, usage } from "../support/home";
+import { Home, usage } from "../support/home";
+import { canMount, smallDisk } from "../support/small-disk";
 
 function history(sessions, turns) {
   const home = new Home();
@@ -19,7 +21,7 @@ function history(sessions, turns) {
 }
 
 const totalsOf = (responses) => usage(10 * responses, 1000 * responses, 100 * responses, 80 * responses);
-const segments = (home) => readdirSync(join(home.leeway, "ledger")).map((name) => join(home.leeway, "ledger", name));
+const segments = (home) => listSegments(join(home.leeway, "ledger/v2")).map(({ path }) => path);
 
 /** One zstd frame of a single stored block, which needs no compressor. */
 function zstd(text) {
@@ -83,29 +85,46 @@ test("four processes at once, some killed on the way, lose and double nothing", 
   expect(await home.usage()).toMatchObject({ totals: totalsOf(9608), problems: [] });
 });
 
-test.each([
-  ["ENOSPC", "the disk is full"],
-  ["EROFS", "the disk is read-only"],
-  ["EACCES", "permission is denied"],
-])("when writing fails with %s, the totals are right and the cause is named", async (code, cause) => {
-  const { home, logs } = history(1, 1);
-  await home.usage();
-  logs[0].turn("More", 1110).save();
-  const write = vi.spyOn(Store.prototype, "write").mockImplementation(() => {
-    throw Object.assign(new Error(code), { code });
+describe.skipIf(!canMount)("on a real disk", () => {
+  const usageOn = (disk) => {
+    const { stdout, stderr } = disk.run(["usage", "--json"]);
+    return { totals: JSON.parse(stdout).totals, stderr };
+  };
+
+  test.each([
+    ["fill", "the disk is full"],
+    ["makeReadOnly", "the disk is read-only"],
+  ])("after %s, the totals are right and the cause is named", async (spoil, cause) => {
+    const { home, logs } = history(1, 1);
+    const disk = await smallDisk(home, home.leeway);
+    usageOn(disk);
+    logs[0].turn("More", 1110).save();
+    disk[spoil]();
+    expect(usageOn(disk)).toEqual({ totals: totalsOf(2), stderr: expect.stringContaining(cause) });
   });
-  onTestFinished(() => write.mockRestore());
-  expect(await home.usage()).toMatchObject({
-    totals: totalsOf(2),
-    problems: [{ message: expect.stringContaining(cause) }],
+
+  test("a merge that runs out of room loses nothing, and leaves nothing behind", async () => {
+    const { home } = history(0, 0);
+    const disk = await smallDisk(home, home.leeway, "4m");
+    for (let session = 0; session < 33; session++) {
+      const log = new ClaudeLog(home, `s${session}`);
+      for (let turn = 0; turn < 100; turn++) log.turn("Fix", 1110);
+      const path = log.save();
+      if (session === 32) disk.fill(64 * 1024);
+      usageOn(disk);
+      rmSync(path);
+    }
+    disk.free();
+    expect(readdirSync(join(disk.path, "ledger/v2"))).toHaveLength(33);
+    rmSync(join(disk.path, "cache"), { recursive: true });
+    expect(usageOn(disk)).toEqual({ totals: totalsOf(3300), stderr: "" });
+    expect(readdirSync(join(disk.path, "ledger/v2"))).toHaveLength(1);
   });
-  write.mockRestore();
-  expect(await home.usage()).toMatchObject({ totals: totalsOf(2), problems: [] });
 });
 
 test.each([
   ["damaged", (text) => text.slice(0, -20)],
-  ["newer version", (text) => text.replace('"version":1', '"version":2')],
+  ["newer version", (text) => text.replace('"version":2', '"version":3')],
 ])("a segment that is %s is named and left as it is", async (cause, spoil) => {
   const { home } = history(2, 2);
   await home.usage();
@@ -117,17 +136,54 @@ test.each([
   expect(problems.find(({ path }) => path === segment).message).toContain(cause);
 });
 
-test("version 1, as documented, opens", async () => {
+test("one new response reads no old segment", async () => {
+  const { home } = history(2, 3);
+  await home.usage();
+  const [old] = listSegments(join(home.leeway, "ledger/v2"));
+  const opened = [];
+  const spies = ["openSync", "readFileSync"].map((name) => {
+    const real = fs[name];
+    return vi.spyOn(fs, name).mockImplementation((path, ...rest) => {
+      opened.push(path);
+      return real(path, ...rest);
+    });
+  });
+  syncBuiltinESMExports();
+  const path = new ClaudeLog(home, "new").turn("Fix", 1110).save();
+  const { totals } = await home.usage();
+  for (const spy of spies) spy.mockRestore();
+  syncBuiltinESMExports();
+  expect([totals, opened.includes(path), opened.includes(old.path)]).toEqual([totalsOf(7), true, false]);
+});
+
+test("the ledger holds what a price depends on, and whose response each was", async () => {
   const home = new Home();
-  const group = {
-    agent: "codex",
-    session: "s",
-    project: "/p",
-    model: "m",
-    rows: [["r1", 1798761600000, 1, 2, 3, 4, 0, 2, 0, 0.5]],
-  };
-  home.write("leeway/ledger/any.jsonl", jsonLines([{ format: "leeway-ledger", version: 1, groups: 1 }, group]));
-  expect((await home.usage()).rows).toMatchObject([{ key: "2027-01-01", usage: usage(1, 2, 3, 4), cost: 0.5 }]);
+  const log = new ClaudeLog(home);
+  log.common = { gitBranch: "fix-tax" };
+  const served = { speed: "fast", inference_geo: "us", server_tool_use: { web_search_requests: 2 } };
+  log.reply("Done.", { id: "msg_bdrk_1", context: 5000, usage: served }).delegate({}).save();
+  new CodexLog(home, "t", { model_provider: "azure", git: { branch: "main" } })
+    .add("event_msg", { type: "thread_settings_applied", thread_settings: { service_tier: "priority" } })
+    .prompt("Fix")
+    .reply("Done.", 1000, 400, 50)
+    .save();
+  await home.usage();
+  const [{ columns }, ...blocks] = home
+    .read(segments(home)[0])
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const stored = blocks.map(({ rows, ...heading }) => ({
+    ...heading,
+    ...Object.fromEntries(columns.map((column, index) => [column, rows[0][index]])),
+  }));
+  const expected = [
+    { agent: "codex", provider: "azure", tier: "priority", branch: "main", conversation: "main", context: 1000 },
+    { provider: "bedrock", tier: "fast", region: "us", searches: 2, branch: "fix-tax", context: 5000, reader: 1 },
+    { conversation: "main", tier: "", source: join(home.path, log.path) },
+    { conversation: "subagent", session: "session-1" },
+  ];
+  expect(stored).toEqual(expect.arrayContaining(expected.map((each) => expect.objectContaining(each))));
 });
 
 test("the ledger holds no prompt text", async () => {

@@ -27,7 +27,7 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
         : hasSideChains
           ? sideChainOf(record, state)
           : undefined;
-      const lane = reading.usageOnly ? { inputAt: 0 } : laneOf(state, thread);
+      const lane = reading.usageOnly ? { thread, inputAt: 0 } : laneOf(state, thread);
       const line = lineOf(state, lane, time(record.timestamp ?? outer.timestamp), reading);
 
       if (record.attachment && text(record.attachment.type) === "model_call")
@@ -58,9 +58,11 @@ export const launchFormat: DocumentFormat = {
 function noteIdentity(record: Json, state: State, { emit, source }: Reading): void {
   const session = optional(record.sessionId) ?? state.session;
   const version = optional(record.version) ?? state.version;
-  if (!record.cwd || (state.cwd && session === state.session && version === state.version)) return;
-  Object.assign(state, { session, version, cwd: state.cwd ?? launchFolder(text(record.cwd), source.path) });
-  emit({ kind: "identity", time: 0, session, version, cwd: state.cwd });
+  const branch = optional(record.gitBranch) ?? state.branch;
+  const isKnown = state.cwd && session === state.session && version === state.version && branch === state.branch;
+  if (!record.cwd || isKnown) return;
+  Object.assign(state, { session, version, branch, cwd: state.cwd ?? launchFolder(text(record.cwd), source.path) });
+  emit({ kind: "identity", time: 0, session, version, branch, cwd: state.cwd, subagent: source.format === "subagent" });
 }
 
 /** Before subagents had ids, a side chain was told from its neighbours by following `parentUuid`. */

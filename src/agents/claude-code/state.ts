@@ -16,6 +16,7 @@ export interface State {
   session?: string;
   cwd?: string;
   version?: string;
+  branch?: string;
   /** When the file was begun, where its first record says. */
   openedAt?: number;
   /** The model of a compaction request, whose usage comes on a later line. */

@@ -1,6 +1,8 @@
 // The spend on a record. Both the full and the usage-only scan go through here.
+
 import { HOUR, MINUTE } from "../../core/calendar";
 import type { ModelResponse, ResponseTiming } from "../../core/events";
+import { RANK } from "../../core/events";
 import { promptTokens, type Usage } from "../../core/usage";
 import { amount, contentText, count, isTrue, type Json, list, optional, text } from "../json";
 import type { Line } from "./state";
@@ -11,6 +13,9 @@ const usageFrom = (usage: Json | undefined): Usage => ({
   cacheWrite: count(usage?.cache_creation_input_tokens),
   output: count(usage?.output_tokens),
 });
+
+const unlessUsual = (value: unknown): string | undefined =>
+  value === "standard" || value === "global" || value === "not_available" ? undefined : optional(value);
 
 export const isSynthetic = (record: Json): boolean =>
   text(record.message?.model) === "<synthetic>" || isTrue(record.isApiErrorMessage);
@@ -28,7 +33,7 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
   const key = text(message.id) || text(record.requestId) || text(record.uuid) || `${line.state.session}@${line.time}`;
   // Until a line says why the response stopped, its output count may be the placeholder from the stream's start.
   if (message.stop_reason === null) usage.lowerBound = true;
-  const rank = isCopy(record) ? 0 : usage.lowerBound ? 1 : 2;
+  const rank = isCopy(record) ? RANK.forksCopy : usage.lowerBound ? RANK.provisional : RANK.final;
   const longCacheWrite = count(message.usage.cache_creation?.ephemeral_1h_input_tokens);
   const response: ModelResponse = {
     kind: "response",
@@ -38,6 +43,11 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
     rank,
     longCacheWrite,
     timing,
+    context: contextTokens(message.usage),
+    provider: key.startsWith("msg_bdrk") ? "bedrock" : key.startsWith("msg_vrtx") ? "vertex" : undefined,
+    tier: unlessUsual(message.usage.speed) ?? unlessUsual(message.usage.service_tier),
+    region: unlessUsual(message.usage.inference_geo),
+    searches: count(message.usage.server_tool_use?.web_search_requests),
   };
   if (record.costUSD) response.cost = amount(record.costUSD);
   if (usage.cacheWrite)

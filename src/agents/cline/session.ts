@@ -1,7 +1,7 @@
 // The sessions of Cline's SDK: one document of messages, rewritten whole.
 import { totalTokens } from "../../core/usage";
 import { type DocumentFormat, type Say, sayAt } from "../agent";
-import { amount, argumentText, contentText, isTrue, type Json, list, splitInput, text } from "../json";
+import { amount, argumentText, contentText, isTrue, type Json, list, optional, splitInput, text } from "../json";
 import { callEvents, type Tools } from "../tools";
 
 const TOOLS: Tools = {
@@ -51,7 +51,14 @@ function readResponse({ modelInfo, metrics, content }: Json, key: string, say: S
       metrics.cacheWriteTokens,
       metrics.outputTokens,
     );
-    say({ kind: "response", key, model, usage, cost: amount(metrics.cost) || undefined });
+    say({
+      kind: "response",
+      key,
+      model,
+      usage,
+      provider: optional(modelInfo?.provider),
+      cost: amount(metrics.cost) || undefined,
+    });
     say({ kind: "context", tokens: totalTokens(usage) });
   }
   if (contentText(content)) say({ kind: "reply", text: contentText(content) });

@@ -20,7 +20,10 @@ const WINDOW = /# Context Window Usage\s+[\d,.]+ \/ ([\d,.]+)K/;
 interface Task {
   isRoo: boolean;
   model: string;
+  provider?: string;
   context: number;
+  /** The time of the entry before the present one. */
+  previousAt: number;
   /** The tool call whose result opens the next request. */
   awaited?: string;
 }
@@ -29,14 +32,16 @@ export const taskFormat = (isRoo: boolean): DocumentFormat => ({
   kind: "document",
 
   read(entries, reading) {
-    const task: Task = { isRoo, model: "", context: 0 };
+    const task: Task = { isRoo, model: "", context: 0, previousAt: 0 };
     for (const [index, entry] of list(entries).entries()) {
       const say = sayAt(reading, amount(entry.ts));
       const kind = text(entry.say ?? entry.ask);
       task.model = optional(entry.modelInfo?.modelId) ?? task.model;
+      task.provider = optional(entry.modelInfo?.providerId) ?? task.provider;
       if (/^(api_req_started|deleted_api_reqs|subagent_usage)$/.test(kind))
         readRequest(entry, `${reading.source.session}:${amount(entry.ts)}`, task, say);
       else if (!reading.usageOnly && !entry.partial) readShown(index === 0 ? "task" : kind, entry, task, say);
+      task.previousAt = amount(entry.ts);
     }
   },
 });
@@ -66,8 +71,19 @@ function readRequest(entry: Json, key: string, task: Task, say: Say): void {
       failed: /<error>|exit code:? [1-9]/i.test(sent.slice(0, 500)),
     });
   if (task.model) say({ kind: "model", model: task.model });
+  // Restoring a checkpoint takes the later requests out, and leaves their sum.
+  const sumsSince = text(entry.say) === "deleted_api_reqs" ? task.previousAt : undefined;
   if (totalTokens(usage))
-    say({ kind: "response", key, model: task.model, usage, aside, cost: amount(details.cost) || undefined });
+    say({
+      kind: "response",
+      key,
+      model: task.model,
+      provider: task.provider,
+      usage,
+      aside,
+      sumsSince,
+      cost: amount(details.cost) || undefined,
+    });
   if (aside) return;
 
   task.awaited = undefined;

@@ -11,7 +11,7 @@ const LONGEST_COPY = 3 * SECOND;
 
 export const rolloutFormat = logFormat<State>({
   start: () => ({}),
-  markers: ['"token_', '"task_started"', '"turn_context"', '"session_meta"'],
+  markers: ['"token_', '"task_started"', '"turn_context"', '"session_meta"', '"thread_settings"'],
   read(record, state, reading) {
     const { payload } = record;
     if (!payload) return;
@@ -36,12 +36,21 @@ export const titlesFormat = logFormat<null>({
 function readHeader(record: Json, { state, time: since, say }: Line): void {
   const header = headerOf(record);
   if (!header) return;
-  const { forked_from_id, subagent_history_start_ordinal, session_id, cli_version } = record.payload ?? {};
+  const { forked_from_id, subagent_history_start_ordinal, session_id, cli_version, model_provider, git } =
+    record.payload ?? {};
   state.id = header.id;
+  state.provider = optional(model_provider);
   if (forked_from_id && !header.base)
     state.copying = { since, untilOrdinal: count(subagent_history_start_ordinal) || undefined };
   const root = header.parent ? (optional(session_id) ?? header.parent) : header.id;
-  say({ kind: "identity", session: root, cwd: header.cwd, version: optional(cli_version) });
+  say({
+    kind: "identity",
+    session: root,
+    cwd: header.cwd,
+    version: optional(cli_version),
+    branch: optional(git?.branch),
+    subagent: Boolean(header.parent || header.internal),
+  });
 }
 
 function isOwnHistory({ ordinal, payload }: Json, copying: NonNullable<State["copying"]>, line: Line): boolean {
@@ -58,7 +67,11 @@ function readRecord(record: Json, payload: Json, line: Line, { usageOnly }: Read
   const type = text(record.type) === "event_msg" ? text(payload.type) : text(record.type);
   if (type === "token_usage_record") readUsageRecord(payload, line);
   else if (type === "token_count") readTokenCount(payload, line);
-  else if (type === "turn_context") {
+  else if (type === "thread_settings_applied") {
+    const { model_provider_id, service_tier } = payload.thread_settings ?? {};
+    state.provider = optional(model_provider_id) ?? state.provider;
+    state.tier = text(service_tier) === "default" ? undefined : optional(service_tier);
+  } else if (type === "turn_context") {
     state.model = optional(payload.model) ?? state.model;
     if (state.model) say({ kind: "model", model: state.model });
     if (state.window) say({ kind: "window", tokens: state.window });

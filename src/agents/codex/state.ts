@@ -5,6 +5,8 @@ export interface State {
   /** Set while reading the parent's history, with which an old-style fork opens. */
   copying?: { since: number; untilOrdinal?: number; sawTurn?: boolean };
   model?: string;
+  provider?: string;
+  tier?: string;
   window?: number;
   /** From the first usage record on, counters are no longer the source of spend. */
   hasRecords?: boolean;

@@ -59,6 +59,8 @@ function respond(
     kind: "response",
     key: `${state.id}:${id}`,
     model: model ?? state.model ?? "",
+    provider: state.provider,
+    tier: state.tier,
     usage,
     timing,
   } as const;

@@ -57,8 +57,9 @@ function readRequest(request: Json, reading: Reading): void {
     isOneCall && request.result
       ? { requestedAt, endedAt, toolCall: false, aborted: Boolean(request.result.errorDetails) }
       : undefined;
+  const prompt = count(request.promptTokens ?? metadata?.promptTokens);
   for (const [index, spend] of spendOf(request, model, isOneCall).entries()) {
-    say({ kind: "response", key: `${text(request.requestId)}:${index}`, ...spend, timing });
+    say({ kind: "response", key: `${text(request.requestId)}:${index}`, ...spend, timing, context: prompt });
   }
   if (reading.usageOnly) return;
 
@@ -70,7 +71,6 @@ function readRequest(request: Json, reading: Reading): void {
         .join("");
   if (shown) say({ kind: "reply", text: shown });
 
-  const prompt = count(request.promptTokens ?? metadata?.promptTokens);
   const lastOutput = count(
     request.lastCallCompletionTokens ?? metadata?.outputTokens ?? (isOneCall && request.completionTokens),
   );

@@ -60,7 +60,12 @@ function readSessionEvent({ type: name, id, data }: Json, at: number, state: Sta
   if (data?.tokenLimit) say({ kind: "window", tokens: count(data.tokenLimit) });
   if (type === "start") {
     Object.assign(state, { accounts: [], model: optional(data?.selectedModel) });
-    say({ kind: "identity", session: optional(data?.sessionId), cwd: optional(data?.context?.cwd) });
+    say({
+      kind: "identity",
+      session: optional(data?.sessionId),
+      cwd: optional(data?.context?.cwd),
+      branch: optional(data?.context?.branch),
+    });
   } else if (type === "title_changed") say({ kind: "title", title: text(data?.title) });
   else if (type === "model_change") state.model = optional(data?.newModel) ?? state.model;
   else if (type === "shutdown") {

@@ -1,4 +1,5 @@
 // A message records only its output. The rest comes when the process ends, in totals that span earlier runs too.
+import { RANK } from "../../core/events";
 import { noUsage, type Usage } from "../../core/usage";
 import type { Say } from "../agent";
 import { count, entries, type Json, splitInput } from "../json";
@@ -37,7 +38,8 @@ export function beginRun(books: Books, run: string): void {
 export function bookMessage(books: Books, model: string, output: number, say: Say): void {
   const account = accountOf(books, model);
   const usage: Usage = { ...noUsage(), lowerBound: true };
-  if (!account.messages++) say({ kind: "response", key: `${books.run}:${model}`, model, usage, rank: 1, aside: true });
+  if (!account.messages++)
+    say({ kind: "response", key: `${books.run}:${model}`, model, usage, rank: RANK.provisional, aside: true });
   account.output += output;
 }
 

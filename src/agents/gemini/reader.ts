@@ -42,7 +42,12 @@ function readRecord(record: Json, state: State, reading: Reading): void {
   if (record.projectHash) {
     state.session = text(record.sessionId);
     const isSubagent = text(record.kind) === "subagent";
-    reading.emit({ kind: "identity", time: 0, session: (isSubagent && reading.source.session) || state.session });
+    reading.emit({
+      kind: "identity",
+      time: 0,
+      session: (isSubagent && reading.source.session) || state.session,
+      subagent: isSubagent,
+    });
   }
   const known = state.latestAt;
   const listed = list(record.messages ?? record.$set?.messages).filter(

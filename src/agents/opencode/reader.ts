@@ -1,4 +1,5 @@
 import type { ResponseTiming } from "../../core/events";
+import { RANK } from "../../core/events";
 import { totalTokens } from "../../core/usage";
 import { type Database, type QueryFormat, type Reading, sayAt } from "../agent";
 import { amount, argumentText, contentText, count, type Json, optional, text } from "../json";
@@ -37,7 +38,13 @@ export const sessionFormat = (tables: Tables): QueryFormat => ({
     let root = own;
     for (let depth = 0; root?.parent_id && depth < DEEPEST_NESTING; depth++)
       root = rowOf(database, tables, text(root.parent_id));
-    reading.emit({ kind: "identity", time: 0, session: optional(root?.id), cwd: optional(own?.directory) });
+    reading.emit({
+      kind: "identity",
+      time: 0,
+      session: optional(root?.id),
+      cwd: optional(own?.directory),
+      subagent: own !== root,
+    });
     if (!text(own?.title).startsWith("New session")) reading.emit({ kind: "title", time: 0, title: text(own?.title) });
 
     for (const message of tables.messages(database, session)) {
@@ -64,7 +71,8 @@ function readSpend({ id, type, data }: Message, isCopy: boolean, reading: Readin
     output: count(output) + count(reasoning),
   };
   const details = {
-    rank: isCopy ? 0 : undefined,
+    provider: optional(data.providerID ?? data.model?.providerID),
+    rank: isCopy ? RANK.forksCopy : RANK.final,
     aside: type !== "assistant",
     cost: amount(data.cost) || undefined,
     timing,

@@ -1,4 +1,5 @@
 import type { ModelResponse, ResponseTiming } from "../../core/events";
+import { RANK } from "../../core/events";
 import { totalTokens, type Usage } from "../../core/usage";
 import { type Reading, type Say, sayAt } from "../agent";
 import { amount, contentText, count, imageCount, isTrue, type Json, list, optional, text } from "../json";
@@ -47,7 +48,8 @@ export function readSpend(holder: Json, line: Line, details: Partial<ModelRespon
     key: `${line.time}:${text(holder.responseId)}:${totalTokens(usage)}`,
     model: optional(holder.responseModel ?? holder.model) ?? line.state.model ?? "",
     usage,
-    rank: line.isCopy ? 0 : undefined,
+    provider: optional(holder.provider),
+    rank: line.isCopy ? RANK.forksCopy : RANK.final,
     longCacheWrite: count(holder.usage?.cacheWrite1h),
     cost: amount(holder.usage?.cost?.total) || undefined,
     ...details,

@@ -19,6 +19,7 @@ export const sessionFormat = logFormat<State>({
         time: 0,
         session: (isFreshSubagent && sessionIn(source.path)) || header.id,
         cwd: header.cwd,
+        subagent: isFreshSubagent,
       });
     }
     const at = time(entry.timestamp);
@@ -35,7 +36,8 @@ function readEntry(entry: Json, line: Line, { emit }: Reading): void {
   if (entry.message) return readMessage(entry.message, line);
   if (entry.usage) readSpend(entry, line, { aside: true });
 
-  if (namesSubagent(entry)) emit({ kind: "identity", time, session: sessionIn(state.header?.parent ?? "") });
+  if (namesSubagent(entry))
+    emit({ kind: "identity", time, session: sessionIn(state.header?.parent ?? ""), subagent: true });
   else if (type === "session_info") emit({ kind: "title", time, title: text(entry.name), byUser: true });
   else if (type === "custom_message")
     emit({ kind: "injected", time, text: contentText(entry.content), label: "an extension’s message" });

@@ -7,7 +7,7 @@ export async function handoffCommand(invocation: Invocation): Promise<void> {
   const written = invocation.flag("write");
   const handoff = await handOff(
     invocation.project,
-    await invocation.requiredSession("exact"),
+    await invocation.requiredSession("full"),
     invocation.text("plan"),
     written,
   );
@@ -26,7 +26,7 @@ export async function handOff(
   const { prepareHandoff, writeHandoff } = await import("../../engine/handoff");
   const handoff = await prepareHandoff(
     project,
-    follower,
+    follower.serves("full") ? follower : await project.open(follower.found, "full"),
     planPath === undefined ? undefined : await readPlan(planPath),
   );
   if (write) writeHandoff(handoff);

@@ -42,7 +42,7 @@ export async function statusLineCommand(invocation: Invocation): Promise<void> {
   const [project, at, visit] = identify(invocation, ({ agent, host }, payload) =>
     agent.link?.readStatusLine?.(payload, host),
   );
-  const session = (await receiveVisit(project, at, visit))?.session();
+  const { session } = await receiveVisit(project, at, visit);
   const check = project.check({ session });
   const { verdict, headline, forecast, context } = check;
   const hasBegun = session && hasContent(session);

@@ -1,7 +1,9 @@
 // List prices and windows, from a catalog that ships with Leeway and is never updated over the network.
+
 import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
 import { HOUR } from "../calendar";
-import { promptTokens, type Usage } from "../usage";
+import { promptTokens } from "../usage";
+import type { Entry } from "./entry";
 
 const lookUp = (model: string, time?: number): ReturnType<typeof calcPrice> =>
   calcPrice(
@@ -29,20 +31,20 @@ function pricesOf(model: string, time: number): ModelPrice | null {
 }
 
 /** In dollars, or undefined for a model that the catalog does not price. */
-export function listPrice(model: string, time: number, usage: Usage, longCacheWrite: number): number | undefined {
-  const prices = pricesOf(model, time);
+export function listPrice(entry: Entry): number | undefined {
+  const prices = pricesOf(entry.heading.model, entry.time);
   if (!prices?.input_mtok) return undefined;
-  const prompt = promptTokens(usage);
+  const prompt = promptTokens(entry);
   const rate = (price: ModelPrice[string] = prices.input_mtok): number =>
     typeof price === "object"
       ? (price.tiers.findLast(({ start }) => prompt > start)?.price ?? price.base)
       : (price ?? 0);
-  const long = Math.min(longCacheWrite, usage.cacheWrite);
+  const long = Math.min(entry.longCacheWrite, entry.cacheWrite);
   const perMillion =
-    usage.input * rate() +
-    usage.cacheRead * rate(prices.cache_read_mtok) +
-    (usage.cacheWrite - long) * rate(prices.cache_write_mtok) +
+    entry.input * rate() +
+    entry.cacheRead * rate(prices.cache_read_mtok) +
+    (entry.cacheWrite - long) * rate(prices.cache_write_mtok) +
     long * rate(prices.cache_write_1h_mtok ?? prices.cache_write_mtok) +
-    usage.output * rate(prices.output_mtok ?? 0);
+    entry.output * rate(prices.output_mtok ?? 0);
   return perMillion / 1e6;
 }

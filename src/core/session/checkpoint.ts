@@ -6,7 +6,7 @@ const KEPT_STEPS = 60;
 const KEPT_PROMPTS = 200;
 const KEPT_DISPATCHES = 10;
 
-/** Drops the history that only charts and logs show, so that a saved state stays small and gives the same verdict. */
+/** Drops the words of prompts, and the history that only charts and logs show. What is left gives the same verdict. */
 export function condense(transcript: Transcript): Transcript {
   const { conversation } = transcript;
   const { gauge, steps } = conversation;
@@ -17,7 +17,12 @@ export function condense(transcript: Transcript): Transcript {
     conversation: {
       ...conversation,
       gauge: { ...gauge, history: [], growth: gauge.growth.slice(-KEPT_PROMPTS) },
-      steps: { ...steps, closed: steps.closed.slice(-KEPT_STEPS) },
+      firstPrompt: conversation.firstPrompt && "",
+      steps: {
+        ...steps,
+        closed: steps.closed.slice(-KEPT_STEPS).map((step) => ({ ...step, name: "" })),
+        draft: { ...steps.draft, name: steps.draft.name && "Step" },
+      },
     },
   };
 }

@@ -1,9 +1,11 @@
 // Sizes each event of the main conversation, and hands it to the parts that keep track of one thing each.
+
 import { emptySignalCounts, noteCall, notePrompt, noteResult, type SignalCounts } from "../budget/signals";
 import { pushBounded } from "../collections";
 import { estimateTokens } from "../estimate/estimate";
 import { type Family, familyOf } from "../estimate/family";
 import type { EventOf, SessionEvent } from "../events";
+import { RANK } from "../events";
 import { hash } from "../hash";
 import { applyTodoEvent, type Todo } from "../plan/todos";
 import { emptyPlanTracking, type PlanTracking, trackPlans } from "../plan/tracking";
@@ -115,7 +117,7 @@ export function applyToConversation(conversation: Conversation, event: SessionEv
       steps.onSubagentEnd(log, sized(event.text, { category: "subagents", label: "a subagent’s result" }), at);
       break;
     case "response":
-      if (!event.aside && event.rank !== 0) steps.onResponse(log, event);
+      if (!event.aside && event.rank !== RANK.forksCopy) steps.onResponse(log, event);
       break;
     case "todos":
     case "todo":

@@ -15,6 +15,8 @@ export interface Session {
   /** When any of its sources last changed. */
   changedAt: number;
   windowRules: WindowRules;
+  /** The opening words of the first prompt that said anything. */
+  firstPrompt(): string | undefined;
   /** The plan that the session wrote or had accepted. */
   plan?: Plan;
 }
@@ -35,7 +37,7 @@ export const transcriptsOf = (session: Session): Transcript[] => [session.transc
 
 export function titleOf(session: Session): string {
   const titled = transcriptsOf(session).find(({ title }) => title);
-  return titled?.title?.text ?? session.transcript.conversation.firstPrompt ?? "Untitled session";
+  return titled?.title?.text ?? session.firstPrompt() ?? "Untitled session";
 }
 
 /** Some agents create a file at start-up and leave it empty. */

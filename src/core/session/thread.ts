@@ -1,4 +1,5 @@
 import type { EventOf, ModelResponse, SessionEvent } from "../events";
+import { RANK } from "../events";
 import { hash } from "../hash";
 import { type DispatchLog, emptyDispatchLog, recordDispatchEvent } from "../routing/dispatches";
 import { addUsage, CHARACTERS_PER_TOKEN, noUsage, type Usage } from "../usage";
@@ -80,7 +81,7 @@ function recordResponse(
 ): void {
   thread.cacheLifetimeMs = cacheLifetimeMs ?? thread.cacheLifetimeMs;
   // A fork's copies fill its context, but were paid for by the session that they came from.
-  if (rank === 0) return;
+  if (rank === RANK.forksCopy) return;
   const record = { key, model, usage, timing, aside, visibleTokens: 0 };
   replaceOrAppend(thread.responses, record, (earlier) => {
     record.visibleTokens = earlier.visibleTokens;

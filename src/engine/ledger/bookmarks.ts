@@ -1,16 +1,19 @@
 // How far each source has been scanned. Scanning one again is harmless, so only those worth resuming keep a cursor.
+
 import type { Agent, Source } from "../../agents/agent";
 import { DAY } from "../../core/calendar";
 import type { Problem } from "../../core/errors";
 import { hash } from "../../core/hash";
+import type { Heading } from "../../core/history/entry";
 import { type Cursor, pathInKey, problemOf, sourceKey } from "../sources/cursor";
 import { currentStamp } from "../sources/read";
 
 /** A cursor, with whom the responses after it belong to. */
 export interface Bookmark extends Cursor {
-  session?: string;
-  project?: string;
+  identity?: Identity;
 }
+
+export type Identity = Pick<Heading, "session" | "project" | "branch"> & { isSubagent: boolean };
 
 export interface SavedBookmarks {
   open: Record<string, Bookmark>;

@@ -2,6 +2,7 @@ import { on, once } from "node:events";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import { unpackBatch } from "./batch-message";
 import { type Batch, type Job, scan } from "./scan";
 
 /** Below this, a second thread takes longer to start than it saves. */
@@ -40,7 +41,7 @@ async function scanRound(jobs: Job[], port: MessagePort, deliver: Deliver): Prom
   const nextJob = newCounter();
   let isDone = false;
   const take = (message: string): void => {
-    if (message) deliver(JSON.parse(message), jobs);
+    if (message) deliver(unpackBatch(message), jobs);
     else isDone = true;
   };
   const takeWaiting = (): void => {

@@ -1,10 +1,10 @@
 import { type MessagePort, workerData } from "node:worker_threads";
+import { packBatch } from "./batch-message";
 import { scan } from "./scan";
 
 const port = workerData as MessagePort;
 
-// Text crosses threads faster than objects do.
 port.on("message", ({ jobs, nextJob }: { jobs: string; nextJob: Int32Array }) => {
-  scan(JSON.parse(jobs), nextJob, (batch) => port.postMessage(JSON.stringify(batch)));
+  scan(JSON.parse(jobs), nextJob, (batch) => port.postMessage(packBatch(batch)));
   port.postMessage("");
 });

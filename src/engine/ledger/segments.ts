@@ -1,95 +1,121 @@
 // The ledger on disk: files that are written once under a new name and never changed. See docs/storage.md.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
-import { writeFileSync as writeDurably } from "atomically";
+import { readdirSync, readFileSync, readSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { parseJson } from "../../agents/json";
-import type { Group } from "../../core/history/entries";
 import { isAbsence, statOf } from "../files";
+import { withOpenFile } from "../sources/bytes";
 import type { Store } from "../store";
+import { writeFiles } from "../write";
+import { type Block, COLUMNS, isBlock } from "./blocks";
+import { upgradeGroup } from "./version-1";
 
-const LEDGER_VERSION = 1;
 const FORMAT = "leeway-ledger";
+const VERSION = 2;
+const NEWLINE = 10;
 
 export interface Segment {
-  name: string;
+  path: string;
   size: number;
   changedAt: number;
+  fault?: "damaged" | "newer";
+  /** It has columns that this release would lose in a merge. */
+  isWider?: boolean;
+}
+
+export interface PlacedBlock {
+  block: Block;
+  offset: number;
+  length: number;
 }
 
 export interface SegmentContent {
-  groups: Group[];
-  fault?: "damaged" | "newer";
+  segment: Segment;
+  blocks: PlacedBlock[];
 }
 
-const isAmount = (value: unknown): boolean => typeof value === "number" && value >= 0;
-
-function isGroup(value: unknown): value is Group {
-  const { agent, session, project, model, rows } = (value ?? {}) as Group;
-  const isRow = (row: unknown[]): boolean =>
-    Array.isArray(row) &&
-    row.length === 10 &&
-    row.every((part, index) =>
-      index === 0 ? typeof part === "string" : isAmount(part) || (index === 9 && part === null),
-    );
-  return (
-    [agent, session, project, model].every((name) => typeof name === "string") &&
-    Array.isArray(rows) &&
-    rows.every(isRow)
-  );
+interface Header {
+  format: string;
+  version: number;
+  /** Version 1's word for blocks. */
+  groups?: number;
+  blocks?: number;
+  columns?: readonly string[];
 }
 
-export class Segments {
-  readonly folder: string;
+/** Each version has a folder, so that an older Leeway goes on recording in its own. */
+export const segmentFolder = (store: Store): string => store.path("ledger", `v${VERSION}`);
+export const version1Folder = (store: Store): string => store.path("ledger");
 
-  constructor(private readonly store: Store) {
-    this.folder = store.path("ledger");
-  }
+export const segmentStamp = ({ path, size, changedAt }: Segment): string => `${path} ${size} ${changedAt}`;
 
-  path(name: string): string {
-    return this.store.path("ledger", name);
-  }
+function describe(path: string): Segment {
+  const stats = statOf(path);
+  return { path, size: stats?.size ?? 0, changedAt: stats?.mtimeMs ?? 0 };
+}
 
-  list(): Segment[] {
-    try {
-      return readdirSync(this.folder)
-        .filter((name) => name.endsWith(".jsonl"))
-        .sort()
-        .map((name) => this.#describe(name));
-    } catch (error) {
-      if (isAbsence(error)) return [];
-      throw error;
-    }
-  }
-
-  /** Whatever is still readable in a damaged segment is returned. */
-  read(name: string): SegmentContent {
-    const [first, ...lines] = readFileSync(this.path(name), "utf8").trimEnd().split("\n");
-    const header = parseJson(first) as { format?: string; version?: number; groups?: number } | undefined;
-    if (Number(header?.version) > LEDGER_VERSION) return { groups: [], fault: "newer" };
-    const groups = lines.map((line): unknown => parseJson(line)).filter(isGroup);
-    return {
-      groups,
-      fault:
-        header?.format === FORMAT && header.groups === groups.length && groups.length === lines.length
-          ? undefined
-          : "damaged",
-    };
-  }
-
-  publish(groups: Group[]): Segment {
-    const name = `${Date.now().toString(36)}-${process.pid.toString(36)}-${Math.random().toString(36).slice(2)}.jsonl`;
-    const lines = [{ format: FORMAT, version: LEDGER_VERSION, groups: groups.length }, ...groups].map(
-      (line) => `${JSON.stringify(line)}\n`,
-    );
-    this.store.write(this.path(name), lines.join(""), writeDurably);
-    return this.#describe(name);
-  }
-
-  remove(name: string): void {
-    rmSync(this.path(name), { force: true });
-  }
-
-  #describe(name: string): Segment {
-    const stats = statOf(this.path(name));
-    return { name, size: stats?.size ?? 0, changedAt: stats?.mtimeMs ?? 0 };
+export function listSegments(folder: string): Segment[] {
+  try {
+    const names = readdirSync(folder).filter((name) => name.endsWith(".jsonl"));
+    return names.sort().map((name) => describe(join(folder, name)));
+  } catch (error) {
+    if (isAbsence(error)) return [];
+    throw error;
   }
 }
+
+/** Whatever is still readable in a damaged segment is returned. It throws only if the segment has gone. */
+export function readSegment(segment: Segment): SegmentContent {
+  try {
+    return parseSegment(segment, readFileSync(segment.path));
+  } catch (error) {
+    if (isAbsence(error)) throw error;
+    return { segment: { ...segment, fault: "damaged" }, blocks: [] };
+  }
+}
+
+function parseSegment(segment: Segment, bytes: Buffer): SegmentContent {
+  const lineEnd = (offset: number): number => bytes.indexOf(NEWLINE, offset) + 1 || bytes.length;
+  const header = parseJson(bytes.toString("utf8", 0, lineEnd(0)).trim()) as Header | undefined;
+  if (header && header.version > VERSION) return { segment: { ...segment, fault: "newer" }, blocks: [] };
+  const blocks: PlacedBlock[] = [];
+  let isWhole = header?.format === FORMAT;
+  for (let offset = lineEnd(0), end = 0; offset < bytes.length; offset = end) {
+    end = lineEnd(offset);
+    const line = bytes.toString("utf8", offset, end);
+    const block = parseBlock(line);
+    if (block) blocks.push({ block, offset, length: end - offset });
+    else if (line.trim()) isWhole = false;
+  }
+  const fault = isWhole && blocks.length === (header?.blocks ?? header?.groups) ? undefined : "damaged";
+  return { segment: { ...segment, fault, isWider: (header?.columns?.length ?? 0) > COLUMNS.length }, blocks };
+}
+
+/** Each line shows its own version, so a damaged header costs no rows. */
+function parseBlock(line: string): Block | undefined {
+  const value = parseJson(line);
+  const block = value && !value.seen ? upgradeGroup(value) : value;
+  return isBlock(block) ? block : undefined;
+}
+
+export function readBlock(path: string, offset: number, length: number): Block | undefined {
+  const bytes = Buffer.alloc(length);
+  withOpenFile(path, (file) => readSync(file, bytes, 0, length, offset));
+  return parseBlock(bytes.toString());
+}
+
+export function publishSegment(store: Store, blocks: Block[]): SegmentContent {
+  const name = `${Date.now().toString(36)}-${process.pid.toString(36)}-${Math.random().toString(36).slice(2)}.jsonl`;
+  const path = join(segmentFolder(store), name);
+  const header: Header = { format: FORMAT, version: VERSION, blocks: blocks.length, columns: COLUMNS };
+  const lines = [header, ...blocks].map((line) => `${JSON.stringify(line)}\n`);
+  writeFiles([{ path, content: lines.join("") }]);
+  let end = Buffer.byteLength(lines[0] as string);
+  const placed = blocks.map((block, index) => {
+    const length = Buffer.byteLength(lines[index + 1] as string);
+    end += length;
+    return { block, offset: end - length, length };
+  });
+  return { segment: describe(path), blocks: placed };
+}
+
+export const removeSegment = ({ path }: Segment): void => rmSync(path, { force: true });

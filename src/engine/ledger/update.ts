@@ -1,17 +1,20 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
+
 import { groupBy, maxBy } from "../../core/collections";
 import { type Account, Tally } from "../../core/history/tally";
 import { recentUse } from "../../core/history/usage-report";
 import { isAbsence } from "../files";
 import { isInstalled, type Machine } from "../machine";
 import { observedHistory } from "../observations";
+import type { Store } from "../store";
 
 import { type AgentReading, writeDigest } from "../surroundings";
-import { Book, type CountedSegment } from "./book";
+import { tidyStore } from "../tidy";
 import { Bookmarks, type SavedBookmarks } from "./bookmarks";
+import { Ledger } from "./ledger";
 import type { Job } from "./scan";
 import { scanTogether } from "./scan-team";
-import { type Segment, Segments } from "./segments";
+import { listSegments, type Segment, segmentFolder, segmentStamp, version1Folder } from "./segments";
 
 export interface History {
   accounts: Account[];
@@ -23,7 +26,9 @@ export interface History {
 
 /** A cache. It is saved only after the rows that it speaks of, so losing it or replaying it is harmless. */
 interface Summary extends Omit<History, "sources"> {
-  segments: CountedSegment[];
+  segments: Segment[];
+  /** The segments of version 1 whose rows are in the ledger. */
+  takenOver: Segment[];
   bookmarks?: SavedBookmarks;
 }
 
@@ -46,47 +51,64 @@ export async function updateLedger(machine: Machine, now: number, progress?: Pro
 
 async function update(machine: Machine, progress?: Progress): Promise<History> {
   const { store, problems } = machine;
-  const segments = new Segments(store);
+  const list = (folder: string): Segment[] =>
+    problems.guard(folder, "The ledger cannot be read", () => listSegments(folder)) ?? [];
+  // The summary comes first, since a later one could name segments that the listing lacks.
   const cached = store.readCache<Summary>("summary");
-  const present = problems.guard(segments.folder, "The ledger cannot be read", () => segments.list()) ?? [];
-  const summary: Summary =
-    cached && stillHolds(cached, present) ? cached : { accounts: [], planReadings: [], segments: [] };
-  const countedNames = new Set(summary.segments.map(({ name }) => name));
-  const uncounted = present.filter(({ name }) => !countedNames.has(name));
+  const [present, older] = [list(segmentFolder(store)), list(version1Folder(store))];
+  const summary = cached && !without(cached.segments, present).length ? cached : emptySummary();
   const bookmarks = new Bookmarks(summary.bookmarks);
   const { jobs, sources } = findJobs(machine, bookmarks);
-  const total = jobs.length;
+  const work = { jobs, uncounted: without(present, summary.segments), older: without(older, summary.takenOver) };
+  summary.takenOver = without(summary.takenOver, without(summary.takenOver, older));
 
-  if (jobs.length || uncounted.length) {
-    const tally = new Tally(summary.accounts, (await import("../../core/history/catalog")).listPrice);
-    const book = new Book(segments, tally, summary.segments);
-    for (const segment of uncounted) book.count(segment);
-    let done = 0;
-    await scanTogether(jobs, ({ groups, bookmarks: reached, planReadings }, round) => {
-      if (groups.length) book.record(groups);
-      for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
-      summary.planReadings = latestReadings([...summary.planReadings, ...planReadings]);
-      done += reached.length;
-      progress?.(done, total);
-    });
-    book.mergeSmallSegments();
-    Object.assign(summary, { accounts: tally.accounts(), segments: book.counted, bookmarks: bookmarks.saved });
-    if (book.writeFailure)
-      problems.set(
-        segments.folder,
-        `New usage is counted but not saved, because ${book.writeFailure}. Nothing was lost or changed.`,
-      );
-    else store.writeCache("summary", summary);
-  }
-  for (const { name, fault } of summary.segments) if (fault) problems.set(segments.path(name), FAULTS[fault]);
+  const hasWork = Object.values(work).some(({ length }) => length);
+  const failure = hasWork ? await catchUp(store, summary, work, bookmarks, progress) : undefined;
+  if (hasWork && !failure) store.writeCache("summary", summary);
+  if (failure)
+    problems.set(
+      segmentFolder(store),
+      `New usage is counted but not saved, because ${failure}. Nothing was lost or changed.`,
+    );
+  for (const { path, fault } of [...summary.segments, ...summary.takenOver])
+    if (fault) problems.set(path, FAULTS[fault]);
   for (const { path, message } of bookmarks.problems()) problems.set(path, message);
+  tidyStore(store, (path) => !failure && !problems.has(path));
   return { accounts: summary.accounts, planReadings: summary.planReadings, sources };
 }
 
-function stillHolds(summary: Summary, present: Segment[]): boolean {
-  const stamp = ({ name, size, changedAt }: Segment): string => `${name} ${size} ${changedAt}`;
-  const stamps = new Set(present.map(stamp));
-  return summary.segments.every((segment) => stamps.has(stamp(segment)));
+const emptySummary = (): Summary => ({ accounts: [], planReadings: [], segments: [], takenOver: [] });
+
+function without(segments: Segment[], others: Segment[]): Segment[] {
+  const stamps = new Set(others.map(segmentStamp));
+  return segments.filter((segment) => !stamps.has(segmentStamp(segment)));
+}
+
+/** Brings the summary up to date, and returns why the ledger could not be written, if it could not. */
+async function catchUp(
+  store: Store,
+  summary: Summary,
+  { jobs, uncounted, older }: { jobs: Job[]; uncounted: Segment[]; older: Segment[] },
+  bookmarks: Bookmarks,
+  progress?: Progress,
+): Promise<string | undefined> {
+  const tally = new Tally(summary.accounts, (await import("../../core/history/catalog")).listPrice);
+  const ledger = new Ledger(store, tally, summary.segments);
+  for (const segment of uncounted) ledger.count(segment);
+  const total = jobs.length;
+  let done = 0;
+  await scanTogether(jobs, ({ readings, bookmarks: reached, planReadings }, round) => {
+    ledger.record(readings);
+    for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
+    summary.planReadings = latestReadings([...summary.planReadings, ...planReadings]);
+    done += reached.length;
+    progress?.(done, total);
+  });
+  // After the transcripts, so that only what they no longer give is copied.
+  for (const segment of older) summary.takenOver.push(ledger.takeOver(segment));
+  ledger.mergeSmallSegments();
+  Object.assign(summary, { accounts: tally.accounts(), segments: ledger.segments, bookmarks: bookmarks.saved });
+  return ledger.writeFailure;
 }
 
 /** The sources with something new, and how many each agent has in all. */

@@ -47,7 +47,6 @@ async function main({ options, now }: { options: MachineOptions; now: number }):
     series.name = agentNamed(series.name)?.label ?? series.name;
   const problems = machine.problems.list();
   await addTitles(machine, view.sessions);
-  machine.store.removeStaleCaches(Date.now());
   send({ view, problems });
 }
 

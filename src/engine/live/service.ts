@@ -116,7 +116,7 @@ export class Service {
   }
 
   claim(key: string): boolean {
-    return this.#project.machine.store.claim(key);
+    return this.#project.machine.store.claim(key) !== "lost";
   }
 
   tokenSummary(): string {
@@ -142,7 +142,7 @@ export class Service {
     const follower = this.#engine.sessions.all.find(({ found }) => found.key === key) ?? this.#selected();
     return (await import("../handoff")).prepareHandoff(
       this.#project,
-      follower,
+      follower.serves("full") ? follower : await this.#project.open(follower.found, "full"),
       follower === this.#engine.sessions.selected ? this.#engine.plan?.current : undefined,
     );
   }

@@ -14,6 +14,7 @@ import { type Cursor, problemOf, type Sink, sourceKey } from "../sources/cursor"
 import { LONGEST_UNSAMPLED_LOG } from "../sources/log";
 import { currentStamp, readSource } from "../sources/read";
 import type { FoundSession } from "./discover";
+import { readFirstPrompt } from "./first-prompt";
 import { parsePlanIfPossible, settle } from "./settle";
 
 /**
@@ -108,6 +109,7 @@ export class Follower {
       companions,
       changedAt: Math.max(source.changedAt ?? 0, states[0]?.cursor?.changedAt ?? 0),
       windowRules: this.#windowRules,
+      firstPrompt: () => this.#firstPrompt(transcript),
       plan: this.#plan(transcript),
     };
   }
@@ -136,6 +138,13 @@ export class Follower {
   get lastPlanPath(): string | undefined {
     const { lastReadPath } = this.#stateOf(this.found.source).transcript.conversation.plans;
     return [this.#planPath, lastReadPath && resolve(this.cwd ?? "", lastReadPath)].find((path) => path && statOf(path));
+  }
+
+  /** A checkpoint holds no word of a prompt, so they are read again when a title is wanted. */
+  #firstPrompt({ conversation }: Transcript): string | undefined {
+    if (conversation.firstPrompt === "")
+      conversation.firstPrompt = readFirstPrompt(this.found.agent, this.found.source);
+    return conversation.firstPrompt;
   }
 
   get #checkpointName(): string {

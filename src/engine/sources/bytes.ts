@@ -30,7 +30,7 @@ export function readBytes(
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(CHUNK);
   let position = start;
   while (position < end) {
-    const length = readSync(file, buffer, 0, Math.min(pieceSize, end - position), position);
+    const length = readSync(file, buffer, 0, Math.min(pieceSize, CHUNK, end - position), position);
     position += length;
     if (!length || take(buffer.subarray(0, length)) === false) break;
   }

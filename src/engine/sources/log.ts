@@ -1,7 +1,9 @@
 // Reads what has been appended to a log since its cursor.
+
 import type { Stats } from "node:fs";
 import type { LogFormat, Reading, Source } from "../../agents/agent";
 import type { Json } from "../../agents/json";
+import { RANK } from "../../core/events";
 import { hash } from "../../core/hash";
 import { MEBIBYTE, stampOf, statOf } from "../files";
 import { isCompressed, readBytes, readContent, withOpenFile } from "./bytes";
@@ -56,11 +58,17 @@ export function readLog(
     }
     const parser = new LogParser(format, source, cursor, sink);
     let budget = options.mostBytes ?? Number.POSITIVE_INFINITY;
-    const reached = readBytes(file, from, stats.size, (bytes) => {
-      parser.lines.push(bytes);
-      budget -= bytes.length;
-      return budget > 0 || parser.lines.unfinishedBytes >= bytes.length;
-    });
+    const reached = readBytes(
+      file,
+      from,
+      stats.size,
+      (bytes) => {
+        parser.lines.push(bytes);
+        budget -= bytes.length;
+        return budget > 0 || parser.lines.unfinishedBytes >= bytes.length;
+      },
+      options.mostBytes,
+    );
     const isPaused = budget <= 0 && reached < stats.size;
     cursor.log.offset = reached - (isPaused ? parser.lines.unfinishedBytes : parser.finish());
     cursor.log.insideOversizedLine = parser.lines.skipping || undefined;
@@ -100,7 +108,7 @@ function readContinued(format: LogFormat<unknown>, source: Source, length: numbe
   const inherited: Sink = {
     ...sink,
     event(event) {
-      if (event.kind === "response") event.rank = 0;
+      if (event.kind === "response") event.rank = RANK.forksCopy;
       if (event.kind === "call") event.inherited = true;
       if (event.kind !== "identity") sink.event(event, 0);
     },

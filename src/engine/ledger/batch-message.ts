@@ -1,0 +1,22 @@
+// A batch on its way between threads. Text crosses faster than objects do, and blocks are the shortest text.
+import type { SourceReading } from "../../core/history/corrections";
+import { type Block, blocksOf, entriesOf } from "./blocks";
+import type { Batch } from "./scan";
+
+interface Message extends Omit<Batch, "readings"> {
+  readings: (Omit<SourceReading, "entries"> & { blocks: Block[] })[];
+}
+
+export function packBatch(batch: Batch): string {
+  const readings = batch.readings.map(({ entries, ...reading }) => ({ ...reading, blocks: blocksOf(entries) }));
+  return JSON.stringify({ ...batch, readings } satisfies Message);
+}
+
+export function unpackBatch(text: string): Batch {
+  const message: Message = JSON.parse(text);
+  const readings = message.readings.map(({ blocks, ...reading }) => ({
+    ...reading,
+    entries: blocks.flatMap(entriesOf),
+  }));
+  return { ...message, readings };
+}

@@ -1,0 +1,96 @@
+// Entries as they are stored: each block is a heading and the rows that share it. See docs/storage.md.
+import { type Entry, type Heading, headingKey } from "../../core/history/entry";
+
+export interface Block extends Heading {
+  rows: Row[];
+}
+
+/** A later release may add columns at the end. */
+export const COLUMNS = [
+  "key",
+  "time",
+  "input",
+  "cacheRead",
+  "cacheWrite",
+  "output",
+  "longCacheWrite",
+  "searches",
+  "context",
+  "rank",
+  "lowerBound",
+  "reportedCost",
+  "edition",
+  "state",
+] as const satisfies (keyof Entry)[];
+
+type Values<Names> = { -readonly [Index in keyof Names]: Entry[Names[Index] & keyof Entry] };
+type Row = Values<typeof COLUMNS>;
+
+/** A block is read whole to find one of its rows. */
+const MOST_ROWS = 500;
+
+export function blocksOf(entries: Entry[]): Block[] {
+  const blocks: Block[] = [];
+  const open = new Map<string, Block>();
+  const keys = new Map<Heading, string>();
+  for (const entry of entries) {
+    const { heading } = entry;
+    const key = keys.get(heading) ?? headingKey(heading);
+    keys.set(heading, key);
+    let block = open.get(key);
+    if (!block || block.rows.length === MOST_ROWS) {
+      block = { ...heading, rows: [] };
+      open.set(key, block);
+      blocks.push(block);
+    }
+    if (heading.seen.changedAt > block.seen.changedAt) block.seen = heading.seen;
+    block.rows.push(COLUMNS.map((column) => entry[column]) as Row);
+  }
+  return blocks;
+}
+
+export function entriesOf({ rows, ...heading }: Block): Entry[] {
+  return rows.map((row) => {
+    const [key, time, input, cacheRead, cacheWrite, output, longCacheWrite, searches, context, ...standing] = row;
+    const [rank, lowerBound, reportedCost, edition, state] = standing;
+    return {
+      heading,
+      key,
+      time,
+      input,
+      cacheRead,
+      cacheWrite,
+      output,
+      longCacheWrite,
+      searches,
+      context,
+      rank,
+      lowerBound,
+      reportedCost,
+      edition,
+      state,
+    };
+  });
+}
+
+const isText = (value: unknown): boolean => typeof value === "string";
+const isAmount = (value: unknown): boolean => typeof value === "number" && value >= 0;
+
+const CHECKS: Partial<Record<keyof Entry, (value: unknown) => boolean>> = {
+  key: isText,
+  lowerBound: (value) => typeof value === "boolean",
+  reportedCost: (value) => value === null || isAmount(value),
+  state: (value) => value === null || value === "dropped" || value === "withdrawn",
+};
+const COLUMN_CHECKS = COLUMNS.map((column) => CHECKS[column] ?? isAmount);
+
+export function isBlock(value: unknown): value is Block {
+  const { agent, source, session, project, branch, conversation, model, provider, tier, region, reader, seen, rows } =
+    (value ?? {}) as Block;
+  return (
+    [agent, source, session, project, branch, conversation, model, provider, tier, region].every(isText) &&
+    [reader, seen?.changedAt, seen?.bytes].every(isAmount) &&
+    Array.isArray(rows) &&
+    rows.every((row) => Array.isArray(row) && COLUMN_CHECKS.every((check, column) => check(row[column])))
+  );
+}

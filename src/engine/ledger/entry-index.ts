@@ -1,0 +1,103 @@
+// Finds the entries of a response or of a source, reading only the blocks that may hold them.
+import { basename } from "node:path";
+import { hash } from "../../core/hash";
+import { type Entry, type Heading, sourceOf } from "../../core/history/entry";
+import type { Store } from "../store";
+import { type Block, entriesOf } from "./blocks";
+import { HashTable } from "./hash-table";
+import { readBlock, readSegment, type Segment, type SegmentContent, segmentStamp } from "./segments";
+
+/** What is cached of one segment. Two keys may share a hash, which costs a needless look and nothing else. */
+interface Outline {
+  stamp: string;
+  blocks: { offset: number; length: number; source: number; rows: number }[];
+  /** The hash of each row's key, as base64 of 32-bit numbers. */
+  keys: string;
+}
+
+type Place = { path: string; offset: number; length: number } | { unsaved: Block };
+
+const cacheName = ({ path }: Segment): string => `outline-${basename(path, ".jsonl")}`;
+
+export class EntryIndex {
+  readonly #places: Place[] = [];
+  readonly #byKey = new HashTable();
+  readonly #bySource = new HashTable();
+
+  constructor(
+    private readonly store: Store,
+    segments: Segment[],
+  ) {
+    for (const segment of segments) {
+      const outline = store.readCache<Outline>(cacheName(segment));
+      if (outline?.stamp === segmentStamp(segment)) this.#addOutline(segment, outline);
+      else this.addSegment(readSegment(segment));
+    }
+  }
+
+  addSegment(content: SegmentContent): void {
+    const outline = outlineOf(content);
+    this.store.writeCache(cacheName(content.segment), outline);
+    this.#addOutline(content.segment, outline);
+  }
+
+  /** For entries that could not be written, and must still count once. */
+  addUnsaved(block: Block): void {
+    const keys = Uint32Array.from(block.rows, ([key]) => hash(key));
+    this.#addPlace({ unsaved: block }, hash(sourceOf(block)), keys);
+  }
+
+  /** Whatever has the key of one of these entries, from any source and any agent. */
+  withKeysOf(entries: Entry[]): Entry[] {
+    const places = new Set<number>();
+    const keys = new Set<string>();
+    for (const { key } of entries) if (this.#byKey.find(hash(key), places)) keys.add(key);
+    return this.#entriesIn(places, ({ key }) => keys.has(key));
+  }
+
+  fromSource(origin: Pick<Heading, "agent" | "source">): Entry[] {
+    const places = new Set<number>();
+    this.#bySource.find(hash(sourceOf(origin)), places);
+    return this.#entriesIn(places, ({ heading }) => heading.source === origin.source && heading.agent === origin.agent);
+  }
+
+  #entriesIn(places: Set<number>, isWanted: (entry: Entry) => boolean): Entry[] {
+    return [...places].flatMap((number) => {
+      const place = this.#places[number] as Place;
+      const block = "unsaved" in place ? place.unsaved : readBlock(place.path, place.offset, place.length);
+      return block ? entriesOf(block).filter(isWanted) : [];
+    });
+  }
+
+  #addOutline({ path }: Segment, outline: Outline): void {
+    const keys = new Uint32Array(new Uint8Array(Buffer.from(outline.keys, "base64")).buffer);
+    let first = 0;
+    for (const { offset, length, source, rows } of outline.blocks) {
+      this.#addPlace({ path, offset, length }, source, keys.subarray(first, first + rows));
+      first += rows;
+    }
+  }
+
+  #addPlace(place: Place, source: number, keys: Uint32Array): void {
+    const number = this.#places.push(place) - 1;
+    this.#bySource.add(source, number);
+    for (const key of keys) this.#byKey.add(key, number);
+  }
+}
+
+function outlineOf({ segment, blocks }: SegmentContent): Outline {
+  const keys: number[] = [];
+  for (const { block } of blocks) for (const row of block.rows) keys.push(hash(row[0]));
+  return {
+    stamp: segmentStamp(segment),
+    blocks: blocks.map(({ block, offset, length }) => ({
+      offset,
+      length,
+      source: hash(sourceOf(block)),
+      rows: block.rows.length,
+    })),
+    keys: Buffer.from(new Uint32Array(keys).buffer).toString("base64"),
+  };
+}
+
+export const forgetOutline = (store: Store, segment: Segment): void => store.removeCache(cacheName(segment));

@@ -1,0 +1,121 @@
+import type { Agent, Source } from "../../agents/agent";
+import { type EventOf, RANK, type SessionEvent } from "../../core/events";
+import { compareTruth } from "../../core/history/copies";
+import type { SourceReading } from "../../core/history/corrections";
+import type { Entry, Heading } from "../../core/history/entry";
+import { promptTokens, totalTokens } from "../../core/usage";
+import { statOf } from "../files";
+import { OBSERVED } from "../observations";
+import type { Cursor, Sink } from "../sources/cursor";
+import { formatOf } from "../sources/read";
+import type { AgentReading } from "../surroundings";
+import type { Identity } from "./bookmarks";
+
+/** Turns the events of one reading of one source into entries for the ledger. */
+export class SpendCollector implements Sink {
+  readonly usageOnly = true;
+  /** The latest reading and the latest refusal of each plan limit. */
+  readonly planReadings = new Map<string, AgentReading>();
+  identity: Identity;
+  readonly #origin: Pick<Heading, "agent" | "source" | "reader" | "seen">;
+  readonly #entries = new Map<string, Entry>();
+  readonly #summed: SourceReading["summed"] = [];
+  #heading?: Heading;
+  #isFromStart = false;
+
+  constructor(
+    agent: Agent,
+    private readonly source: Source,
+    identity?: Identity,
+  ) {
+    this.identity = identity ?? identityInListing(source);
+    this.#origin = {
+      agent: agent.name,
+      source: formatOf(agent, source).kind === "query" ? `${source.path}#${source.session}` : source.path,
+      // Observations are events already, which no reader can get wrong.
+      reader: source.format === OBSERVED ? 1 : (agent.readerRevision ?? 1),
+      seen: { changedAt: 0, bytes: 0 },
+    };
+  }
+
+  reset(): void {
+    this.#isFromStart = true;
+    this.identity = identityInListing(this.source);
+  }
+
+  event(event: SessionEvent): void {
+    if (event.kind === "response") this.#addResponse(event);
+    else if (event.kind === "identity") this.#identify(event);
+    else if (event.kind === "plan-limit") {
+      const kind = `${event.minutes} ${event.refused}`;
+      if (event.time >= (this.planReadings.get(kind)?.time ?? 0))
+        this.planReadings.set(kind, { ...event, agent: this.#origin.agent });
+    }
+  }
+
+  finish(cursor: Cursor | undefined): SourceReading {
+    Object.assign(this.#origin.seen, { changedAt: cursor?.changedAt ?? 0, bytes: cursor?.log?.offset ?? 0 });
+    return {
+      ...this.#origin,
+      isComplete: this.#isFromStart && cursor !== undefined && !cursor.error,
+      skippedLines: Boolean(cursor?.damaged || cursor?.oversized),
+      entries: [...this.#entries.values()],
+      summed: this.#summed,
+    };
+  }
+
+  #identify({ session, cwd, branch, subagent }: EventOf<"identity">): void {
+    const known = this.identity;
+    this.identity = {
+      session: session ?? known.session,
+      project: cwd ?? known.project,
+      branch: branch ?? known.branch,
+      isSubagent: subagent || known.isSubagent,
+    };
+    this.#heading = undefined;
+  }
+
+  #addResponse(response: EventOf<"response">): void {
+    const { key, usage } = response;
+    // An empty one beside the conversation marks spend that is not logged yet, or settles such a mark.
+    if (!totalTokens(usage) && !response.aside) return;
+    const entry: Entry = {
+      heading: this.#headingOf(response),
+      key,
+      time: response.time || Math.round(statOf(this.source.path)?.mtimeMs ?? 0),
+      input: usage.input,
+      cacheRead: usage.cacheRead,
+      cacheWrite: usage.cacheWrite,
+      output: usage.output,
+      longCacheWrite: response.longCacheWrite ?? 0,
+      searches: response.searches ?? 0,
+      context: response.context ?? (response.aside ? 0 : promptTokens(usage)),
+      rank: response.rank ?? RANK.final,
+      lowerBound: usage.lowerBound ?? false,
+      reportedCost: response.cost ?? null,
+      edition: 0,
+      state: null,
+    };
+    const known = this.#entries.get(key);
+    if (!known || compareTruth(entry, known) > 0) this.#entries.set(key, entry);
+    if (response.sumsSince !== undefined) this.#summed.push({ from: response.sumsSince, to: entry.time });
+  }
+
+  /** Neighbouring responses nearly always share one. */
+  #headingOf({ model, provider = "", tier = "", region = "", aside, thread }: EventOf<"response">): Heading {
+    const { session, project, branch, isSubagent } = this.identity;
+    const conversation = aside ? "aside" : thread || isSubagent ? "subagent" : "main";
+    const last = this.#heading;
+    const isSameService = last?.provider === provider && last.tier === tier && last.region === region;
+    if (isSameService && last.model === model && last.conversation === conversation) return last;
+    this.#heading = { ...this.#origin, session, project, branch, conversation, model, provider, tier, region };
+    return this.#heading;
+  }
+}
+
+const identityInListing = ({ session, cwd = "", thread }: Source): Identity => ({
+  session,
+  project: cwd,
+  branch: "",
+  isSubagent: thread !== undefined,
+});
