@@ -1,11 +1,10 @@
 // Which copy of a response counts. The answer depends on the set of copies alone, so they may arrive in any order.
 import { groupBy } from "../collections";
 import { promptTokens } from "../usage";
-import { type Entry, statementOf } from "./entry";
+import { compareStatements, compareText, type Entry } from "./entry";
 
 type Order = (a: Entry, b: Entry) => number;
 
-const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 const greatest = (entries: Entry[], order: Order): Entry => entries.reduce((a, b) => (order(b, a) > 0 ? b : a));
 
 /**
@@ -17,8 +16,6 @@ export function compareTruth(a: Entry, b: Entry): number {
   const byOrigin = first === second ? a.time - b.time : b.time - a.time || compareText(second, first);
   return a.output - b.output || a.rank - b.rank || byOrigin || promptTokens(a) - promptTokens(b);
 }
-
-const compareStatements: Order = (a, b) => compareText(statementOf(a), statementOf(b));
 
 const compareEditions: Order = (a, b) =>
   a.heading.reader - b.heading.reader ||

@@ -2,7 +2,7 @@
 import { maxBy } from "../collections";
 import { RANK } from "../events";
 import { compareTruth, lastWords } from "./copies";
-import { type Entry, type SourceState, statementOf } from "./entry";
+import { compareStatements, type Entry, type SourceState } from "./entry";
 
 export interface SourceReading {
   agent: string;
@@ -46,7 +46,7 @@ function correct(known: Entry | undefined, entry: Entry, { reader, isComplete }:
   if (!known.state && compareTruth(entry, known) > 0) return { ...entry, edition: known.edition };
   // A file that was cut in the middle of a response has lost its final count, and not lowered it.
   const isCutShort = entry.rank === RANK.provisional && known.rank === RANK.final;
-  const replaces = isComplete ? !isCutShort && statementOf(entry) !== statementOf(known) : entry.state !== known.state;
+  const replaces = isComplete ? !isCutShort && compareStatements(entry, known) !== 0 : entry.state !== known.state;
   return replaces ? { ...entry, edition: known.edition + 1 } : undefined;
 }
 

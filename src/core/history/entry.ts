@@ -45,13 +45,34 @@ export interface Entry extends Omit<Usage, "lowerBound"> {
 
 export const sourceOf = ({ agent, source }: Pick<Heading, "agent" | "source">): string => `${agent}\n${source}`;
 
+const headingKeys = new WeakMap<Heading, string>();
+
 /** Equal for headings that say the same of their responses, whenever they were read. */
 export function headingKey(heading: Heading): string {
+  const known = headingKeys.get(heading);
+  if (known) return known;
   const { reader, session, project, branch, conversation, model, provider, tier, region } = heading;
-  return [sourceOf(heading), reader, session, project, branch, conversation, model, provider, tier, region].join("\n");
+  const key = [sourceOf(heading), reader, session, project, branch, conversation, model, provider, tier, region].join(
+    "\n",
+  );
+  headingKeys.set(heading, key);
+  return key;
 }
 
-/** All that an entry says of its response. */
-export function statementOf({ heading, edition: _, ...figures }: Entry): string {
-  return `${headingKey(heading)}\n${JSON.stringify(figures, Object.keys(figures).sort())}`;
-}
+export const compareText = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+/** An arbitrary but fixed order, in which two entries are equal only if they say the same of their response. */
+export const compareStatements = (a: Entry, b: Entry): number =>
+  a.time - b.time ||
+  a.input - b.input ||
+  a.cacheRead - b.cacheRead ||
+  a.cacheWrite - b.cacheWrite ||
+  a.output - b.output ||
+  a.longCacheWrite - b.longCacheWrite ||
+  a.searches - b.searches ||
+  a.context - b.context ||
+  a.rank - b.rank ||
+  Number(a.lowerBound) - Number(b.lowerBound) ||
+  (a.reportedCost ?? -1) - (b.reportedCost ?? -1) ||
+  compareText(b.state ?? "", a.state ?? "") ||
+  compareText(headingKey(a.heading), headingKey(b.heading));

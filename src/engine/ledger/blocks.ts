@@ -32,11 +32,9 @@ const MOST_ROWS = 500;
 export function blocksOf(entries: Entry[]): Block[] {
   const blocks: Block[] = [];
   const open = new Map<string, Block>();
-  const keys = new Map<Heading, string>();
   for (const entry of entries) {
     const { heading } = entry;
-    const key = keys.get(heading) ?? headingKey(heading);
-    keys.set(heading, key);
+    const key = headingKey(heading);
     let block = open.get(key);
     if (!block || block.rows.length === MOST_ROWS) {
       block = { ...heading, rows: [] };
@@ -50,27 +48,23 @@ export function blocksOf(entries: Entry[]): Block[] {
 }
 
 export function entriesOf({ rows, ...heading }: Block): Entry[] {
-  return rows.map((row) => {
-    const [key, time, input, cacheRead, cacheWrite, output, longCacheWrite, searches, context, ...standing] = row;
-    const [rank, lowerBound, reportedCost, edition, state] = standing;
-    return {
-      heading,
-      key,
-      time,
-      input,
-      cacheRead,
-      cacheWrite,
-      output,
-      longCacheWrite,
-      searches,
-      context,
-      rank,
-      lowerBound,
-      reportedCost,
-      edition,
-      state,
-    };
-  });
+  return rows.map((row) => ({
+    heading,
+    key: row[0],
+    time: row[1],
+    input: row[2],
+    cacheRead: row[3],
+    cacheWrite: row[4],
+    output: row[5],
+    longCacheWrite: row[6],
+    searches: row[7],
+    context: row[8],
+    rank: row[9],
+    lowerBound: row[10],
+    reportedCost: row[11],
+    edition: row[12],
+    state: row[13],
+  }));
 }
 
 const isText = (value: unknown): boolean => typeof value === "string";
