@@ -6,6 +6,8 @@ import { type Json, optional, text } from "./json";
 export interface Link {
   /** What connecting adds to the agent's settings. */
   additions(host: Host, launcher: Launcher): Addition[];
+  /** The folder that the agent makes as a lock while it rewrites one of those files. */
+  lock?(host: Host): string;
   /** What the user gains, and what is left for them to do. */
   afterwards: string;
   hooks?: Hooks;
@@ -19,7 +21,7 @@ export interface Link {
 /** Paths that stay the same when Leeway is updated. */
 export interface Launcher {
   path: string;
-  /** The path, quoted for a shell. */
+  /** Runs the launcher from a shell. */
   command: string;
   /** A module whose `start(api, agent)` runs an agent's `accompany`. */
   companion: string;
@@ -35,8 +37,17 @@ export type JsonAddition =
   | { kind: "item"; at: string[]; value: unknown }
   /** A property, unless the user has one of that name. */
   | { kind: "property"; at: string[]; value: unknown }
-  /** A command of the user's, made to run Leeway as well. */
-  | { kind: "wrapper"; at: string[]; wrap(command: string): string; unwrap(command: string): string | undefined };
+  | CommandAddition;
+
+/** A property with a `command`. If the user has one, theirs is made to run Leeway as well. */
+export interface CommandAddition {
+  kind: "command";
+  at: string[];
+  value: unknown;
+  wrap(command: string): string;
+  /** The command without Leeway's part. Undefined if none of it is the user's. */
+  unwrap(command: string): string | undefined;
+}
 
 export interface Caller {
   session?: string;

@@ -1,8 +1,6 @@
-// Prepares a handoff, and writes it once the user has seen it.
-import { closeSync, constants, lstatSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
+// Prepares a handoff for the user to see.
 import { basename, isAbsolute, join, relative } from "node:path";
 import { dayKey } from "../core/calendar";
-import { causeOf, errorCode, inputError } from "../core/errors";
 import {
   type HandoffInput,
   memoryCheckpoint,
@@ -19,6 +17,7 @@ import { statOf } from "./files";
 import type { Project } from "./project";
 import type { Follower } from "./session/follower";
 import { readSource } from "./sources/read";
+import { entryAt } from "./writing/disk";
 
 export interface Handoff {
   title: string;
@@ -120,50 +119,9 @@ export async function prepareHandoff(project: Project, follower: Follower, plan?
   };
 }
 
-const entryAt = (path: string): ReturnType<typeof lstatSync> => lstatSync(path, { throwIfNoEntry: false });
-
 function freeName(folder: string, stem: string): string {
   for (let copy = 1; ; copy++) {
     const path = join(folder, `${stem}${copy > 1 ? `-${copy}` : ""}.md`);
     if (!statOf(folder)?.isDirectory() || !entryAt(path)) return path;
-  }
-}
-
-/** Overwrites no file and follows no link. Everything is read back before it returns. */
-export function writeHandoff({ folder, ignored, checkpoint, plan, indexLine }: Handoff): void {
-  const index = join(folder, "MEMORY.md");
-  try {
-    for (const path of [folder, index])
-      if (entryAt(path)?.isSymbolicLink()) throw inputError(`${path} is a symbolic link`);
-    mkdirSync(folder, { recursive: true });
-    if (ignored && !entryAt(join(folder, ".gitignore"))) writeNew(join(folder, ".gitignore"), "*\n");
-    if (plan?.text !== undefined) writeNew(plan.path, plan.text);
-    writeNew(checkpoint.path, checkpoint.text);
-    appendLine(index, indexLine);
-  } catch (error) {
-    throw inputError(
-      `Cannot write the handoff in ${folder}: ${errorCode(error) === "EEXIST" ? "a file of that name has appeared" : causeOf(error)}`,
-    );
-  }
-}
-
-function writeNew(path: string, text: string): void {
-  writeFileSync(path, text, { flag: "wx", mode: 0o600 });
-  if (readFileSync(path, "utf8") !== Buffer.from(text).toString())
-    throw inputError(`${path} does not read back as it was written`);
-}
-
-function appendLine(path: string, line: string): void {
-  const file = openSync(path, constants.O_RDWR | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW, 0o600);
-  try {
-    const before = readFileSync(file);
-    if (before.includes(0)) throw inputError(`${path} is not UTF-8, so a line cannot be added to it`);
-    const newline = before.includes("\r\n") ? "\r\n" : "\n";
-    const added = Buffer.from(`${before.length && before.at(-1) !== 10 ? newline : ""}${line}${newline}`);
-    writeFileSync(file, added);
-    if (!readFileSync(path).includes(Buffer.concat([before, added])))
-      throw inputError(`${path} does not read back as it was written`);
-  } finally {
-    closeSync(file);
   }
 }

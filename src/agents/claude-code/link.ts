@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { EventBody } from "../../core/events";
-import type { Source } from "../agent";
+import type { Host, Source } from "../agent";
 import { amount, count, type Json, optional, text } from "../json";
-import { type Addition, commonAnswer, commonCall, commonHooks, type Launcher, type Link, shellQuoted } from "../link";
+import { commonAnswer, commonCall, commonHooks, type Link } from "../link";
 import { configFolder, mainSource } from "./paths";
+import { statusLine } from "./status-line";
 import { actionOf } from "./tools";
 import { LIMIT_MINUTES } from "./usage";
 
@@ -18,24 +19,7 @@ function windowIn({ context_window, agent_id }: Json): EventBody[] {
   return tokens && !agent_id ? [{ kind: "window", tokens }] : [];
 }
 
-/** The shell runs both lines, so the user's own keeps working whatever becomes of Leeway. */
-function statusLine(file: string, { command }: Launcher): Addition[] {
-  const opening = `leeway_input=$(cat); printf '%s\\n' "$(printf '%s\\n' "$leeway_input" | eval `;
-  const closing = `)"; printf '%s\\n' "$leeway_input" | ${command} statusline`;
-  return [
-    {
-      file,
-      kind: "wrapper",
-      at: ["statusLine", "command"],
-      wrap: (own) => opening + shellQuoted(own) + closing,
-      unwrap: (both) =>
-        both.startsWith(opening) && both.endsWith(closing)
-          ? both.slice(opening.length + 1, -closing.length - 1).replaceAll(`'\\''`, "'")
-          : undefined,
-    },
-    { file, kind: "property", at: ["statusLine"], value: { type: "command", command: `${command} statusline` } },
-  ];
-}
+const stateFile = (host: Host): string => join(host.env.CLAUDE_CONFIG_DIR || host.home, ".claude.json");
 
 export const link: Link = {
   afterwards: "New sessions get Leeway’s warnings, its MCP tools and its status line.",
@@ -45,15 +29,12 @@ export const link: Link = {
     const server = { type: "stdio", command: launcher.path, args: ["mcp"] };
     return [
       ...commonHooks(settings, launcher, EVENTS),
-      ...statusLine(settings, launcher),
-      {
-        file: join(host.env.CLAUDE_CONFIG_DIR || host.home, ".claude.json"),
-        kind: "property",
-        at: ["mcpServers", "leeway"],
-        value: server,
-      },
+      statusLine(settings, launcher),
+      { file: stateFile(host), kind: "property", at: ["mcpServers", "leeway"], value: server },
     ];
   },
+
+  lock: (host) => `${stateFile(host)}.lock`,
 
   hooks: {
     read(payload) {

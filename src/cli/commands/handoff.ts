@@ -23,13 +23,13 @@ export async function handOff(
   planPath: string | undefined,
   write: boolean,
 ): Promise<Handoff> {
-  const { prepareHandoff, writeHandoff } = await import("../../engine/handoff");
+  const { prepareHandoff } = await import("../../engine/handoff");
   const handoff = await prepareHandoff(
     project,
     follower,
     planPath === undefined ? undefined : await readPlan(planPath),
   );
-  if (write) writeHandoff(handoff);
+  if (write) (await import("../../engine/handoff-files")).writeHandoff(handoff);
   return handoff;
 }
 

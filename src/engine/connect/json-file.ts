@@ -1,5 +1,5 @@
 import { getNodeValue } from "jsonc-parser";
-import type { JsonAddition } from "../../agents/link";
+import type { CommandAddition, JsonAddition } from "../../agents/link";
 import { asFound, type FileEditor, marked, namesLauncher, type Receipt } from "./edit";
 import { JsonText } from "./json-text";
 
@@ -7,34 +7,36 @@ const EMPTY = "{}\n";
 
 export const jsonFile: FileEditor<JsonAddition & { file: string }> = {
   connect(text, additions, launcher, receipt) {
-    const json = new JsonText(text?.trim() ? text : EMPTY);
+    const json = new JsonText(text?.trim() ? text : EMPTY, topLevelKeys(additions));
     const shown = additions.flatMap((addition) => addToJson(json, addition, launcher, receipt));
     return { text: json.text, shown };
   },
 
   disconnect(text, additions, launcher, receipt) {
-    const json = new JsonText(text);
+    const json = new JsonText(text, topLevelKeys(additions));
     const shown = additions.flatMap((addition) => removeFromJson(json, addition, launcher, receipt));
     removeScaffolding(json, receipt);
     return { text: json.text === EMPTY ? asFound(EMPTY, receipt) : json.text, shown };
   },
 };
 
+const topLevelKeys = (additions: JsonAddition[]): string[] => additions.flatMap(({ at }) => at.slice(0, 1));
+
 const describe = (sign: string, at: string[], value: unknown): string[] => [
   `  at ${at.join(".")}`,
   ...marked(sign, JSON.stringify(value, null, 2)),
+];
+
+const describeReplacement = (at: string[], before: string, after: string): string[] => [
+  ...describe("-", at, before),
+  ...marked("+", JSON.stringify(after)),
 ];
 
 function addToJson(json: JsonText, addition: JsonAddition, launcher: string, receipt: Receipt): string[] {
   const { at } = addition;
   const node = json.find(at);
   if (node && namesLauncher(launcher, json.source(node))) return [];
-  if (addition.kind === "wrapper") {
-    if (node?.type !== "string") return [];
-    if (json.source(node) !== JSON.stringify(node.value)) receipt.spelling = json.source(node);
-    json.replace(node, JSON.stringify(addition.wrap(node.value)));
-    return [...describe("-", at, node.value), ...describe("+", at, addition.wrap(node.value)).slice(1)];
-  }
+  if (node && addition.kind === "command") return wrapCommand(json, addition, receipt);
   if (node && addition.kind === "property") return [];
 
   for (let depth = 1; depth <= at.length; depth++) {
@@ -50,19 +52,34 @@ function addToJson(json: JsonText, addition: JsonAddition, launcher: string, rec
   return describe("+", at, addition.value);
 }
 
+function wrapCommand(json: JsonText, { at, wrap }: CommandAddition, receipt: Receipt): string[] {
+  const path = [...at, "command"];
+  const node = json.find(path);
+  if (node?.type !== "string") return [];
+  if (json.source(node) !== JSON.stringify(node.value)) receipt.spelling = json.source(node);
+  json.replace(node, JSON.stringify(wrap(node.value)));
+  return describeReplacement(path, node.value, wrap(node.value));
+}
+
+function unwrapCommand(json: JsonText, { at, unwrap }: CommandAddition, { spelling }: Receipt): string[] {
+  const path = [...at, "command"];
+  const [property, node] = [json.find(at), json.find(path)];
+  if (!property || node?.type !== "string") return [];
+  const own = unwrap(node.value);
+  if (own === node.value) return [];
+  if (own === undefined) {
+    json.remove(property);
+    return describe("-", at, getNodeValue(property));
+  }
+  json.replace(node, spelling && JSON.parse(spelling) === own ? spelling : JSON.stringify(own));
+  return describeReplacement(path, node.value, own);
+}
+
 function removeFromJson(json: JsonText, addition: JsonAddition, launcher: string, receipt: Receipt): string[] {
+  if (addition.kind === "command") return unwrapCommand(json, addition, receipt);
   const { at } = addition;
   const node = json.find(at);
   if (!node) return [];
-  if (addition.kind === "wrapper") {
-    const own = node.type === "string" ? addition.unwrap(node.value) : undefined;
-    if (own === undefined) return [];
-    json.replace(
-      node,
-      receipt.spelling && JSON.parse(receipt.spelling) === own ? receipt.spelling : JSON.stringify(own),
-    );
-    return [...describe("-", at, node.value), ...describe("+", at, own).slice(1)];
-  }
   const candidates = addition.kind === "item" ? (node.children ?? []) : [node];
   const ours = candidates.find((candidate) => namesLauncher(launcher, json.source(candidate)));
   if (!ours) return [];
@@ -75,7 +92,8 @@ function removeFromJson(json: JsonText, addition: JsonAddition, launcher: string
     (neighbours.length > 1 && neighbours.find((each) => namesLauncher(launcher, json.source(each)))) || ours;
   const shown = describe("-", at, getNodeValue(target));
   json.remove(target);
-  return shown;
+  // Merging synced settings can leave an entry there twice.
+  return [...shown, ...removeFromJson(json, addition, launcher, receipt)];
 }
 
 /** Lists and objects that Leeway made go once they are empty, and so does a header such as a version. */

@@ -1,17 +1,19 @@
 // Agents' settings name a launcher in Leeway's own folder, and only the launcher knows where Leeway and Node are today.
-import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { type Launcher, shellQuoted } from "../../agents/link";
 import { readText, statOf } from "../files";
 import type { Store } from "../store";
+import { type FileWrite, writeFiles } from "../write";
 
 const IS_WINDOWS = process.platform === "win32";
+/** Settings get synced to machines without Leeway. It is one plain command, so an agent may pipe into it. */
+const IF_PRESENT = `/bin/sh -c '[ ! -x "$0" ] || exec "$0" "$@"'`;
 
 export function launcherOf(store: Store): Launcher {
   const path = store.path("bin", IS_WINDOWS ? "leeway.cmd" : "leeway");
   return {
     path,
-    command: IS_WINDOWS ? `"${path.replaceAll("\\", "/")}"` : shellQuoted(path),
+    command: IS_WINDOWS ? `"${path.replaceAll("\\", "/")}"` : `${IF_PRESENT} ${shellQuoted(path)}`,
     companion: store.path("bin", "companion.cjs"),
   };
 }
@@ -38,19 +40,22 @@ function script(cli: string, folder: string): string {
   return `${lines.join("\n")}\n`;
 }
 
-/** Points the launcher at the copy of Leeway that is running. */
-export function writeLauncher(store: Store): void {
+/** What it takes to point the launcher at the copy of Leeway that is running. */
+export function launcherWrites(store: Store): FileWrite[] {
   const { path, companion } = launcherOf(store);
   const loader = `exports.start = (api, agent) => require(${JSON.stringify(join(__dirname, "companion.js"))}).start(api, agent, ${JSON.stringify(store.folder)});\n`;
-  for (const [file, content] of [
-    [path, script(join(__dirname, "cli.js"), store.folder)],
-    [companion, loader],
-  ] as const) {
-    if (!statOf(file) || readText(file) !== content) store.write(file, content);
-  }
-  chmodSync(path, 0o700);
+  return [
+    { path, content: script(join(__dirname, "cli.js"), store.folder), mode: 0o700 },
+    { path: companion, content: loader, mode: 0o600 },
+  ].filter((write) => !isUpToDate(write));
+}
+
+function isUpToDate({ path, content, mode }: Required<Pick<FileWrite, "path" | "content" | "mode">>): boolean {
+  const stats = statOf(path);
+  if (!stats) return false;
+  return (IS_WINDOWS || (stats.mode & mode) === mode) && readText(path) === content;
 }
 
 export function renewLauncher(store: Store): void {
-  if (statOf(launcherOf(store).path)) writeLauncher(store);
+  if (statOf(launcherOf(store).path)) writeFiles(launcherWrites(store));
 }

@@ -15,7 +15,7 @@ import type { SessionReport } from "../../core/session/report";
 import { modelOf } from "../../core/session/session";
 import type { Snapshot, Status } from "../../core/snapshot";
 import { textSections } from "../../core/text-report";
-import type { Connection, Direction } from "../connect/connection";
+import type { ConnectableAgent, Connection, Direction } from "../connect/connection";
 import { renewLauncher } from "../connect/launcher";
 import { diagnose, diagnosticSections } from "../diagnostics";
 import { estimateFile } from "../estimates";
@@ -148,10 +148,10 @@ export class Service {
   }
 
   async writeHandoff(handoff: Handoff): Promise<void> {
-    (await import("../handoff")).writeHandoff(handoff);
+    (await import("../handoff-files")).writeHandoff(handoff);
   }
 
-  async connectableAgents(): Promise<ReturnType<typeof import("../connect/connection").connectableAgents>> {
+  async connectableAgents(): Promise<ConnectableAgent[]> {
     return (await import("../connect/connection")).connectableAgents(this.#ownMachine());
   }
 

@@ -12,11 +12,13 @@ const SCHEME = "leeway-change";
 export async function changeConnection({ engine }: App, direction: Direction): Promise<void> {
   const isConnecting = direction === "connect";
   const verb = isConnecting ? "Connect" : "Disconnect";
-  const agents = (await engine.service.connectableAgents()).map(({ name, label, connected, installed }) => ({
+  const agents = (await engine.service.connectableAgents()).map(({ name, label, connected, installed, problem }) => ({
     name: name as string | undefined,
     label,
-    connected,
+    // One whose settings cannot be read may be connected, and choosing it shows the whole reason.
+    connected: connected || problem !== undefined,
     description: connected ? "connected" : installed ? "" : "not found on this machine",
+    detail: problem,
   }));
   const editor = {
     name: undefined,

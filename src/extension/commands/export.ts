@@ -2,7 +2,9 @@ import { homedir } from "node:os";
 
 import vscode = require("vscode");
 
+import { causeOf, inputError } from "../../core/errors";
 import { GROUPINGS } from "../../core/history/usage-report";
+import { writeFiles } from "../../engine/write";
 import type { App } from "../app";
 
 const KINDS = [
@@ -25,6 +27,16 @@ export async function exportData({ engine }: App): Promise<void> {
     defaultUri: vscode.Uri.joinPath(folder, `leeway-${by ? `usage-by-${by}` : "routes"}.${format}`),
   });
   if (!target) return;
-  await vscode.workspace.fs.writeFile(target, Buffer.from(content));
+  await save(target, content);
   await vscode.commands.executeCommand("vscode.open", target);
+}
+
+/** The editor empties a file before it writes, so it is used only for places that Node cannot reach. */
+async function save(target: vscode.Uri, content: string): Promise<void> {
+  if (target.scheme !== "file") return vscode.workspace.fs.writeFile(target, Buffer.from(content));
+  try {
+    writeFiles([{ path: target.fsPath, content }]);
+  } catch (error) {
+    throw inputError(`Cannot write ${target.fsPath}: ${causeOf(error)}`);
+  }
 }
