@@ -4,8 +4,8 @@ import { type Candidate, SENSITIVITIES, TIERS } from "./routing/vocabulary";
 
 const whole = (least: number): z.ZodMiniInt => z.int().check(z.gte(least));
 
-export const candidateSchema = (): z.ZodMiniType<Candidate> =>
-  z.object({
+export const candidateSchema = (): z.ZodMiniType<Candidate> & { shape: object } =>
+  z.strictObject({
     id: z.string().check(z.minLength(1)),
     tier: z.optional(z.enum(TIERS)),
     clearance: z.optional(z.enum(SENSITIVITIES)),
@@ -93,7 +93,7 @@ export const SETTINGS = {
 
 export type SettingName = keyof typeof SETTINGS;
 export type Settings = { [Name in SettingName]: (typeof SETTINGS)[Name]["default"] };
-const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 
 /** A value that does not fit its setting is named in `invalid`, and the default stands in. */
 export function resolveSettings(values: Record<string, unknown>): { settings: Settings; invalid: SettingName[] } {

@@ -1,5 +1,6 @@
 import { AGENTS } from "../agents";
 import type { Agent, Host } from "../agents/agent";
+import { readSettings, withKnownModelKeys } from "../core/input/settings";
 import { resolveSettings, type Settings } from "../core/settings";
 import { expandHome, homeFolder, leewayFolder, type Variables } from "./folders";
 import { FileHost, Openings } from "./host";
@@ -36,27 +37,31 @@ export class Machine {
     const { env, editorFolder } = options;
     this.store = new Store(leewayFolder(env));
     this.openings = new Openings(this.store);
-    const path = settingsPath(this.store);
-    const saved = this.problems.guard(path, "It is ignored", () => readSettingsFile(this.store));
-    const { settings, invalid } = resolveSettings({ ...saved, ...options.settings });
-    if (invalid.length)
-      this.problems.set(
-        path,
-        `The default is used for ${invalid.join(", ")}, because the value does not fit the setting.`,
-      );
-    this.settings = settings;
+    this.settings = this.#loadSettings();
 
     const home = homeFolder(env);
     const shared = { problems: this.problems, openings: this.openings };
     // Variables that move an agent's files belong to this home alone.
     const { WSL_DISTRO_NAME } = env;
-    const others = settings.extraFolders.map(
+    const others = this.settings.extraFolders.map(
       (folder) => new FileHost(expandHome(folder, home), { WSL_DISTRO_NAME }, shared),
     );
     for (const other of others)
       if (!other.exists(other.home))
         this.problems.set(other.home, "This folder, from the extraFolders setting, does not exist.");
     this.hosts = [new FileHost(home, env, { ...shared, editorFolder }), ...others];
+  }
+
+  #loadSettings(): Settings {
+    const path = settingsPath(this.store);
+    const saved = readSettings(this.problems.guard(path, "It is ignored", () => readSettingsFile(this.store)) ?? []);
+    const merged = withKnownModelKeys({ ...saved.values, ...this.options.settings });
+    const { settings, invalid } = resolveSettings(merged.values);
+    const notes = [...saved.notes, ...merged.notes];
+    if (invalid.length)
+      notes.push(`The default is used for ${invalid.join(", ")}, because the value does not fit the setting.`);
+    if (notes.length) this.problems.set(path, notes.join(" "));
+    return settings;
   }
 
   /** Every agent in every home folder, whether or not it is installed there. */

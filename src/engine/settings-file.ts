@@ -1,35 +1,39 @@
 // settings.json in Leeway's folder: the editor's settings, mirrored for the command line, or written by hand.
-import { applyEdits, modify, type ParseError, parse } from "jsonc-parser";
+import { applyEdits, modify, type Node } from "jsonc-parser";
 import { inputError } from "../core/errors";
+import { lineOf, parseJsonTree } from "../core/input/json";
+import { type WrittenSetting, writtenSettings } from "../core/input/settings";
 import { readText, statOf } from "./files";
 import type { Store } from "./store";
 
 export const settingsPath = (store: Store): string => store.path("settings.json");
 
-export function parseSettings(text: string): Record<string, unknown> {
-  const errors: ParseError[] = [];
-  const values = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  if (errors[0]) throw inputError(`it is not valid JSON (line ${text.slice(0, errors[0].offset).split("\n").length})`);
-  if (typeof values !== "object" || Array.isArray(values)) throw inputError("it is not a JSON object");
-  return values;
+/** Throws unless the text is a JSON object, or empty. */
+export function parseSettings(text: string): Node | undefined {
+  const { root, errors } = parseJsonTree(text);
+  if (errors[0]) throw inputError(`it is not valid JSON (line ${lineOf(text, errors[0])})`);
+  if (root && root.type !== "object") throw inputError("it is not a JSON object");
+  return root;
 }
 
 const currentText = (store: Store): string => (statOf(settingsPath(store)) ? readText(settingsPath(store)) : "");
 
-export const readSettingsFile = (store: Store): Record<string, unknown> => parseSettings(currentText(store));
+export const readSettingsFile = (store: Store): WrittenSetting[] => writtenSettings(parseSettings(currentText(store)));
 
-/** Sets each given value, or removes it if it is null, and leaves the rest of the file as it is. */
+const withValue = (text: string, path: string[], value: unknown): string =>
+  applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }));
+
+/** Sets each given value where the file has it, or removes it if it is null, and leaves the rest as it is. */
 export function mirrorSettings(store: Store, values: Record<string, unknown>): void {
-  let text = currentText(store);
-  const present = parseSettings(text);
-  const changed = Object.entries(values).filter(
-    ([name, value]) => JSON.stringify(present[name] ?? null) !== JSON.stringify(value),
-  );
-  for (const [name, value] of changed) {
-    text = applyEdits(
-      text,
-      modify(text, [name], value ?? undefined, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-    );
+  const before = currentText(store);
+  const written = writtenSettings(parseSettings(before));
+  let text = before;
+  for (const [name, value] of Object.entries(values)) {
+    const places = written.filter((setting) => setting.name === name);
+    const isCurrent = places.every((place) => JSON.stringify(place.value) === JSON.stringify(value));
+    if (isCurrent && (places.length || value === null)) continue;
+    for (const { path } of places.slice(1)) text = withValue(text, path, undefined);
+    text = withValue(text, places[0]?.path ?? [name], value ?? undefined);
   }
-  if (changed.length) store.write(settingsPath(store), text);
+  if (text !== before) store.write(settingsPath(store), text);
 }

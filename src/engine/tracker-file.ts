@@ -57,7 +57,10 @@ export class TrackerFile {
         machine.store.writeCache(cacheName, result.tracker);
     }
     const { result } = this.#last;
-    if ("tracker" in result) return result.tracker;
+    if ("tracker" in result) {
+      machine.problems.set(path, result.notes.join(" "));
+      return result.tracker;
+    }
     const lastGood = result.halfWritten ? machine.store.readCache<Tracker>(cacheName) : undefined;
     if (!lastGood) machine.problems.set(path, `The tracker’s budget is unknown, because ${result.error}.`);
     else if (now - stats.mtimeMs > TIME_TO_WRITE)

@@ -68,3 +68,17 @@ test("of several sessions in one folder, the caller's is answered for", async ()
   expect(await sessionFor(server, { threadId: "thread" })).toBe("Codex’s");
   expect(await sessionFor(server, {}, { session: "latest" })).toBe("Latest");
 });
+
+test("a key that a tool does not know is named, and so is one in the tracker", async () => {
+  const home = new Home();
+  new ClaudeLog(home).turn("Fix the cart").save();
+  home.write("shop/State/token_tracker.json", { today: 190_000, daily_limit: 200_000 });
+  const { call } = await client(home);
+  const refusal = await call("route_task", { prompt: TOKEN, task: { sensitivity: "RESTRICTED" } });
+  expect(refusal).toContain('"prompt" (did you mean brief?)');
+  expect(refusal).toContain('"task.sensitivity" (did you mean sensitivity?)');
+  expect(refusal).not.toContain(TOKEN);
+  expect(await call("route_task", { brief: TOKEN, session: "session-1" })).toMatch(/^Redact first/);
+  expect(await call("check_budget", { task: 9 })).toContain("did you mean tasks?");
+  expect(await call("check_budget")).toContain("did you mean current_day?");
+});

@@ -30,11 +30,6 @@ test.each([
 });
 
 test.each([
-  ['{"current_day": 150.000}', /current_day .* thousands or a decimal/],
-  ['{"current_week": -5}', /current_week .* negative/],
-  ['{"daily_limit": 0}', /daily_limit .* cannot be a limit/],
-  ['{"current_day": "lots"}', /current_day .* not a number/],
-  ['{"current_day": 1, "CURRENT_DAY": 2}', /current_day is given twice/],
   ['{"tokens": 5}', /none of the fields/],
   ['{"current_day" 5}', /not valid JSON.* line 1/],
   ["", /empty/],
@@ -43,6 +38,18 @@ test.each([
   const { problems, budget, context } = await read(content);
   expect(problems[0].message).toMatch(cause);
   expect([budget.status, context.tokens]).toEqual(["unknown", 30_000]);
+});
+
+test.each([
+  ['{"current_day": 150.000}', /current_day .* thousands or a decimal/, "Week"],
+  ['{"current_week": -5}', /current_week .* negative/, "Today"],
+  ['{"daily_limit": 0}', /daily_limit .* cannot be a limit/, "Week"],
+  ['{"current_day": "lots"}', /current_day .* not a number/, "Week"],
+  ['{"current_day": 1, "CURRENT_DAY": 2}', /current_day is given twice/, "Week"],
+])("%s names its field, and the other period still shows", async (content, cause, other) => {
+  const { problems, budget } = await read(content);
+  expect(problems[0].message).toMatch(cause);
+  expect(budget.limits.map(({ label }) => label)).toEqual([other]);
 });
 
 test("the last good reading stays while the file is half written", async () => {

@@ -1,14 +1,24 @@
 import { parseJson } from "../../agents/json";
 import { inputError } from "../../core/errors";
+import { parseJsonTree, repeatedKey } from "../../core/input/json";
+import { quotedKey } from "../../core/input/keys";
 import { answerSections } from "../../core/routing/wording";
 import { textSections } from "../../core/text-report";
+import { namedFile } from "../../engine/files";
 import type { Invocation } from "../invocation";
 
-export async function routeCommand(invocation: Invocation): Promise<void> {
+function requestIn(text: string): unknown {
   // The parser's own message would quote the input, which may hold a secret.
-  const request = parseJson(invocation.standardInput());
-  if (!request)
-    throw inputError('Standard input is not a JSON routing request, such as {"brief": "Fix the cart tests"}');
+  const request = parseJson(text);
+  if (!request) throw inputError('it is not a JSON routing request, such as {"brief": "Fix the cart tests"}');
+  const { root } = parseJsonTree(text);
+  const repeated = root && repeatedKey(root);
+  if (repeated !== undefined) throw inputError(`${quotedKey(repeated)} is given twice`);
+  return request;
+}
+
+export async function routeCommand(invocation: Invocation): Promise<void> {
+  const request = await namedFile("standard input", () => requestIn(invocation.standardInput()));
   const { project } = invocation;
   const answer = await (await import("../../engine/routing")).routeTask(
     project,

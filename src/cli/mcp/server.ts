@@ -7,7 +7,8 @@ import type { Json } from "../../agents/json";
 import { advisory } from "../../core/budget/advisory";
 import { limitDetail } from "../../core/budget/wording";
 import { causeOf, inputError } from "../../core/errors";
-import { percent, range } from "../../core/format";
+import { oneLine, percent, range } from "../../core/format";
+import { parseRequest } from "../../core/input/request";
 import { MOST_TASKS, planOfSize } from "../../core/plan/task";
 import { requestShape } from "../../core/routing/request";
 import { answerSections } from "../../core/routing/wording";
@@ -15,6 +16,7 @@ import { titleOf } from "../../core/session/session";
 import { textSections } from "../../core/text-report";
 import { type Project, readPlan } from "../../engine/project";
 import type { Follower } from "../../engine/session/follower";
+import { settingsPath } from "../../engine/settings-file";
 import { refreshLimits } from "../commands/check";
 import { handOff, handoffText } from "../commands/handoff";
 import { wavesOf, wavesText } from "../commands/waves";
@@ -31,6 +33,14 @@ function required(follower: Follower | undefined): Follower {
   return follower;
 }
 
+/** What was not understood in the two files that an answer rests on. */
+function warnings({ machine, tracker }: Project): string[] {
+  return machine.problems
+    .list()
+    .filter(({ path }) => path === settingsPath(machine.store) || tracker.candidates.includes(path))
+    .map(({ path, message }) => oneLine(`Warning: ${path}: ${message}`));
+}
+
 function createServer(folder: string): McpServer {
   const server = new McpServer({ name: "leeway", version: process.env.LEEWAY_VERSION ?? "" });
   const inFolder = (path: string | undefined): string | undefined => path && resolve(folder, path);
@@ -41,14 +51,17 @@ function createServer(folder: string): McpServer {
     shape: Shape,
     answer: Answer<z.infer<z.ZodMiniObject<Shape>>>,
   ): void {
-    const inputSchema = withJsonSchema(
-      z.object({ ...shape, session: z.optional(z.string().check(z.describe("Session id, if not this one"))) }),
-    );
+    const schema = z.strictObject({
+      ...shape,
+      session: z.optional(z.string().check(z.describe("Session id, if not this one"))),
+    });
+    const inputSchema = describedOnly(schema);
     const annotations = { readOnlyHint: name !== "hand_off", destructiveHint: false, openWorldHint: false };
-    server.registerTool(name, { description, inputSchema, annotations }, async (input, { mcpReq }) => {
+    server.registerTool(name, { description, inputSchema, annotations }, async (sent, { mcpReq }) => {
       try {
+        const { session, ...input } = parseRequest(schema, sent, `the call of ${name}`) as { session?: string };
         const project = projectAt(folder);
-        const follower = await callingSession(project, mcpReq._meta as Json | undefined, input.session);
+        const follower = await callingSession(project, mcpReq._meta as Json | undefined, session);
         return { content: [{ type: "text", text: await answer(input as never, project, follower) }] };
       } catch (error) {
         return { content: [{ type: "text", text: causeOf(error) }], isError: true };
@@ -71,7 +84,9 @@ function createServer(folder: string): McpServer {
       const limits = check.budget.limits.map(
         (limit) => `${limit.label}: ${percent(limit.percent)} · ${limitDetail(limit, project.clock())}`,
       );
-      return [advisory(check), ...limits, session && `Session: ${titleOf(session)}`].filter(Boolean).join("\n");
+      return [advisory(check), ...limits, ...warnings(project), session && `Session: ${titleOf(session)}`]
+        .filter(Boolean)
+        .join("\n");
     },
   );
 
@@ -101,8 +116,10 @@ function createServer(folder: string): McpServer {
     "route_task",
     "Which model a subagent's task should go to, and whether its brief is safe to send.",
     requestShape,
-    async (request, project, follower) =>
-      textSections(answerSections(await (await import("../../engine/routing")).routeTask(project, follower, request))),
+    async (request, project, follower) => {
+      const answer = await (await import("../../engine/routing")).routeTask(project, follower, request);
+      return [textSections(answerSections(answer)), ...warnings(project)].join("\n");
+    },
   );
 
   tool(
@@ -115,12 +132,10 @@ function createServer(folder: string): McpServer {
   return server;
 }
 
-type Described = StandardSchemaWithJSON<{ session?: string }>;
-
-/** zod's small build validates, but leaves describing a schema to a function of its own. */
-function withJsonSchema(schema: z.ZodMiniType): Described {
-  const describe = (): object => z.toJSONSchema(schema, { io: "input" });
-  return { "~standard": { ...schema["~standard"], jsonSchema: { input: describe, output: describe } } } as Described;
+/** The SDK lists the schema but lets everything through, so that a refusal is worded as on the command line. */
+function describedOnly(schema: z.ZodMiniType): StandardSchemaWithJSON {
+  const describe = (): Record<string, unknown> => z.toJSONSchema(schema, { io: "input" });
+  return { "~standard": { ...z.unknown()["~standard"], jsonSchema: { input: describe, output: describe } } };
 }
 
 export function serveMcp(folder: string): void {

@@ -47,7 +47,7 @@ const inTokens = (used: number, limit: number): Pick<Limit, "used" | "limit" | "
 });
 
 export function trackerLimits(tracker: Tracker, now: number): Limit[] {
-  const { changedAt, weekReset } = tracker;
+  const { day, week, changedAt, weekReset } = tracker;
   const source = "tracker file";
   const reset = weekReset && "at" in weekReset ? weekReset : undefined;
   // A bare date names no hour, so a figure written on that day may still hold until the day ends.
@@ -56,21 +56,22 @@ export function trackerLimits(tracker: Tracker, now: number): Limit[] {
     : reset.wholeDay && changedAt >= reset.at
       ? startOfDay(reset.at, 1)
       : reset.at;
-  return [
-    {
+  const limits: (Limit | undefined)[] = [
+    day && {
       ...TODAY,
       source,
-      ...inTokens(tracker.currentDay, tracker.dailyLimit),
+      ...inTokens(day.used, day.limit),
       ...(changedAt < startOfDay(now) ? { staleSince: changedAt } : { resetsAt: startOfDay(now, 1) }),
     },
-    {
+    week && {
       ...WEEK,
       source,
-      ...inTokens(tracker.currentWeek, tracker.weeklyLimit),
+      ...inTokens(week.used, week.limit),
       ...(weekEnds <= now ? { staleSince: changedAt } : { resetsAt: reset?.at }),
       ...(weekReset && "text" in weekReset && { resetText: weekReset.text }),
     },
   ];
+  return limits.filter((limit) => limit !== undefined);
 }
 
 export function planLimits(readings: PlanReading[], agentLabel: string, now: number): Limit[] {

@@ -1,73 +1,99 @@
 // Reads token_tracker.json, which other tools and people write.
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { type Node, type ParseError, printParseErrorCode } from "jsonc-parser";
 import { parseDay } from "../calendar";
 import { inputError, isInputError } from "../errors";
 import { clip, oneLine } from "../format";
+import { lineOf, parseJsonTree, propertiesOf } from "../input/json";
+import { describeUnknownKeys, quotedKey, spelling } from "../input/keys";
+import { parseTokenCount } from "./token-count";
+import { DAILY, FIELDS, type Field, likelyField, mayBeLimit, type Period, WEEKLY } from "./tracker-keys";
+
+interface Figures {
+  used: number;
+  limit: number;
+}
 
 export interface Tracker {
-  currentDay: number;
-  currentWeek: number;
-  dailyLimit: number;
-  weeklyLimit: number;
+  /** Absent where the period is unknown. */
+  day?: Figures;
+  week?: Figures;
   weekReset?: { at: number; wholeDay: boolean } | { text: string };
   changedAt: number;
 }
 
-export type TrackerResult = { tracker: Tracker } | { error: string; halfWritten: boolean };
+/** `notes` are sentences on what was not understood. */
+export type TrackerResult = { tracker: Tracker; notes: string[] } | { error: string; halfWritten: boolean };
 
-const FIELDS = ["current_day", "current_week", "daily_limit", "weekly_limit", "week_reset"] as const;
-type Field = (typeof FIELDS)[number];
-
-const spelling = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, "");
-
-export function parseTracker(text: string, changedAt: number): TrackerResult {
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (!text.trim()) return { error: "it is empty", halfWritten: true };
-  if (error) {
-    const halfWritten = errors.some(({ offset }) => offset >= text.trimEnd().length) && !text.trimEnd().endsWith("}");
-    const line = text.slice(0, error.offset).split("\n").length;
-    const cause = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
-    return {
-      error: halfWritten ? "it ends before its closing brace" : `it is not valid JSON: ${cause} on line ${line}`,
-      halfWritten,
-    };
-  }
-  try {
-    return { tracker: readFields(root?.type === "object" ? (root.children ?? []) : [], text, changedAt) };
-  } catch (problem) {
-    if (isInputError(problem)) return { error: problem.message, halfWritten: false };
-    throw problem;
-  }
+interface Written {
+  /** Each field's distinct values, in the characters that were typed: as a number, 150.000 would have become 150. */
+  fields: Map<Field, Set<string>>;
+  unknown: [key: string, value: Node][];
 }
 
-function readFields(properties: Node[], text: string, changedAt: number): Tracker {
-  const written = new Map<Field, string>();
-  for (const { children: [key, value] = [] } of properties) {
-    const field = FIELDS.find((name) => spelling(name) === spelling(key?.value));
-    if (!field || !value) continue;
-    // The characters as typed: as a number, 150.000 would already have become 150.
+/** Throws if the text is past the limits of JSON. */
+export function parseTracker(text: string, changedAt: number): TrackerResult {
+  if (!text.trim()) return { error: "it is empty", halfWritten: true };
+  const { root, errors } = parseJsonTree(text);
+  if (errors.length) return syntaxFault(text, errors);
+
+  const written = sortKeys(root, text);
+  const keys = written.unknown.map(([key]) => key);
+  const notes = keys.length ? [describeUnknownKeys(keys, likelyField)] : [];
+  if (!written.fields.size)
+    return { error: [`it has none of the fields ${FIELDS.join(", ")}`, ...notes].join(". "), halfWritten: false };
+
+  const orUnknown = <T>(subject: string, read: () => T): T | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      notes.push(`The tracker’s ${subject} is unknown, because ${error.message}`);
+      return undefined;
+    }
+  };
+  const [day, week] = [DAILY, WEEKLY].map((period) => orUnknown(period.name, () => figuresOf(period, written)));
+  const weekReset = orUnknown("reset", () => parseReset(onlyValue("week_reset", written)));
+  return { tracker: { day, week, weekReset, changedAt }, notes: notes.map((note) => `${note}.`) };
+}
+
+function syntaxFault(text: string, errors: ParseError[]): TrackerResult {
+  const content = text.trimEnd();
+  if (errors.some(({ offset }) => offset >= content.length) && !content.endsWith("}"))
+    return { error: "it ends before its closing brace", halfWritten: true };
+  const first = errors[0] as ParseError;
+  const cause = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
+  return { error: `it is not valid JSON: ${cause} on line ${lineOf(text, first)}`, halfWritten: false };
+}
+
+function sortKeys(root: Node | undefined, text: string): Written {
+  const { fields, unknown }: Written = { fields: new Map(), unknown: [] };
+  for (const [key, value] of propertiesOf(root)) {
+    const field = FIELDS.find((name) => spelling(name) === spelling(key));
     const raw = value.type === "string" ? value.value.trim() : text.slice(value.offset, value.offset + value.length);
-    if (written.has(field) && written.get(field) !== raw)
-      throw inputError(`${field} is given twice, with different values`);
-    written.set(field, raw);
+    if (field) fields.set(field, (fields.get(field) ?? new Set<string>()).add(raw));
+    else unknown.push([key, value]);
   }
-  if (!written.size) throw inputError(`it has none of the fields ${FIELDS.join(", ")}`);
-  const amount = (field: Field, fallback: number): number => {
-    const raw = written.get(field);
-    return raw === undefined ? fallback : parseAmount(field, raw);
-  };
-  return {
-    currentDay: amount("current_day", 0),
-    currentWeek: amount("current_week", 0),
-    dailyLimit: amount("daily_limit", 200_000),
-    weeklyLimit: amount("weekly_limit", 250_000),
-    weekReset: parseReset(written.get("week_reset")),
-    changedAt,
-  };
+  return { fields, unknown };
+}
+
+function onlyValue(field: Field, { fields }: Written): string | undefined {
+  const [value, other] = fields.get(field) ?? [];
+  if (other !== undefined) throw inputError(`${field} is given twice, with different values`);
+  return value;
+}
+
+/** A default stands in only where no unknown key could be the real figure. */
+function figuresOf(period: Period, written: Written): Figures {
+  const [used, limit] = [period.count, period.limit].map((field) => {
+    const raw = onlyValue(field, written);
+    return raw === undefined ? undefined : parseAmount(field, raw);
+  });
+  if (used === undefined && written.unknown.length) throw inputError(`${period.count} is missing`);
+  const rival = limit === undefined && written.unknown.find(([key, value]) => mayBeLimit(key, value, period));
+  if (rival) throw inputError(`${period.limit} is missing and ${quotedKey(rival[0])} may be the limit`);
+  return { used: used ?? 0, limit: limit ?? period.defaultLimit };
 }
 
 function parseAmount(field: Field, raw: string): number {
@@ -78,17 +104,6 @@ function parseAmount(field: Field, raw: string): number {
   if (amount === undefined) throw refuse("is not a number of tokens; write digits only");
   if (amount === 0 && field.endsWith("limit")) throw refuse("cannot be a limit");
   return amount;
-}
-
-/** A count as people type it: 150000, 150,000, 150 000, 150k or 1.5M. */
-export function parseTokenCount(typed: string): number | undefined {
-  const text = typed.trim();
-  if (/^[1-9]\d{0,2}([,._'’\s])\d{3}(\1\d{3})*$/.test(text)) return Number(text.replace(/\D/g, ""));
-  const match = /^(\d+(?:\.\d+)?(?:e\+?\d+)?)\s?([kmb]?)$/i.exec(text);
-  const amount = match
-    ? Math.round(Number(match[1]) * 1000 ** " kmb".indexOf(match[2]?.toLowerCase() || " "))
-    : Number.NaN;
-  return Number.isSafeInteger(amount) ? amount : undefined;
 }
 
 function parseReset(raw: string | undefined): Tracker["weekReset"] {

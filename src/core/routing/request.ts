@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { inputError } from "../errors";
+import { parseRequest } from "../input/request";
 import { candidateSchema } from "../settings";
 import { MODES, SENSITIVITIES } from "./vocabulary";
 
@@ -10,7 +10,7 @@ const subtaskShape = {
   brief: z.optional(z.string()),
   sensitivity: z.optional(z.enum(SENSITIVITIES)),
   task: z.optional(
-    z.object({
+    z.strictObject({
       uncertainty: level,
       errorCost: level,
       contextComplexity: level,
@@ -20,10 +20,10 @@ const subtaskShape = {
       criticalReview: flag,
     }),
   ),
-  cascade: z.optional(z.object({ isolated: flag, reversible: flag, externalEffects: flag, paidTools: flag })),
+  cascade: z.optional(z.strictObject({ isolated: flag, reversible: flag, externalEffects: flag, paidTools: flag })),
 };
 
-const partSchema = z.object({
+const partSchema = z.strictObject({
   ...subtaskShape,
   role: z.optional(z.string()),
   contextTokens: z.optional(z.number().check(z.gte(0))),
@@ -32,10 +32,10 @@ const partSchema = z.object({
 export const requestShape = {
   ...subtaskShape,
   host: z.optional(
-    z.object({
+    z.strictObject({
       mode: z.optional(z.enum(MODES)),
       default: z.optional(z.nullable(z.string())),
-      candidates: z.optional(z.array(candidateSchema())),
+      candidates: z.optional(z.array(candidateSchema()).check(z.maxLength(1000))),
     }),
   ),
   parts: z.optional(z.array(partSchema).check(z.maxLength(20))),
@@ -43,21 +43,10 @@ export const requestShape = {
   sharedContextTokens: z.optional(z.number().check(z.gte(0))),
 };
 
-const requestSchema = z.object(requestShape);
+const requestSchema = z.strictObject(requestShape);
 
 export type Subtask = z.infer<typeof partSchema>;
 export type RouteRequest = z.infer<typeof requestSchema>;
 
-/** The message names the field but never its value, which could be a secret. */
-export function parseRouteRequest(value: unknown): RouteRequest {
-  const result = requestSchema.safeParse(value);
-  if (result.success) return result.data;
-  const [issue] = result.error.issues;
-  const wanted =
-    issue?.code === "invalid_value"
-      ? `one of ${issue.values.join(", ")}`
-      : issue?.code === "invalid_type"
-        ? `of type ${issue.expected}`
-        : "within its limits";
-  throw inputError(`In the routing request, ${issue?.path.join(".") || "the whole"} must be ${wanted}`);
-}
+export const parseRouteRequest = (value: unknown): RouteRequest =>
+  parseRequest(requestSchema, value, "the routing request");

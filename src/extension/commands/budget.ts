@@ -1,6 +1,6 @@
 import vscode = require("vscode");
 
-import { parseTokenCount } from "../../core/budget/tracker";
+import { parseTokenCount } from "../../core/budget/token-count";
 import { inputError } from "../../core/errors";
 import { exact, short } from "../../core/format";
 import type { LimitSuggestion } from "../../core/history/view";
