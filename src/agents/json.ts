@@ -11,6 +11,11 @@ export const text = (value: unknown): string => (typeof value === "string" ? val
 
 export const optional = (value: unknown): string | undefined => text(value) || undefined;
 
+const LONGEST_PATH = 4096;
+
+/** No real path is longer, and patterns that search a path need not be linear. */
+export const filePath = (value: unknown): string => text(value).slice(0, LONGEST_PATH);
+
 export const isTrue = (value: unknown): boolean => value === true;
 
 /** No response is near this size, and sums of smaller counts stay exact. */

@@ -6,7 +6,7 @@ import type { Host } from "./agent";
 export function markdownPresets(host: Host, folders: string[]): Preset[] {
   const paths = folders.flatMap((folder) => host.files(folder, 2)).filter((path) => path.endsWith(".md"));
   return paths.map((path) => {
-    const frontMatter = /^---\s*\n([\s\S]*?)\n---/.exec(host.text(path) ?? "")?.[1] ?? "";
+    const frontMatter = /^---[ \t\r]*\n([\s\S]*?)\n---/.exec(host.text(path) ?? "")?.[1] ?? "";
     const field = (name: string): string | undefined =>
       new RegExp(`^${name}:[ \\t]*["']?([^\\s"'#]+)`, "m").exec(frontMatter)?.[1];
     const model = field("model");

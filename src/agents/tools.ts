@@ -1,7 +1,7 @@
 // Agents name their tools differently, but their arguments alike. Each agent gives only its table of names.
 import type { Action, DispatchAction, EventBody } from "../core/events";
 import { shellAction } from "../core/session/shell";
-import { argumentText, type Json, list, optional, text, todoItems } from "./json";
+import { argumentText, filePath, type Json, list, optional, text, todoItems } from "./json";
 
 const KINDS = [
   "read",
@@ -53,7 +53,7 @@ export function callEvents(
 }
 
 function actionOf(kind: Kind | undefined, input: Json | undefined, tools: Tools): Action | undefined {
-  const path = text(field(input, "path"));
+  const path = filePath(field(input, "path"));
   switch (kind) {
     case "read":
       return { type: "read", path: path || "a file", whole: !field(input, "part") };

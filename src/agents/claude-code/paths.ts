@@ -22,7 +22,9 @@ const folderName = (path: string): string =>
 /** A record's `cwd` follows the agent's `cd`. The project is the part of it that the transcript's folder is named for. */
 export function launchFolder(cwd: string, transcript: string): string {
   const folders = transcript.toLowerCase().split(/[\\/]/);
-  for (let path = cwd; /[\\/]/.test(path); path = path.replace(/[\\/][^\\/]*$/, "")) {
+  if (folders.includes(folderName(cwd))) return cwd;
+  // Longer parts of it all have the name that was just tried.
+  for (let path = cwd.slice(0, LONGEST_FOLDER_NAME); /[\\/]/.test(path); path = path.replace(/[\\/][^\\/]*$/, "")) {
     if (folders.includes(folderName(path))) return path;
   }
   return cwd;

@@ -1,6 +1,6 @@
 import type { Action, DispatchAction } from "../../core/events";
 import { shellAction } from "../../core/session/shell";
-import { type Json, optional, text } from "../json";
+import { filePath, type Json, optional, text } from "../json";
 
 const BUILT_IN_ROLES = [
   "general-purpose",
@@ -18,17 +18,17 @@ const BOOKKEEPING =
 export function actionOf(name: string, input: Json | undefined, version: string): Action {
   switch (name) {
     case "Read":
-      return { type: "read", path: text(input?.file_path), whole: !input?.offset && !input?.limit };
+      return { type: "read", path: filePath(input?.file_path), whole: !input?.offset && !input?.limit };
     case "Grep":
     case "Glob":
     case "LS":
       return { type: "search", query: text(input?.pattern ?? input?.path) };
     case "Write":
-      return { type: "edit", paths: [text(input?.file_path)], content: text(input?.content) };
+      return { type: "edit", paths: [filePath(input?.file_path)], content: text(input?.content) };
     case "Edit":
     case "MultiEdit":
     case "NotebookEdit":
-      return { type: "edit", paths: [text(input?.file_path ?? input?.notebook_path)] };
+      return { type: "edit", paths: [filePath(input?.file_path ?? input?.notebook_path)] };
     case "Bash":
     case "PowerShell":
       return shellAction(text(input?.command));

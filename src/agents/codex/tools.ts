@@ -5,7 +5,9 @@ import { contentText, type Json, list, optional, parseJson, text, todoItems, tod
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\`[^\`]*\``;
 const SCRIPT_COMMAND = new RegExp(String.raw`\bcmd"?\s*:\s*(${STRING})`, "g");
 const SCRIPT_PLAN_ITEM = new RegExp(String.raw`\bstep"?\s*:\s*(${STRING})\s*,\s*"?status"?\s*:\s*["'](\w+)`, "g");
-const PATCHED_FILE = /\*\*\* (?:Update|Add|Delete) File: ((?:[^\n"\\]|\\[^n])+)/g;
+const PATCHED_FILE = /\*\*\* (?:Update|Add|Delete) File: ((?:[^\n"\\]|\\[^n]){1,4096})/g;
+/** Matching a string of many millions of characters would overflow the stack. */
+const LONGEST_SEARCHED_SCRIPT = 1_000_000;
 
 const unquote = (literal = ""): string => text(parseJson(literal)) || literal.slice(1, -1);
 
@@ -66,11 +68,12 @@ function patchAction(input: string): Action | undefined {
 
 /** In code mode the model writes a script, and only its text says which tools it calls. */
 function scriptCall(script: string): Omit<Call, "input"> {
-  const items = script.includes("update_plan") ? [...script.matchAll(SCRIPT_PLAN_ITEM)] : [];
+  const opening = script.slice(0, LONGEST_SEARCHED_SCRIPT);
+  const items = opening.includes("update_plan") ? [...opening.matchAll(SCRIPT_PLAN_ITEM)] : [];
   const plan = items.length
     ? items.map(([, step, status]) => ({ title: unquote(step), status: todoStatus(status) }))
     : undefined;
-  const command = [...script.matchAll(SCRIPT_COMMAND)].map((match) => unquote(match[1])).join("; ");
+  const command = [...opening.matchAll(SCRIPT_COMMAND)].map((match) => unquote(match[1])).join("; ");
   const tool = /tools\.(\w+)/.exec(script)?.[1] ?? "exec";
   const rest: Action = plan ? { type: "bookkeeping" } : directAction(tool === "spawn_agent" ? "exec" : tool, undefined);
   return { plan, action: patchAction(script) ?? (command ? shellAction(command) : rest) };

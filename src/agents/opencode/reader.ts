@@ -134,7 +134,7 @@ function timingOf(data: Json, parts: Json[], toolCall: boolean): ResponseTiming 
   return {
     requestedAt,
     firstTokenAt: (!first?.state && amount(first?.time?.start ?? first?.time?.created)) || undefined,
-    endedAt: amount(data.time?.streamed) || Math.max(requestedAt, ...ends),
+    endedAt: amount(data.time?.streamed) || ends.reduce((latest, end) => Math.max(latest, end), requestedAt),
     toolCall,
     aborted: Boolean(data.error),
   };

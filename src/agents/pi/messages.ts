@@ -18,7 +18,11 @@ export interface Line {
   isCopy: boolean;
   /** Set for a subagent whose messages are embedded in its parent's tool result. */
   thread?: string;
+  /** How many results it is embedded in. */
+  depth?: number;
 }
+
+const DEEPEST_EMBEDDING = 50;
 
 const TOOLS: Tools = {
   read: /^read$/,
@@ -94,6 +98,8 @@ const partId = (call: unknown, index: number): string => `${text(call)}${index ?
 
 function readResult(message: Json, line: Line): void {
   const say = sayOn(line);
+  const depth = (line.depth ?? 0) + 1;
+  if (depth > DEEPEST_EMBEDDING) throw new Error("its subagents are nested too deeply");
   const runs = text(message.toolName) === "subagent" ? list(message.details?.results) : [];
   // A subagent's own messages hold its usage, so the result's sum of them is left out.
   if (!runs.length) readSpend(message, line, { aside: true });
@@ -106,6 +112,7 @@ function readResult(message: Json, line: Line): void {
       readMessage(embedded, {
         ...line,
         thread,
+        depth,
         time: amount(embedded.timestamp) + amount(embedded.durationMs) || line.time,
       });
     }

@@ -14,6 +14,7 @@ export interface WrittenSetting {
 }
 
 const MODELS = "routing.models";
+const BY_SPELLING = new Map(SETTING_NAMES.map((name) => [spelling(name), name]));
 
 const withoutSection = (key: string): string => key.replace(/^\s*leeway(\.|$)/i, "");
 const isGroup = (key: string): boolean =>
@@ -23,8 +24,7 @@ export function writtenSettings(node: Node | undefined, above: string[] = []): W
   return propertiesOf(node).flatMap(([key, value]) => {
     const path = [...above, key];
     const typed = withoutSection(path.join("."));
-    const wanted = spelling(typed);
-    const name = SETTING_NAMES.find((known) => spelling(known) === wanted);
+    const name = BY_SPELLING.get(spelling(typed));
     if (!name && value.type === "object" && isGroup(typed)) return writtenSettings(value, path);
     return [{ path, name, value: getNodeValue(value) }];
   });

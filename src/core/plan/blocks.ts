@@ -1,32 +1,69 @@
-import type { Nodes, RootContent } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
+// Markdown as a tree of blocks. Only titles are read for their inline markup.
+import MarkdownIt, { type BlockState, type Token } from "markdown-it";
+import { counterOf, DEEPEST_LIST } from "./limits";
 
-const SLICE_LENGTH = 4000;
-
-/** The parser's time grows with the square of the number of lists, so a long plan is parsed a few headings at a time. */
-export function parseBlocks(source: string): RootContent[] {
-  const blocks: RootContent[] = [];
-  let [start, lines, length] = [0, 0, SLICE_LENGTH];
-  while (start < source.length) {
-    const end = source.indexOf("\n#", start + length) + 1 || source.length;
-    const slice = source.slice(start, end);
-    // The next line is parsed too: unless it comes out as a heading, the cut fell inside a code block or the like.
-    const { children } = fromMarkdown(source.slice(start, source.indexOf("\n", end) + 1 || source.length));
-    const next = end < source.length ? children.pop() : undefined;
-    if (next && (next.type !== "heading" || next.position?.start.offset !== slice.length)) length = 2 * slice.length;
-    else {
-      for (const block of children) blocks.push(shifted(block, start, lines));
-      [start, lines, length] = [end, lines + slice.split("\n").length - 1, SLICE_LENGTH];
-    }
-  }
-  return blocks;
+export interface Block {
+  /** The parser's name for it, such as `heading`, `paragraph`, `ordered_list`, `list_item` or `fence`. */
+  type: string;
+  /** As written, for a heading, a paragraph or a quoted line. */
+  text: string;
+  line: number;
+  /** A heading's depth, or the number that a list item is written with. */
+  number?: number;
+  children: Block[];
 }
 
-function shifted<Node extends Nodes>(node: Node, offset: number, lines: number): Node {
-  for (const point of node.position ? [node.position.start, node.position.end] : []) {
-    point.offset = (point.offset ?? 0) + offset;
-    point.line += lines;
+const LONGEST_TITLE = 2000;
+
+// A list and its item are a level each. The parser drops what is deeper than it allows, so it allows more than we do.
+const blockParser = new MarkdownIt("commonmark", { maxNesting: 2 * DEEPEST_LIST + 2 }).disable(["inline", "reference"]);
+blockParser.block.ruler.at("blockquote", quotedLine, { alt: ["paragraph", "list"] });
+const inlineParser = new MarkdownIt("commonmark");
+
+/** No task is in a quote, so each of its lines is just text. The parser's own rule is quadratic in their number. */
+function quotedLine(state: BlockState, line: number, _: number, isProbe: boolean): boolean {
+  const start = (state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0);
+  if (state.src[start] !== ">") return false;
+  if (isProbe) return true;
+  state.push("quote", "", 0).content = state.src.slice(start, state.eMarks[line]).replace(/^[> ]+/, "");
+  state.line = line + 1;
+  return true;
+}
+
+export function parseBlocks(source: string): Block[] {
+  const root: Block = { type: "document", text: "", line: 0, children: [] };
+  const open = [root];
+  const countLevels = counterOf("levels of lists");
+  for (const token of blockParser.parse(source, {})) {
+    const parent = open.at(-1) as Block;
+    if (token.tag === "li") countLevels(token.nesting);
+    if (token.nesting < 0) open.pop();
+    else if (token.type === "inline") parent.text = token.content;
+    else {
+      const block = blockOf(token);
+      parent.children.push(block);
+      if (token.nesting > 0) open.push(block);
+    }
   }
-  if ("children" in node) for (const child of node.children) shifted(child, offset, lines);
-  return node;
+  return root.children;
+}
+
+function blockOf({ type, tag, content, info, map }: Token): Block {
+  const number = type === "heading_open" ? tag.slice(1) : type === "list_item_open" ? info : "";
+  return {
+    type: type.replace("_open", ""),
+    text: type === "quote" ? content : "",
+    line: (map?.[0] ?? 0) + 1,
+    number: number ? Number(number) : undefined,
+    children: [],
+  };
+}
+
+const plainText = ({ type, content, children }: Token): string =>
+  type.endsWith("break") ? "\n" : (children?.map(plainText).join("") ?? content);
+
+/** The first line of a text, without its markup. */
+export function firstLine(text: string): string {
+  const plain = inlineParser.parseInline(text.slice(0, LONGEST_TITLE), {}).map(plainText).join("");
+  return plain.trim().split("\n", 1)[0] as string;
 }

@@ -1,55 +1,62 @@
 // Finds the tasks of a Markdown plan, whichever of the usual styles it is written in.
 import { groupBy, maxBy, unique } from "../collections";
-import { inputError } from "../errors";
-import { exact } from "../format";
 import { safeLabel } from "../privacy/patterns";
+import { counterOf, refuseOversized } from "./limits";
 import { outline, type Part } from "./outline";
 import { followedLabels, labelOf, statedOrderings } from "./references";
-import { MOST_TASKS, pathsIn, type Task } from "./task";
+import { pathsIn, type Task } from "./task";
 
 /** Sections whose lists describe the work, judge it or leave it out, and are not the work. */
 const NOT_WORK =
   /\b(acceptance|criteria|definition of done|verif\w+|validation checklist|risks?|questions?|out of scope|non-goals?|not doing|goals|notes?|context|background|overview|summary|references?|dependencies|execution order|strategy|prerequisites|assumptions|constraints|benefits|decisions|considerations|future|requirements|current state|table of contents|contents|constitution|progress tracking|execution flow|manual testing|test plan|rollback|alternatives|root cause|problem|issues found|findings|analysis)\b/i;
 const WORK = /\b(tasks?|steps|implementation|to-?do|plan|changes|work|phases?|milestones?|approach|roadmap)\b/i;
 const MARKED_DONE =
-  /✅|✔|☑|^~~|[([]\s*(done|completed?|finished)\b[^)\]]*[)\]]|[—–:-]\s*(DONE|COMPLETED?|Done|Completed?)\s*$/;
-const STATUS_DONE = /^\W*status\W+(done|completed?|finished)\b/im;
-const FILES_BLOCK = /^\W*(?:files?(?: to \w+| \w+ed)?|touches|modif(?:y|ies)|creates?)\W*:.*(?:\n+[-*] .*)*/gim;
+  /✅|✔|☑|^~~|[([]\s*(done|completed?|finished)\b[^)\]]{0,200}[)\]]|[—–:-]\s*(DONE|COMPLETED?|Done|Completed?)\s*$/;
+const STATUS_DONE = /^[^\w\n]*status\W+(done|completed?|finished)\b/im;
+const FILES_BLOCK = /^[^\w\n]*(?:files?(?: to \w+| \w+ed)?|touches|modif(?:y|ies)|creates?)\W*:.*(?:\n+[-*] .*)*/gim;
 
-const isWork = ({ under }: Part): boolean => {
-  const telling = under.findLast(
-    ({ title, depth }) => depth > 1 && (NOT_WORK.test(title) || labelOf(title) || WORK.test(title)),
-  );
-  return !telling || !NOT_WORK.test(telling.title) || labelOf(telling.title)?.word === "phase";
-};
+const headingsOver = (parts: Part[]): Part[] => unique(parts.flatMap(({ under }) => under));
+
+/** The nearest heading that says anything decides. Each is read once, however many parts it holds. */
+function workIn(parts: Part[]): Part[] {
+  const holdsWork = new Map<Part, boolean>();
+  for (const heading of headingsOver(parts).filter(({ depth }) => depth > 1)) {
+    const { title } = heading;
+    if (NOT_WORK.test(title)) holdsWork.set(heading, labelOf(title)?.word === "phase");
+    else if (labelOf(title) || WORK.test(title)) holdsWork.set(heading, true);
+  }
+  return parts.filter(({ under }) => under.flatMap((heading) => holdsWork.get(heading) ?? []).at(-1) ?? true);
+}
 
 function headingsCalled(parts: Part[], words: string[]): Part[] {
   const isCalled = ({ kind, title }: Part): boolean =>
     kind === "heading" && words.includes(labelOf(title)?.word ?? "none");
-  return parts.filter(
+  const called = parts.filter(isCalled);
+  const outer = new Set(headingsOver(called).filter(isCalled));
+  return called.filter(
     (part) =>
-      isCalled(part) &&
-      !part.under.some((above) => above.depth > 1 && isCalled(above)) &&
-      !(part.depth === 1 && parts.some((other) => other.under.includes(part) && isCalled(other))),
+      !part.under.some((above) => above.depth > 1 && outer.has(above)) && !(part.depth === 1 && outer.has(part)),
   );
 }
 
 /** Of lists that could each be the plan, those under a heading that says so; failing that, the longest. */
 function likeliestLists(items: Part[]): Part[] {
-  const announced = items.filter(({ under }) => under.some(({ title, depth }) => depth > 1 && WORK.test(title)));
+  const announcing = new Set(headingsOver(items).filter(({ title, depth }) => depth > 1 && WORK.test(title)));
+  const announced = items.filter(({ under }) => under.some((heading) => announcing.has(heading)));
   const bySection = groupBy(items, ({ under }) => String(under.at(-1)?.line));
   return announced.length ? announced : (maxBy(bySection.values(), (section) => section.length) ?? []);
 }
 
 /** The styles, from the one that says most clearly "these are the tasks". */
 function chooseTasks(parts: Part[]): Part[] {
-  const work = parts.filter(isWork);
+  const work = workIn(parts);
+  const isWork = new Set(work);
   const ofKind = (kind: Part["kind"]): Part[] => work.filter((part) => part.kind === kind);
   const styles = [
     () => headingsCalled(parts, ["task", "t"]),
     () => parts.filter(({ kind, title }) => kind === "checkbox" && /^(t|task)$/.test(labelOf(title)?.word ?? "")),
     () => headingsCalled(work, ["step"]),
-    () => parts.filter((part) => part.kind === "checkbox" && (isWork(part) || labelOf(part.title))),
+    () => parts.filter((part) => part.kind === "checkbox" && (isWork.has(part) || labelOf(part.title))),
     () => headingsCalled(work, ["phase", "stage", "milestone", "part"]),
     () =>
       likeliestLists(
@@ -82,16 +89,17 @@ function isDone({ kind, title, ticked }: Part, body: string): boolean {
 
 /** A list of files is the author's own word. Without one, any path that the task mentions may be touched. */
 function filesOf(body: string): string[] {
-  const text = body.replace(/\]\([^)]*\)/g, " ").replace(/\*\*(?![/.])|(?<=[\s`])\[(?=[\w.]+[/.])/g, "");
+  const text = body.replace(/\]\([^()]*(?:\([^()]*)?\)/g, " ").replace(/\*\*(?![/.])|(?<=[\s`])\[(?=[\w.]+[/.])/g, "");
   const listed = pathsIn(text.match(FILES_BLOCK)?.join("\n") ?? "");
   return listed.length ? unique([...pathsIn(text.split("\n", 1)[0] as string), ...listed]) : pathsIn(text);
 }
 
 export function tasksInMarkdown(markdown: string): Task[] {
+  refuseOversized(markdown);
   const parts = outline(markdown);
   const chosen = chooseTasks(parts);
-  if (chosen.length > MOST_TASKS)
-    throw inputError(`it has ${exact(chosen.length)} tasks, more than the limit of ${exact(MOST_TASKS)}`);
+  counterOf("tasks")(chosen.length);
+  const [countFiles, countDependencies] = [counterOf("files"), counterOf("dependencies")];
   const labels = chosen.map(
     (part, index) => labelOf(part.title) ?? { word: "", id: String(part.position ?? index + 1), rest: part.title },
   );
@@ -100,6 +108,7 @@ export function tasksInMarkdown(markdown: string): Task[] {
     parts
       .filter(({ kind, title }) => kind === "heading" && /^(task )?dependenc/i.test(title))
       .map((part) => part.body()),
+    counterOf("dependencies"),
   );
 
   return chosen.map((part, index) => {
@@ -110,14 +119,18 @@ export function tasksInMarkdown(markdown: string): Task[] {
       const indexes = numbersById.get(reference) ?? [];
       return (indexes.findLast((other) => other <= index) ?? indexes[0] ?? -1) + 1;
     };
-    const followed = followedLabels(body, word);
+    const followed = followedLabels(body, word, countDependencies);
+    const statedApart = stated.get(id) ?? [];
+    countDependencies(statedApart.length);
+    const files = filesOf(body);
+    countFiles(files.length);
     const unknownReferences = followed.filter((reference) => !numberOf(reference));
     return {
       number: index + 1,
       title: safeLabel(rest.replace(/^(\[(P|US\d+)\]\s*)+|~~/g, "") || part.title, 120),
       done: isDone(part, body),
-      files: filesOf(body),
-      after: unique([...followed, ...(stated.get(id) ?? [])].map(numberOf).filter(Boolean)),
+      files,
+      after: unique([...followed, ...statedApart].map(numberOf).filter(Boolean)),
       ...(unknownReferences.length > 0 && { unknownReferences }),
       line: part.line,
     };

@@ -1,8 +1,5 @@
 // A Markdown plan, reduced to the headings and list items that could be its tasks.
-import type { List, ListItem, Nodes, RootContent } from "mdast";
-import { toString as plainText } from "mdast-util-to-string";
-
-import { parseBlocks } from "./blocks";
+import { type Block, firstLine, parseBlocks } from "./blocks";
 
 export interface Part {
   kind: "heading" | "checkbox" | "numbered" | "bullet";
@@ -21,53 +18,47 @@ export interface Part {
 const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---\r?\n/;
 const CHECKBOX = /^\[([ xX✓✔~-]?)\]\*?\s*/;
 
-/** A plan that was pasted from a page or a terminal brings characters that nobody sees. */
+/**
+ * A plan that was pasted from a page or a terminal brings characters that nobody sees. No writing piles up thirty
+ * accents, and normalising such a pile is quadratic.
+ */
 const asTyped = (text: string): string =>
   text
+    .replace(/\p{M}{30}/gu, "")
     .normalize("NFC")
-    .replace(/\p{Zs}/gu, " ")
+    .replace(/\p{Z}/gu, " ")
     .replace(/\p{Cc}\[[\d;]*m|[\u200b\ufeff]/gu, "");
 
-export function outline(markdown: string): Part[] {
-  const source = asTyped(markdown).replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, ""));
-  const blocks = parseBlocks(source);
-  const written = (node: Nodes): string => {
-    if (node.type === "code" || node.type === "html") return "";
-    const isContainer = node.type === "list" || node.type === "listItem" || node.type === "blockquote";
-    if (isContainer)
-      return node.children.map((child) => (node.type === "list" ? "- " : "") + written(child)).join("\n");
-    return source.slice(node.position?.start.offset, node.position?.end.offset);
-  };
+const isList = ({ type }: Block): boolean => type.endsWith("_list");
 
+const written = (block: Block): string =>
+  block.text || block.children.map((child) => (isList(block) ? "- " : "") + written(child)).join("\n");
+
+export function outline(markdown: string): Part[] {
+  const blocks = parseBlocks(asTyped(markdown).replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, "")));
   const parts: Part[] = [];
   let under: Part[] = [];
-  const addItems = (list: List): void => {
-    for (const [index, item] of list.children.entries()) {
-      const part = itemPart(item, list.ordered ? (list.start ?? 1) + index : undefined, under, () => written(item));
-      const sublists = item.children.filter((child) => child.type === "list");
+  const addItems = ({ children: items }: Block): void => {
+    const start = items[0]?.number;
+    for (const [index, item] of items.entries()) {
+      const part = itemPart(item, start === undefined ? undefined : start + index, under);
+      const sublists = item.children.filter(isList);
       // A plain bullet over checkboxes only groups them.
       if (part.kind === "bullet" && sublists.length) sublists.forEach(addItems);
       else parts.push(part);
     }
   };
   for (const [index, block] of blocks.entries()) {
-    if (block.type === "list") addItems(block);
+    if (isList(block)) addItems(block);
     const depth = headingDepth(block);
     if (!depth) continue;
     const body = (): string => {
       let end = index + 1;
-      while (end < blocks.length && (headingDepth(blocks[end] as RootContent) ?? 99) > depth) end++;
+      while (end < blocks.length && (headingDepth(blocks[end] as Block) ?? 99) > depth) end++;
       return blocks.slice(index, end).map(written).join("\n\n");
     };
     under = under.filter((heading) => heading.depth < depth);
-    const heading: Part = {
-      kind: "heading",
-      ...titleOf(block),
-      body,
-      under,
-      depth,
-      line: block.position?.start.line ?? 0,
-    };
+    const heading: Part = { kind: "heading", ...titleOf(block), body, under, depth, line: block.line };
     parts.push(heading);
     under = [...under, heading];
   }
@@ -75,22 +66,22 @@ export function outline(markdown: string): Part[] {
 }
 
 const BOLD_HEADING_DEPTH = 7;
+const BOLD_LABEL = /^(\*\*|__)(task|step|phase) \d.*\1/is;
 
 /** A paragraph that opens with a bold "Task 2" serves as a heading in many plans. */
-function headingDepth(block: RootContent): number | undefined {
-  if (block.type === "heading") return block.depth;
-  const first = block.type === "paragraph" ? block.children[0] : undefined;
-  return first?.type === "strong" && /^(task|step|phase) \d/i.test(plainText(first)) ? BOLD_HEADING_DEPTH : undefined;
+function headingDepth({ type, number, text }: Block): number | undefined {
+  if (type === "heading") return number;
+  return type === "paragraph" && BOLD_LABEL.test(text) ? BOLD_HEADING_DEPTH : undefined;
 }
 
-function titleOf(node: Nodes | undefined): { title: string; ticked: boolean; hasBox: boolean } {
-  const text = plainText(node).trim().split("\n", 1)[0] as string;
+function titleOf(block: Block | undefined): { title: string; ticked: boolean; hasBox: boolean } {
+  const text = firstLine(block?.text ?? "");
   const box = CHECKBOX.exec(text);
   return { title: text.slice(box?.[0].length).trim(), ticked: /[xX✓✔]/.test(box?.[1] ?? ""), hasBox: box !== null };
 }
 
-function itemPart(item: ListItem, position: number | undefined, under: Part[], body: () => string): Part {
-  const { title, ticked, hasBox } = titleOf(item.children[0]?.type === "code" ? undefined : item.children[0]);
+function itemPart(item: Block, position: number | undefined, under: Part[]): Part {
+  const { title, ticked, hasBox } = titleOf(item.children[0]);
   const kind = hasBox ? "checkbox" : position === undefined ? "bullet" : "numbered";
-  return { kind, title, ticked, body, under, position, depth: 0, line: item.position?.start.line ?? 0 };
+  return { kind, title, ticked, body: () => written(item), under, position, depth: 0, line: item.line };
 }

@@ -1,4 +1,5 @@
 // How plans number their tasks and refer to them.
+import type { Count } from "./limits";
 import { MOST_TASKS } from "./task";
 
 export interface Label {
@@ -25,8 +26,9 @@ export function labelOf(title: string): Label | undefined {
   };
 }
 
-const NUMBER = String.raw`\d+(?:\.\d+)*[a-z]?\b`;
-const JOINT = String.raw`\s{0,2}(?:\([^()\n]{0,80}\))?\s{0,2}(?:,\s?and|,|and|&|\+|[-–]|to|through)\s{0,2}`;
+const NUMBER = String.raw`\d{1,9}(?:\.\d{1,9}){0,9}[a-z]?\b`;
+/** A space must match in one way only, or a long list that leads nowhere takes exponential time. */
+const JOINT = String.raw`(?:\s{0,2}\([^()\n]{0,80}\))?\s{0,2}(?:,\s?and|,|and|&|\+|[-–]|to|through)\s{0,2}`;
 const prefix = (word: string): string =>
   `(?:tasks?[ #-]{0,2}|t-?|#${/^(t|task)$/.test(word) ? "" : `|${word || "step"}s? `})`;
 const listOf = (word: string): string => `(?:${JOINT}${prefix(word)}?${NUMBER}){0,50}`;
@@ -39,7 +41,7 @@ const NOT_A_QUANTITY = String.raw`(?!\.\d|[ -](?!and\b|to\b|through\b|being\b|fo
 const patterns = new Map<string, RegExp>();
 
 /** The ids of the tasks that a task's text says it follows. `word` is what the plan calls its tasks. */
-export function followedLabels(body: string, word: string): string[] {
+export function followedLabels(body: string, word: string, count: Count): string[] {
   const named = `${prefix(word)}${NUMBER}`;
   const pattern =
     patterns.get(word) ??
@@ -48,7 +50,11 @@ export function followedLabels(body: string, word: string): string[] {
       "gi",
     );
   patterns.set(word, pattern);
-  return [...body.matchAll(pattern)].flatMap((match) => idsIn(match[1] ?? match[2] ?? ""));
+  return [...body.matchAll(pattern)].flatMap((match) => {
+    const ids = idsIn(match[1] ?? match[2] ?? "");
+    count(ids.length);
+    return ids;
+  });
 }
 
 function idsIn(list: string): string[] {
@@ -70,11 +76,16 @@ const STATED = new RegExp(
 );
 
 /** From a section on dependencies ("T008 blocks T009", "Task 4 depends on Task 2"): the ids that each id follows. */
-export function statedOrderings(sections: string[]): Map<string, string[]> {
+export function statedOrderings(sections: string[], count: Count): Map<string, string[]> {
   const follows = new Map<string, string[]>();
   for (const [, left = "", verb = "", right = ""] of sections.join("\n").replaceAll("*", "").matchAll(STATED)) {
     const [earlier, later] = /^b/i.test(verb) ? [idsIn(left), idsIn(right)] : [idsIn(right), idsIn(left)];
-    for (const id of later) follows.set(id, [...(follows.get(id) ?? []), ...earlier.filter((other) => other !== id)]);
+    count(earlier.length * later.length);
+    for (const id of later) {
+      const followed = follows.get(id) ?? [];
+      for (const other of earlier) if (other !== id) followed.push(other);
+      follows.set(id, followed);
+    }
   }
   return follows;
 }

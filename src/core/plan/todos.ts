@@ -1,3 +1,4 @@
+import { unique } from "../collections";
 import type { EventOf, TodoItem } from "../events";
 import { safeLabel } from "../privacy/patterns";
 import { MOST_TASKS, pathsIn, type Task } from "./task";
@@ -19,17 +20,18 @@ export function applyTodoEvent(todos: Todo[], event: EventOf<"todos" | "todo">):
     id,
     title: title ? safeLabel(title, LONGEST_TITLE) : (earlier?.title ?? `Task ${safeLabel(id)}`),
     status: status ?? earlier?.status ?? "pending",
-    after: [...(earlier?.after ?? []), ...after],
+    after: unique([...(earlier?.after ?? []), ...after]).slice(-MOST_TASKS),
   };
   return earlier ? todos.map((todo) => (todo === earlier ? updated : todo)) : [...todos.slice(1 - MOST_TASKS), updated];
 }
 
 export function tasksFromTodos(todos: Todo[]): Task[] {
+  const numbers = new Map(todos.map(({ id }, index) => [id, index + 1]));
   return todos.map(({ title, status, after = [] }, index) => ({
     number: index + 1,
     title,
     done: status === "done",
     files: pathsIn(title),
-    after: after.map((id) => todos.findIndex((todo) => todo.id === id) + 1).filter((number) => number > 0),
+    after: after.flatMap((id) => numbers.get(id) ?? []),
   }));
 }

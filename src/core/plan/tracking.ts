@@ -28,8 +28,12 @@ export interface PlanTracking {
 
 export const emptyPlanTracking = (): PlanTracking => ({});
 
-export const isPlanPath = (path: string): boolean =>
-  /(?:(?:^|[\\/_.-])(?:plans?|tasks|todo|roadmap)(?:[_.-][^\\/]*)?|[\\/]plans[\\/][^\\/]+)\.md$/i.test(path);
+export function isPlanPath(path: string): boolean {
+  const parts = path.split(/[\\/]/);
+  const name = parts.at(-1) ?? "";
+  const isInPlans = parts.length > 2 && parts.at(-2)?.toLowerCase() === "plans";
+  return /.\.md$/i.test(name) && (isInPlans || /(?:^|[_.-])(?:plans?|tasks|todo|roadmap)[_.-]/i.test(name));
+}
 
 export function trackPlans(plans: PlanTracking, event: SessionEvent, answered: Call | undefined, todos: Todo[]): void {
   const { own, proposed } = plans;

@@ -1,6 +1,7 @@
-import { groupBy, unique } from "../collections";
+import { unique } from "../collections";
 import { inputError } from "../errors";
 import { listed } from "../format";
+import { counterOf } from "./limits";
 import { type Task, unfinished } from "./task";
 
 interface Job {
@@ -65,14 +66,17 @@ function inDependencyOrder(tasks: Task[]): Task[] {
   return [...ordered];
 }
 
+const slashesIn = (path: string): number[] => [...path.matchAll(/\//g)].map(({ index }) => index);
+
 function separateSharedFiles(jobs: Job[]): void {
   const spellings = fullSpellings(jobs.flatMap(({ task }) => task.files));
   const lastOn = new Map<string, Job>();
   const insideSince = new Map<string, Job[]>();
+  const countPlaces = counterOf("files and folders to compare");
   for (const job of jobs) {
-    for (const path of job.task.files.flatMap(spellings)) {
-      const parts = path.split("/");
-      const folders = parts.slice(1).map((_, depth) => parts.slice(0, depth + 1).join("/"));
+    for (const path of unique(job.task.files.flatMap(spellings))) {
+      const folders = slashesIn(path).map((slash) => path.slice(0, slash));
+      countPlaces(folders.length + 1);
       for (const place of [...folders, path]) follow(lastOn.get(place), job);
       for (const earlier of insideSince.get(path) ?? []) follow(earlier, job);
       lastOn.set(path, job);
@@ -87,12 +91,10 @@ function separateSharedFiles(jobs: Job[]): void {
 /** A plan may write `cart.ts` in one task and `src/cart.ts` in another. They are taken to be one file. */
 function fullSpellings(files: string[]): (file: string) => string[] {
   const normal = (file: string): string => file.toLowerCase().replace(/\/$/, "");
-  const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
-  const byName = groupBy(unique(files.map(normal)), nameOf);
-  return (file) => {
-    const path = normal(file);
-    return [path, ...(byName.get(nameOf(path)) ?? []).filter((other) => other.endsWith(`/${path}`))];
-  };
+  const spellings = new Map(files.map(normal).map((path) => [path, [path]]));
+  for (const path of spellings.keys())
+    for (const slash of slashesIn(path)) spellings.get(path.slice(slash + 1))?.push(path);
+  return (file) => spellings.get(normal(file)) ?? [];
 }
 
 /** Parallel work needs evidence, so a task that names no file runs alone and keeps its place. */

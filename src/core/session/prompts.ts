@@ -1,9 +1,10 @@
 import { safeLabel } from "../privacy/patterns";
 
+/** A tag ends before the next one opens, or every unclosed one would search the rest of the prompt. */
 const EDITOR_TAGS =
-  /<(ide_[a-z_]+|system[-_]reminder|timestamp|attached_files|additional_data|environment_details|current_datetime|reminder|image)\b[^>]*>[\s\S]*?(?:<\/\1>|$)/g;
+  /<(ide_[a-z_]+|system[-_]reminder|timestamp|attached_files|additional_data|environment_details|current_datetime|reminder|image)\b[^<>]*>[\s\S]*?(?:<\/\1>|$)/g;
 const WRAPPER_TAGS =
-  /<\/?(?:user_query|user_message|user_input|task|feedback|teammate-message)\b[^>]*>|\[Image #\d+\]/g;
+  /<\/?(?:user_query|user_message|user_input|task|feedback|teammate-message)\b[^<>]*>|\[Image #\d+\]/g;
 const EDITOR_PREAMBLE = /^# (?:Context from my IDE setup|Files mentioned by the user)[\s\S]*?## My request for Codex:/;
 
 /** Past this, a prompt is pasted data, and reading it for words would only copy it again and again. */

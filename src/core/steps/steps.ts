@@ -69,7 +69,7 @@ const SHORTEST_CUT_STEP = 5000;
 const LONGEST_SMALL_TALK = 150;
 const MISSING_RESULT_DOUBT = 500;
 const CHECKPOINT =
-  /^[^\p{L}\n]{0,8}(?:Token checkpoint|Point de contrôle Token)[^\p{L}\n]{1,8}(?:Step|Étape)\s\d+[\s*]{0,3}:(.+)$/gimu;
+  /^[^\p{L}\n]{0,8}(?:Token checkpoint|Point de contrôle Token)[^\p{L}\n]{1,8}(?:Step|Étape)\s\d+[\s*]{0,3}:(.{1,1000})/gimu;
 
 const emptyDraft = (): Draft => ({
   lastTime: 0,
