@@ -10,6 +10,7 @@ import { benchEstimator } from "./estimator";
 import { benchForecast } from "./forecast";
 import { benchReplay } from "./replay";
 import { growHistory } from "./rig";
+import { benchSecrets } from "./secrets";
 import { benchCrowd, benchCursor, benchStress } from "./stress";
 
 const USUAL = {
@@ -23,6 +24,7 @@ const USUAL = {
 const PARTS: Record<string, () => unknown> = {
   ...USUAL,
   replay: benchReplay,
+  secrets: benchSecrets,
   cursor: benchCursor,
   crowd: benchCrowd,
   stress: benchStress,

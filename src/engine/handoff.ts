@@ -10,10 +10,10 @@ import {
   planDocument,
   resumePrompt,
 } from "../core/handoff/handoff";
-import { emptyNotes, type Notes, takeNotes } from "../core/handoff/notes";
+import { emptyNotes, takeNotes } from "../core/handoff/notes";
 import type { Plan } from "../core/plan/task";
-import { redact } from "../core/privacy/patterns";
-import { detectSensitive } from "../core/privacy/scan";
+import { learnSecrets, type Material, withoutSecrets } from "../core/privacy/handoff";
+import { KnownSecrets } from "../core/privacy/known-secrets";
 import { titleOf } from "../core/session/session";
 import { statOf } from "./files";
 import type { Project } from "./project";
@@ -35,42 +35,27 @@ export interface Handoff {
   cwd: string;
 }
 
-async function withoutSecrets(text: string): Promise<string> {
-  return redact(
-    text,
-    (await detectSensitive(text)).filter((detection) => detection.class === "secret"),
-  );
-}
-
-async function gatherNotes({ found }: Follower): Promise<Notes> {
+async function gatherMaterial(project: Project, follower: Follower, plan?: Plan): Promise<Material> {
+  const { found } = follower;
+  const known = new KnownSecrets();
   let notes = emptyNotes();
   readSource(found.agent, found.source, undefined, {
     usageOnly: false,
     reset: () => {
       notes = emptyNotes();
     },
-    event: (event) => takeNotes(notes, event),
+    event: (event) => {
+      takeNotes(notes, event);
+      learnSecrets(known, event);
+    },
   });
   takeNotes(notes, { kind: "turn-end", time: 0 });
-  const clean = async (text?: string): Promise<string | undefined> => text && withoutSecrets(text);
-  const { failing } = notes;
-  return {
-    ...notes,
-    goal: await clean(notes.goal),
-    lastReply: await clean(notes.lastReply),
-    lastPassing: await clean(notes.lastPassing),
-    planMarkdown: await clean(notes.planMarkdown),
-    commits: await Promise.all(notes.commits.map(withoutSecrets)),
-    laterRequests: await Promise.all(notes.laterRequests.map(withoutSecrets)),
-    failing: failing && {
-      command: await withoutSecrets(failing.command),
-      output: await withoutSecrets(failing.output),
-    },
-  };
+  const session = follower.session();
+  return withoutSecrets({ session, notes, capacity: project.check({ session, plan }).capacity }, known);
 }
 
 export async function prepareHandoff(project: Project, follower: Follower, plan?: Plan): Promise<Handoff> {
-  const session = follower.session();
+  const { session, notes, capacity } = await gatherMaterial(project, follower, plan);
   const now = project.clock();
   const { agent, source } = follower.found;
   const cwd =
@@ -94,10 +79,8 @@ export async function prepareHandoff(project: Project, follower: Follower, plan?
       .join("-")
       .slice(0, 50) ?? "session"
   }`;
-  const { capacity } = project.check({ session, plan });
   const isOnDisk = capacity?.path !== undefined && statOf(capacity.path) !== undefined;
   const planPath = isOnDisk ? capacity.path : capacity?.tasks ? freeName(folder, `plan-${stem}`) : undefined;
-  const notes = await gatherNotes(follower);
   const input: HandoffInput = { session, notes, capacity, planPath: planPath && asWritten(planPath), now };
   const checkpointPath = freeName(folder, `handoff-${stem}`);
   return {

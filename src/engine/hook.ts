@@ -2,7 +2,6 @@
 import type { HookCall, HookReply } from "../agents/link";
 import { advisory, afterTelling, secretQuestion, type Told } from "../core/budget/advisory";
 import { alertNotice, fillKey, MOMENTS } from "../core/budget/notices";
-import { unique } from "../core/collections";
 import type { Action } from "../core/events";
 import { fingerprint, hash } from "../core/hash";
 import { type Plan, unfinished } from "../core/plan/task";
@@ -34,8 +33,7 @@ async function questionAbout(
   isHeld: boolean,
 ): Promise<string | undefined> {
   if (action?.type !== "dispatch") return undefined;
-  const detections = await (await import("../core/privacy/scan")).detectSensitive(action.brief);
-  const kinds = unique(detections.filter((detection) => detection.class === "secret").map(({ kind }) => kind));
+  const kinds = await (await import("../core/privacy/scan")).kindsOfSureSecrets(action.brief);
   if (!kinds.length || (isHeld && !machine.store.claim(`held ${session} ${hash(action.brief)}`))) return undefined;
   return secretQuestion(kinds, isHeld);
 }

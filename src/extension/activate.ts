@@ -7,6 +7,7 @@ import { EngineClient } from "./engine-client";
 import { HandoffPreviews } from "./handoff-preview";
 import { showNotice } from "./notifications";
 import { PlanLenses } from "./plan-lenses";
+import { Reports } from "./reports";
 import { StatusItem } from "./status-item";
 import { Views } from "./views";
 
@@ -14,10 +15,15 @@ let engine: EngineClient | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   engine = new EngineClient(context);
-  const output = vscode.window.createOutputChannel("Leeway");
-  const app: App = { context, engine, output, views: new Views(context, engine), previews: new HandoffPreviews() };
+  const app: App = {
+    context,
+    engine,
+    reports: new Reports(),
+    views: new Views(context, engine),
+    previews: new HandoffPreviews(),
+  };
   context.subscriptions.push(
-    output,
+    app.reports,
     app.views,
     app.previews,
     new StatusItem(engine),

@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { EngineClient } from "./engine-client";
 import type { HandoffPreviews } from "./handoff-preview";
+import type { Reports } from "./reports";
 import type { Views } from "./views";
 
 /** What commands work with. */
@@ -9,5 +10,5 @@ export interface App {
   engine: EngineClient;
   views: Views;
   previews: HandoffPreviews;
-  output: vscode.OutputChannel;
+  reports: Reports;
 }

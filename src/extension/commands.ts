@@ -36,14 +36,22 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
   },
   dropPlan: ({ engine }) => engine.service.usePlan(undefined),
   stopDemo: ({ engine }) => engine.service.stopDemo(),
-  async showDiagnostics({ engine, output }) {
+  async showDiagnostics({ engine, reports }) {
     const remote = vscode.env.remoteName
       ? `\n\nThis is a remote window, so only the files of that machine are read.`
       : "";
-    output.replace(`${await engine.service.diagnostics()}${remote}\n`);
-    output.show();
+    await reports.show("Diagnostics", `${await engine.service.diagnostics()}${remote}`);
   },
 };
+
+const LONGEST_CAUSE = 300;
+
+async function showFailure(error: unknown): Promise<void> {
+  if (isInputError(error)) return void SHOW_MESSAGE.warning(`${error.message}.`);
+  // An unforeseen error may quote the text that caused it, and the editor logs errors.
+  const { safeLabel } = await import("../core/privacy/patterns");
+  void SHOW_MESSAGE.error(`Leeway failed: ${safeLabel(causeOf(error), LONGEST_CAUSE)}`);
+}
 
 export function registerCommands(app: App): vscode.Disposable[] {
   return Object.entries(COMMANDS).map(([name, run]) =>
@@ -51,9 +59,7 @@ export function registerCommands(app: App): vscode.Disposable[] {
       try {
         await run(app, ...(args as never[]));
       } catch (error) {
-        void (isInputError(error)
-          ? SHOW_MESSAGE.warning(`${error.message}.`)
-          : SHOW_MESSAGE.error(`Leeway failed: ${causeOf(error)}`));
+        await showFailure(error);
       }
     }),
   );

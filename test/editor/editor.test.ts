@@ -1,5 +1,5 @@
 // The packaged extension in a real editor. The tests share one window and run in order, as one user's day.
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import axe from "axe-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -17,6 +17,7 @@ const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 const textOf = (locator) =>
   eventually(async () => (await locator.allInnerTexts()).join("\n").replaceAll("\u00a0", " "));
 const clipboard = () => eventually(() => window.page.evaluate(() => navigator.clipboard.readText()));
+const report = () => textOf(window.page.locator(".editor-instance .view-lines"));
 const tab = (name) => sidebar.getByRole("tab", { name }).click();
 
 async function openFile(name) {
@@ -139,7 +140,27 @@ test("a task is routed, usage is exported and the diagnostics are shown", async 
   await eventually(() => home.read("shop/leeway-usage-by-model.csv")).toContain("claude-haiku-4-5,10,");
 
   await window.command("Leeway: Show Diagnostics");
-  await textOf(window.page.locator(".output-view .view-lines")).toMatch(/Problems|session here/);
+  await report().toMatch(/Problems|session here/);
+  await window.command("View: Close Editor");
+});
+
+test("a routed brief is shown redacted, and reaches no file", async () => {
+  await window.command("Leeway: Route a Task");
+  await window.type("What should the subagent do", "Migrate the zebra ledger with DB_PASS=Vq7mLx29tR");
+  await window.page
+    .locator(".quick-input-widget", { hasText: "A mistake would be costly" })
+    .getByRole("button", { name: "OK" })
+    .click();
+  await window.pick("INTERNAL");
+  await window.notification("Redact first").getByRole("button", { name: "Why?" }).click();
+  await report().toMatch(/zebra ledger with DB_PASS=\[redacted/);
+  await window.command("View: Close Editor");
+
+  const files = readdirSync(home.path, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  expect(files.some((path) => path.endsWith("exthost.log"))).toBe(true);
+  expect(files.filter((path) => readFileSync(path).includes("zebra ledger"))).toEqual([]);
 });
 
 test("connecting an agent shows the change first, and disconnecting undoes it", async () => {

@@ -1,7 +1,8 @@
 // Advice before a dispatch. It knows no ranking of models and never looks at a price.
 import { maxBy, unique } from "../collections";
 import { listed } from "../format";
-import { type Detection, redact } from "../privacy/patterns";
+import { type Detection, isSecret, isStrong } from "../privacy/detection";
+import { redact } from "../privacy/redact";
 import type { RouteRequest, Subtask } from "./request";
 import { classOf } from "./sensitivity";
 import {
@@ -40,8 +41,9 @@ export interface Environment {
 }
 
 export function advise(subtask: Subtask, detections: Detection[], { host, candidates, working }: Environment): Advice {
-  const sensitivity = classOf(detections, subtask.sensitivity ?? "INTERNAL") ?? "INTERNAL";
-  const found = listed(unique(detections.map(({ kind }) => kind)));
+  const sure = detections.filter(isStrong);
+  const sensitivity = classOf(sure, subtask.sensitivity ?? "INTERNAL") ?? "INTERNAL";
+  const found = listed(unique(sure.map(({ kind }) => kind)));
   const { tier, reason } = tierOf(subtask.task);
   const mode = host.mode ?? (candidates.length ? "EXPLICIT" : "INHERIT_ONLY");
   const reasons = [`The data is ${sensitivity}${found ? `; the brief holds: ${found}` : ""}.`, reason];
@@ -56,17 +58,14 @@ export function advise(subtask: Subtask, detections: Detection[], { host, candid
     check: checkFor(subtask.task, tier),
   } as const;
 
-  if (sensitivity === "RESTRICTED") {
-    // Where only the declaration says so, nothing is known about which words are restricted.
-    const redactedBrief = detections.some((each) => each.class === "secret")
-      ? redact(subtask.brief ?? "", detections)
-      : undefined;
-    return {
-      ...base,
-      action: "redact-first",
-      redactedBrief,
-      reasons: [...reasons, "Restricted data goes to no model. Take it out, then route the task again."],
-    };
+  // Where only the declaration says so, nothing is known about which words are restricted.
+  const redactedBrief = detections.some(isSecret) ? redact(subtask.brief ?? "", detections) : undefined;
+  if (sensitivity === "RESTRICTED" || redactedBrief) {
+    const next =
+      sensitivity === "RESTRICTED"
+        ? "Restricted data goes to no model. Take it out, then route the task again."
+        : "The brief may hold a secret, though the evidence is weak. Route the redacted brief, or reword that place.";
+    return { ...base, action: "redact-first", redactedBrief, reasons: [...reasons, next] };
   }
   const isWorking = ({ id }: Candidate): boolean => working.some((model) => isSameModel(id, model));
   const offered =

@@ -3,7 +3,8 @@ import { groupBy, sum } from "../collections";
 import { estimateTokens } from "../estimate/estimate";
 import { type Range, rangeAround } from "../estimate/range";
 import { range } from "../format";
-import { detectSensitive } from "../privacy/scan";
+import { redact } from "../privacy/redact";
+import { scannerFor } from "../privacy/scan";
 import { modelOf, type Session, subagentsOf } from "../session/session";
 import { addUsage, noUsage, type Usage } from "../usage";
 import { type Advice, advise, type Environment } from "./advice";
@@ -56,21 +57,19 @@ export async function answerRequest(request: RouteRequest, exposed: Exposed): Pr
       (model) => !lastFailed?.some((call) => call.model && isSameModel(call.model, model)),
     ),
   };
-  const route = async (subtask: Subtask): Promise<Advice> =>
-    advise(subtask, await detectSensitive(subtask.brief ?? ""), environment);
+  const scan = await scannerFor([request, ...(request.parts ?? [])].map(({ brief = "" }) => brief));
+  const route = (subtask: Subtask): Advice => advise(subtask, scan(subtask.brief ?? ""), environment);
   const sessionUsage = [...byModel].map(([model, own]) => ({
     model,
     usage: own.reduce((total, { usage }) => addUsage(total, usage), noUsage()),
   }));
-  const whole = await route(request);
+  const whole = route(request);
   if (!request.parts?.length) return { ...whole, sessionUsage };
 
-  const parts = await Promise.all(
-    request.parts.map(async (part) => ({
-      ...(await route({ ...part, sensitivity: part.sensitivity ?? whole.sensitivity })),
-      role: part.role ?? null,
-    })),
-  );
+  const parts = request.parts.map((part) => ({
+    ...route({ ...part, sensitivity: part.sensitivity ?? whole.sensitivity }),
+    role: part.role === undefined ? null : redact(part.role, scan(part.role)),
+  }));
   return { ...whole, parts, split: judgeSplit(request, parts), sessionUsage };
 }
 

@@ -3,7 +3,8 @@ import { estimateTokens } from "../estimate/estimate";
 import { familyOf } from "../estimate/family";
 import type { DispatchAction, EventOf, SessionEvent } from "../events";
 import { hash } from "../hash";
-import { type Detection, safeLabel } from "../privacy/patterns";
+import type { Detection } from "../privacy/detection";
+import { safeLabel } from "../privacy/patterns";
 import { typedText } from "../session/prompts";
 import { type Declaration, declarationsIn } from "./declaration";
 
@@ -13,6 +14,7 @@ export interface Dispatch extends Omit<DispatchAction, "type" | "brief"> {
   /** Held only until the engine has scanned it and filled in `detected`. */
   brief?: string;
   briefHash: number;
+  /** Only what there is strong evidence for, since the route log states it as a fact. */
   detected: Pick<Detection, "kind" | "class">[];
   parentModel?: string;
   declared?: Declaration;

@@ -1,8 +1,8 @@
-import type { Detection } from "../privacy/patterns";
+import { type Detection, isSecret } from "../privacy/detection";
 import { higherClass, type Sensitivity } from "./vocabulary";
 
 /** The higher of the declared class and what was detected. */
 export function classOf(detected: Pick<Detection, "class">[], declared?: Sensitivity): Sensitivity | undefined {
-  if (detected.some((detection) => detection.class === "secret")) return "RESTRICTED";
+  if (detected.some(isSecret)) return "RESTRICTED";
   return detected.length ? higherClass("CONFIDENTIAL", declared ?? "PUBLIC") : declared;
 }

@@ -3,8 +3,9 @@ import { capitalise, usage } from "../format";
 import type { Advice } from "./advice";
 import type { Answer } from "./advisor";
 
-export function adviceHeadline({ action, model, preset, tier }: Advice): string {
-  if (action === "redact-first") return "Redact first: this brief may go to no model";
+export function adviceHeadline({ action, model, preset, tier, sensitivity }: Advice): string {
+  if (action === "redact-first")
+    return `Redact first: this brief ${sensitivity === "RESTRICTED" ? "may go to no model" : "may hold a secret"}`;
   if (action === "escalate") return "Escalate: no available model may take this";
   return `Dispatch to ${model ?? "the host’s default model"}${preset ? ` as ${preset}` : ""}, as a ${tier} task`;
 }

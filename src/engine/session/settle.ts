@@ -1,7 +1,9 @@
 // The fold is synchronous and loads no large library. It leaves briefs and plans as text; here they are dealt with and dropped.
 import { isInputError } from "../../core/errors";
 import type { Task } from "../../core/plan/task";
-import { redact, safeLabel } from "../../core/privacy/patterns";
+import { isStrong } from "../../core/privacy/detection";
+import { safeLabel } from "../../core/privacy/patterns";
+import { redact } from "../../core/privacy/redact";
 import type { Transcript } from "../../core/session/transcript";
 
 export async function parsePlan(markdown: string): Promise<Task[]> {
@@ -20,10 +22,12 @@ export async function settle({ main, subagents, conversation }: Transcript): Pro
   }
   for (const dispatch of [main, ...subagents].flatMap(({ dispatches }) => dispatches.calls)) {
     if (dispatch.brief === undefined) continue;
-    const { detectSensitive } = await import("../../core/privacy/scan");
-    dispatch.detected = (await detectSensitive(dispatch.brief)).map(({ kind, class: type }) => ({ kind, class: type }));
-    if (dispatch.detected.length)
-      dispatch.label = safeLabel(redact(dispatch.label, await detectSensitive(dispatch.label)));
+    const { brief, label } = dispatch;
+    const scan = await (await import("../../core/privacy/scan")).scannerFor([brief, label]);
+    dispatch.detected = scan(brief)
+      .filter(isStrong)
+      .map(({ kind, class: type }) => ({ kind, class: type }));
+    dispatch.label = safeLabel(redact(label, scan(label)));
     dispatch.brief = undefined;
   }
 }

@@ -6,7 +6,7 @@ import { checkText, verdictLine } from "../../core/text-report";
 import type { App } from "../app";
 import { SHOW_MESSAGE } from "../notifications";
 
-export async function checkSession({ engine, output }: App): Promise<void> {
+export async function checkSession({ engine, reports }: App): Promise<void> {
   const known = await engine.service.ask({});
   const signals = known.context ? undefined : await tickSignals();
   if (!known.context && !signals) return;
@@ -25,12 +25,12 @@ export async function checkSession({ engine, output }: App): Promise<void> {
   if (typed === undefined) return;
 
   const check = await engine.service.ask({ signals, tasks: typed.trim() === planned ? undefined : Number(typed) });
-  output.replace(`${checkText(check, engine.status?.session ?? null, Date.now())}\n`);
+  const report = checkText(check, engine.status?.session ?? null, Date.now());
   const choices = [...(check.newSession && known.context ? ["Hand Off"] : []), "Full Report"];
   const severity = /^(go|caution|unknown)$/.test(check.verdict) ? "information" : "warning";
   void SHOW_MESSAGE[severity](verdictLine(check), ...choices).then((choice) => {
     if (choice === "Hand Off") void vscode.commands.executeCommand("leeway.handOff");
-    if (choice === "Full Report") output.show();
+    if (choice === "Full Report") void reports.show("Session Check", report);
   });
 }
 

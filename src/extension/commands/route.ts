@@ -31,7 +31,7 @@ const DATA: Record<Sensitivity, string> = {
   RESTRICTED: "keys, credentials, identity numbers",
 };
 
-export async function routeTask({ engine, output }: App): Promise<void> {
+export async function routeTask({ engine, reports }: App): Promise<void> {
   const brief = await vscode.window.showInputBox({
     title,
     prompt: "What should the subagent do? It is scanned on this machine and not kept.",
@@ -68,13 +68,12 @@ export async function routeTask({ engine, output }: App): Promise<void> {
       : undefined,
   };
   const answer = await engine.service.route(request, await editorModels());
-  output.replace(`${textSections(answerSections(answer))}\n`);
   const choices = [...(answer.redactedBrief ? ["Copy Redacted Brief"] : []), "Why?"];
   void SHOW_MESSAGE[answer.action === "dispatch" ? "information" : "warning"](
     `${adviceHeadline(answer)}.`,
     ...choices,
   ).then((choice) => {
-    if (choice === "Why?") output.show();
+    if (choice === "Why?") void reports.show("Routing Advice", textSections(answerSections(answer)));
     else if (choice) void vscode.env.clipboard.writeText(answer.redactedBrief ?? "");
   });
 }

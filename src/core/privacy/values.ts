@@ -1,0 +1,64 @@
+// Where a value ends. Any punctuation may be part of it, so only quotes, spaces and a next field end it.
+import { anyOf, lineBefore, sequence } from "./expressions";
+
+export interface Value {
+  text: string;
+  start: number;
+  /** The mark around it, or nothing. */
+  quote: string;
+}
+
+const OPENING_QUOTE = /(?:[bfru$](?=["']))?("""|'''|\\?["']|[`“‘])/y;
+const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’" };
+const LONGEST_QUOTED = 2000;
+
+const NEXT_FIELD = anyOf(/[;&](?:[A-Za-z][a-z_]{3,30}(?: ?[A-Z][A-Za-z]{1,20}){0,3}|[Uu]id|UID|ssl|db)=/, /&&/);
+const BARE_END = sequence([anyOf(/[\s，。；]/, NEXT_FIELD, /<\/[A-Za-z]{3}/, /\\n(?:\\n|[A-Z_]{3})/, "$")], "g");
+const QUOTE_BEFORE_BREAK = /\\?["'](?=$|[,;.:)\]}>|&*`])|`/g;
+const SENTENCE_MARKS = ".,;:\"'`\\";
+const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{", ">": "<" };
+
+export const valueAt = (text: string, place: number): Value => quotedAt(text, place) ?? bareAt(text, place);
+
+function quotedAt(text: string, place: number): Value | undefined {
+  OPENING_QUOTE.lastIndex = place;
+  const quote = OPENING_QUOTE.exec(text)?.[1];
+  if (!quote) return undefined;
+  const start = OPENING_QUOTE.lastIndex;
+  const closing = CLOSING_QUOTES[quote] ?? quote;
+  const limit = Math.min(text.length, start + LONGEST_QUOTED);
+  let end = start;
+  for (; end < limit && (text[end] !== "\n" || quote.length === 3); end++) {
+    if (text.startsWith(closing + closing, end) && quote === "'" && end > start) end++;
+    else if (text.startsWith(closing, end)) return { text: text.slice(start, end), start, quote };
+    else if (text[end] === "\\") end++;
+  }
+  // The closing mark may have been cut off, or this one may have closed an earlier string.
+  return /\w/.test(text.charAt(start)) ? { ...bareAt(text, start), quote } : { text: "", start, quote };
+}
+
+function bareAt(text: string, start: number): Value {
+  BARE_END.lastIndex = start;
+  const word = text.slice(start, BARE_END.exec(text)?.index);
+  const before = lineBefore(text, start, 200);
+  const enclosing = [...word.matchAll(QUOTE_BEFORE_BREAK)].find(([mark]) => before.includes(mark));
+  return { text: withoutClosingMarks(word.slice(0, enclosing?.index)), start, quote: "" };
+}
+
+function withoutClosingMarks(word: string): string {
+  const unopened = Object.entries(OPENERS).flatMap(([closer, opener]) => (word.includes(opener) ? [] : [closer]));
+  let end = word.length;
+  while (end && (SENTENCE_MARKS.includes(word.charAt(end - 1)) || unopened.includes(word.charAt(end - 1)))) end--;
+  return word.slice(0, end);
+}
+
+export const endOf = ({ start, text }: Value): number => start + text.length;
+
+const WORDS_TO_CLAUSE_END = /[\p{L}\d-]{1,30}(?: [\p{L}\d-]{1,30}){0,23}(?=[ \t]{0,8}(?:$|[\r\n#]|[.,;!)"'`](?!\w)))/uy;
+
+/** A value without quotes together with the words after it, if they finish a line or a clause. */
+export function clauseAt(text: string, start: number): Value | undefined {
+  WORDS_TO_CLAUSE_END.lastIndex = start;
+  const words = WORDS_TO_CLAUSE_END.exec(text)?.[0];
+  return words === undefined ? undefined : { text: words, start, quote: "" };
+}

@@ -1,0 +1,100 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { isSecret, isStrongSecret } from "../../src/core/privacy/detection";
+import { detectByPattern, safeLabel } from "../../src/core/privacy/patterns";
+import { redact } from "../../src/core/privacy/redact";
+import { detectSensitive } from "../../src/core/privacy/scan";
+import { DOUBTFUL, HARMLESS, marked, SURE, unmarked } from "../support/secret-lines";
+
+async function check(text) {
+  const secrets = (await detectSensitive(text)).filter(isSecret);
+  const redacted = redact(text, secrets).replace(/\[redacted [^\]]+\]/g, "[redacted]");
+  return { held: secrets.some(isStrongSecret), redacted };
+}
+
+test.each(SURE)("held and redacted: %s", async (line) => {
+  expect(await check(unmarked(line))).toEqual({ held: true, redacted: marked(line) });
+});
+
+test.each(DOUBTFUL)("only redacted: %s", async (line) => {
+  expect(await check(unmarked(line))).toEqual({ held: false, redacted: marked(line) });
+});
+
+test.each([...HARMLESS, `The manual's key is AKIA${"IOSFODNN7EXAMPLE"}`])("left alone: %s", async (line) => {
+  expect(await check(line)).toEqual({ held: false, redacted: line });
+});
+
+test("a private key goes whole, and the words after it stay", async () => {
+  const fence = (word) => `-----${word} RSA PRIVATE ${"KEY"}-----`;
+  const key = [fence("BEGIN"), "MIIq7Lx29tRw".repeat(5), "Zk3Lq9Xw2Vb7".repeat(5), "Ab3=", fence("END")].join("\n");
+  expect(await check(`Use\n${key}\nto log in`)).toEqual({ held: true, redacted: "Use\n[redacted]\nto log in" });
+});
+
+test("a key that only secretlint knows is found, however far into a text", async () => {
+  const key = ["lin", "api", "Zk3Lq9Xw2Vb7Nm4Rt8Yp1Cs6Dg5Hj0AeUiOw41Kd"].join("_");
+  expect(detectByPattern(`Use ${key}`)).toEqual([]);
+  for (const opening of ["Use ", "and ".repeat(3995), "and ".repeat(9000)])
+    expect(await check(`${opening}${key} now`)).toEqual({ held: true, redacted: `${opening}[redacted] now` });
+});
+
+test("no part of a planted value survives, wherever it is repeated", async () => {
+  const run = (characters, minLength, maxLength) =>
+    fc.string({ unit: fc.constantFrom(...characters), minLength, maxLength });
+  const chunk = fc
+    .tuple(run("!#$%&()*+,-./:;<=>?@[]^_{|}~", 0, 1), run("QZJVW", 1, 1), run("2346789", 1, 2), run("qzjvw", 1, 2))
+    .map((parts) => parts.join(""));
+  const values = fc.array(chunk, { minLength: 3, maxLength: 6 }).map((chunks) => chunks.join(""));
+  const forms = fc.constantFrom(
+    "DB_PASS=§",
+    "password: §",
+    '{"clientSecret": "§"}',
+    "api_key = '§'",
+    "The password is §.",
+    "mysql -u root -p§ shop",
+    "curl -u ada:§ localhost",
+    "deploy --token § --force",
+    "sshpass -p '§' ssh host",
+    "redis-cli -a § ping",
+  );
+  await fc.assert(
+    fc.asyncProperty(values, forms, async (value, form) => {
+      const { redacted } = await check(`Try § first.\n${form}\nThen (§) again.`.replaceAll("§", () => value));
+      expect(redacted).not.toMatch(/[QZJVW]\d|\d[qzjvw]/);
+    }),
+    { seed: 12, numRuns: 1500 },
+  );
+});
+
+describe("labels", () => {
+  test.each([
+    ["Mail ada@shop.test or call +44 20 7946 0958", "Mail [redacted e-mail address] or call [redacted phone number]"],
+    ["Type Vq7mLx29, as in DB_PASS=Vq7mLx29", "Type [redacted credential], as in DB_PASS=[redacted credential]"],
+    ["Add password: string to the form", "Add password: string to the form"],
+  ])("%s", (text, label) => expect(safeLabel(text, 80)).toBe(label));
+});
+
+test.each([
+  "a",
+  "1",
+  " ",
+  "pass",
+  "password=",
+  'password="',
+  "password: a ",
+  "token is for ",
+  "mysql ",
+  "curl -u ",
+  "echo ",
+  "://a:",
+  "eyJ-",
+  "sk-",
+  "a.a@",
+  "-----BEGIN PRIVATE KEY-----",
+  "DB_PASS=Vq7mLx§ ",
+  `lin_api_${"Zk3Lq9Xw".repeat(4)}§ `,
+])("400 KB of %j is scanned in moments", async (unit) => {
+  const text = Array.from({ length: 400_000 / unit.length }, (_, index) => unit.replace("§", index)).join("");
+  const before = process.cpuUsage();
+  await detectSensitive(text);
+  expect(process.cpuUsage(before).user / 1e6).toBeLessThan(3);
+});

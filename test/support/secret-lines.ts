@@ -1,0 +1,87 @@
+// Made-up lines for the secret check. In a line that holds a secret, «these marks» stand around it.
+const lines = (text) => text.trim().split("\n");
+
+export const unmarked = (line) => line.replace(/[«»]/g, "");
+export const marked = (line) => line.replace(/«.*?»/g, "[redacted]");
+
+export const SURE = lines(String.raw`
+DB_PASS=«Tr0ub4dor3»
+export PGPASSWORD=«sunflower»
+SECRET_KEY_BASE=«django8x7w6v5u4t3s»
+Use password=«hunter2222»
+password = "«k9(Lm2#xQ7»"
+password=«k9(Lm2#xQ7»
+password=«ab,cd;9x,Zq» and then restart
+the password is «$ummer2027!»
+password: «correcthorsebattery»
+password: «correct-horse-battery»
+My passphrase is «maple river orbit candle».
+{"db": {"password": "«it's \"4\" me, ok»", "port": 5432}}
+client_secret = '«$uperb9Owl»'
+const apiKey: string = "«9fKq2LmZx81PvB7w»";
+my Datadog key is «9f86d081884c7d659a2feaa0c55ad015»
+The password for the staging database is «Wint3r#Lake».
+<password>«Zx81kPq2m»</password>
+mysql -u root -p«S3cr3tPw9» prod
+mysqldump -h db.example.com -p'«two words 9»' shop
+curl -u admin:«Zx81kPq2m» https://api.test/x
+curl --user "ci:«p@ss:w0rd,x»" https://api.test/x
+curl -H "X-Api-Key: «7hGk29LqPz0w»" https://api.test/x
+curl -H 'Authorization: Bearer «7hGk29LqPz0wMn45Rt»' https://api.test/x
+deploy --token «a81Kd93mQz7x» --force
+deploy --password=«(Xk9#2mQ» --force
+sshpass -p «Rk4!vvq82» ssh -p 2222 deploy@host
+docker login -u ci -p «Rk4vvq82z» registry.test
+echo "«Rk4vvq82z»" | docker login -u ci --password-stdin
+redis-cli -h cache -a «Rk4vvq82z» ping
+postgres://app:«p@ss/W0rd9»@db.internal:5432/shop
+Server=db;User Id=sa;Password=«Rk4vvq82z»;Database=shop
+https://api.test/v1?access_token=«7hGk29LqPz0w»&page=2
+CREATE USER app IDENTIFIED BY '«Rk4vvq82z»';
+Log in as ada with password «Rk4vvq82z», then type «Rk4vvq82z» again
+Charge card «4539 1488 0343 6467»
+`);
+
+export const DOUBTFUL = lines(String.raw`
+password: «sunflower»
+The password is «marmalade».
+key: «9f86d081884c7d659a2feaa0c55ad015»
+Fixture: { password: "«hunter2222»" }
+`);
+
+export const HARMLESS = lines(String.raw`
+Review commit 3f2a9c1d4e5b6a7980f1e2d3c4b5a69788796a5b and session 550e8400-e29b-41d4-a716-446655440000
+Read the key from process.env.OPENAI_API_KEY; see .env.example (API_KEY=your-key-here)
+Tests use DATABASE_URL=postgres://postgres:postgres@localhost:5432/test
+The refresh token is undefined after logout
+Return 401 when the token is expired.) Then add a test
+The token is base64-encoded; decode it in auth.ts
+The password is hashed using bcrypt.
+The password is required.
+login(email: string, password: string)
+fn login(password: &str, secret: Vec<u8>, token: Option<String>)
+secret: Uint8Array
+Add the label password: "Password" to locales/en.json
+{ "password": "Must be at least 8 characters" }
+The lexer should emit { token: "IDENTIFIER" } for names
+Run docker run -v $PWD:/workspace -p 8080:80 -u 1000:1000 node:20
+const token = req.headers.authorization?.slice(7)
+const password = await hashPassword(input)
+connect(password=db_password,host=db_host)
+password = getpass("Password: ")
+Use api_key=settings.OPENAI_API_KEY and secret_key = SECRET_KEY_V2
+In the Stripe test use card 4242 4242 4242 4242
+{ email: "a@example.com", password: "password123" }
+Support Basic authentication/authorization in the proxy
+Read npm_package_devDependencies_v2 from the environment
+Use eos_token="</s>" and pad_token = "<|endoftext|>"
+Pass cancellationToken: CancellationToken) through the handlers
+GITHUB_TOKEN=$GH_TOKEN and DB_PASS=$(cat /run/secrets/db) and PASSWORD=<your password>
+Why it fails when token === undefined or token==null
+Password: 8-64 characters, at least one digit
+Add a --password option to the command, and a --token TOKEN option
+mysql -u root -p shop
+curl -u "$USER:$PASSWORD" http://localhost:3000/users/@me
+PASSWORD_FILE=/run/secrets/db MAX_TOKENS=4096 passed=12345678
+A key starts with -----BEGIN PRIVATE KEY----- and then its body follows
+`);
