@@ -39,17 +39,22 @@ Server=db;User Id=sa;Password=«Rk4vvq82z»;Database=shop
 https://api.test/v1?access_token=«7hGk29LqPz0w»&page=2
 CREATE USER app IDENTIFIED BY '«Rk4vvq82z»';
 Log in as ada with password «Rk4vvq82z», then type «Rk4vvq82z» again
+use «Hq82!mzPa» as the password
+the PIN code is «482913»
+sshpass -p«Lm29xQz7» scp a.txt host:
 Charge card «4539 1488 0343 6467»
 `);
 
-export const DOUBTFUL = lines(String.raw`
+export const DOUBTFUL = lines(`
+git clone https://«4be1a07c93d25f68e0b1c7a9d3f45e21»@git.test/a.git
 password: «sunflower»
 The password is «marmalade».
 key: «9f86d081884c7d659a2feaa0c55ad015»
 Fixture: { password: "«hunter2222»" }
 `);
 
-export const HARMLESS = lines(String.raw`
+export const HARMLESS = lines(`
+Pin react@18.3.1 and send credentials: "same-origin"
 Review commit 3f2a9c1d4e5b6a7980f1e2d3c4b5a69788796a5b and session 550e8400-e29b-41d4-a716-446655440000
 Read the key from process.env.OPENAI_API_KEY; see .env.example (API_KEY=your-key-here)
 Tests use DATABASE_URL=postgres://postgres:postgres@localhost:5432/test

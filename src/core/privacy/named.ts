@@ -19,7 +19,7 @@ const SIGN = anyOf(
   /[：是]/,
 );
 const VALUE_FIELD = /["']?,?\s{1,40}["']?value["']?\s?[:=] ?/;
-const OWNER = /(?: (?:for|of|on|to)(?: [\w@.'’-]{1,40}){1,4}?)?/;
+const OWNER = /(?: code)?(?: (?:for|of|on|to)(?: [\w@.'’-]{1,40}){1,4}?)?/;
 const VERB = /(?: (?:is|was)(?: now| still| set to| changed to)?| (?:should|will) be| to| as):?/;
 const NEXT_LINE = /(?: is)?(?::| =) ?[|>]?-?\r?\n{1,2}(?:```\w{0,10}\n)?[ \t]{0,40}(?=\S{1,300}(?:\r?\n|$))/;
 
@@ -85,6 +85,7 @@ function credentialIn(text: string, word: Value, role: Role, form: Form): Creden
   AUTHORIZATION_SCHEME.lastIndex = word.start;
   if (AUTHORIZATION_SCHEME.test(text))
     return judged(valueAt(text, AUTHORIZATION_SCHEME.lastIndex), "token", "assigned");
+  if (form === "adjacent" && !word.quote && word.text.startsWith("-")) return undefined;
   if (word.quote || shapeOf(word.text) !== "words") return judged(word, role, form);
 
   if (form === "literal") return judgedArgument(text, word, role);

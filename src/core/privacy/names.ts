@@ -38,6 +38,8 @@ function roleOfWord(word: string, qualifier: string, isCompound: boolean): Role 
 /** `wordBefore` qualifies a name of one word, as in prose. */
 export function roleOf(name: string, wordBefore: string): Role | undefined {
   if (/密码|口令|密钥/.test(name)) return "password";
+  // In capitals it is a code; otherwise it is what one does to a version.
+  if (/^pin$/i.test(name)) return name === "PIN" ? "password" : undefined;
   const words = wordsOf(name).filter((word) => !TRAILERS.has(word) && !/^\d/.test(word));
   const isCompound = words.length > 1;
   const roles = words.map((word, index) => roleOfWord(word, words[index - 1] ?? wordBefore.toLowerCase(), isCompound));

@@ -3,6 +3,7 @@ import type { Detection } from "./detection";
 import { evidenceOf, type Form } from "./evidence";
 import { anyOf, sequence } from "./expressions";
 import type { Role } from "./names";
+import { isPlaceholder, isRandom } from "./shapes";
 import { endOf, type Value, valueAt } from "./values";
 
 interface Place {
@@ -45,17 +46,34 @@ const PLACES: Place[] = [
   { kind: "credential", before: /(?:auth ?= ?|BasicAuth|\.login)\(["'][^"'\n]{1,80}["'], ?(?=["'])/g },
   {
     kind: "credential",
-    before: /\b(?:login|credentials|creds)(?: are| is|:) [\w.@-]{1,60} ?[/:] ?/gi,
+    before: /\b(?:login|credentials|creds)(?: are| is| with| as|:) [\w.@-]{1,60} ?[/:] ?/gi,
     form: "adjacent",
   },
+  {
+    kind: "credential",
+    before: /\b(?:use|using|with|enter|type) (?=\S{4,200} (?:as|for) (?:\w{1,20} ){0,2}password\b)/gi,
+    form: "adjacent",
+  },
+  { kind: "credential", before: /\bvault login /g, role: "token", form: "adjacent" },
   { kind: "bearer token", before: /\b(?:Bearer|Basic) /g, role: "token", form: "adjacent" },
 ];
 
 /** The password reaches to the last `@` before the host, since people paste it without escaping. */
 const URL_PASSWORD = /:\/\/([^\s:/]{0,100}):(?!\d{1,5}[/?])([^\s"`]{1,200})@(?=[\w[$<{])/g;
 
+const URL_TOKEN = /:\/\/([\w-]{20,200})(?::x-oauth-basic)?@/g;
+
 export function detectPositional(text: string): Detection[] {
-  return [...PLACES.flatMap((place) => detectAt(place, text)), ...detectInUrls(text)];
+  return [...PLACES.flatMap((place) => detectAt(place, text)), ...detectInUrls(text), ...detectUrlTokens(text)];
+}
+
+function detectUrlTokens(text: string): Detection[] {
+  return [...text.matchAll(URL_TOKEN)].flatMap(({ index, 1: user = "" }): Detection[] => {
+    const start = index + "://".length;
+    if (!isRandom(user) || isPlaceholder(user)) return [];
+    // Some services put a public key in this place.
+    return [{ kind: "credential", class: "secret", evidence: "weak", start, end: start + user.length }];
+  });
 }
 
 function detectAt({ kind, before, afterUser, role = "password", form = "literal" }: Place, text: string): Detection[] {

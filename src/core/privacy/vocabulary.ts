@@ -28,7 +28,7 @@ export const DESCRIBING_WORDS = wordSet(`
   right bad good ok okay fine weak strong short long same different sent kept shown read written gone lost stale secure
   insecure safe unsafe plain plaintext cleartext clear public private random unique sensitive hash bcrypt argon scrypt
   field input label prompt reset forgot confirm enter type minimum maximum min max least characters chars digits length
-  await async function func lambda return self this env environment variable file stdin vault keychain inherit include omit
+  await async function func lambda return self this env environment variable file stdin vault keychain inherit include omit origin
   auto error fail fails failure see use below above here elsewhere later case mismatch match matches check login policy
   manager rotation arg args argument flag option param parameter data config unchanged known given broken`);
 
