@@ -12,7 +12,14 @@ async function check(text) {
   return { held: secrets.some(isStrongSecret), redacted };
 }
 
-test.each(SURE)("held and redacted: %s", async (line) => {
+const OVER_LINES = [
+  "- name: DB_PASSWORD\n  value: «Vq7mLx29»\n",
+  "password: |\n  «Vq7mLx29»\nport: 5432",
+  "DB_PASS=«Vq7mLx29»\r\nDB_HOST=db",
+  "mysql -u root \\\n  -p«Vq7mLx29» shop",
+];
+
+test.each([...SURE, ...OVER_LINES])("held and redacted: %s", async (line) => {
   expect(await check(unmarked(line))).toEqual({ held: true, redacted: marked(line) });
 });
 
