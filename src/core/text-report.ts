@@ -8,7 +8,7 @@ export function textSections(sections: Section[]): string {
   const blocks = sections
     .filter(({ lines }) => lines.length)
     .map(({ title, lines }) => {
-      const width = Math.max(...lines.map(({ label }) => label.length));
+      const width = lines.reduce((widest, { label }) => Math.max(widest, label.length), 0);
       return [
         oneLine(title),
         ...lines.map(({ label, text }) => `  ${width ? `${oneLine(label).padEnd(width)}  ` : ""}${oneLine(text)}`),

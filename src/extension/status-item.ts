@@ -61,7 +61,7 @@ function tooltipOf({ headline, advice, reasons, meters, session, problems }: Sta
     `**${headline}.** ${escapeMarkdown(`${reasons.join(" ")} ${advice}`)}`,
     markdownLines(meters.map(({ label, value, detail }) => ({ label, text: `${value} · ${detail}` }))),
     session && escapeMarkdown(`${session.agent} · ${session.title}`),
-    problems && `${plural(problems, "file")} could not be read in full. The sidebar says why.`,
+    problems && `Leeway has a note on ${plural(problems, "file")}, in the sidebar.`,
   ]
     .filter(Boolean)
     .join("\n\n");

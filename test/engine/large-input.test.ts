@@ -113,3 +113,14 @@ test("subagents nested too deep in one record cost that record alone", async () 
   expect(after.session.transcript.subagents.length).toBeLessThan(100);
   expect(after.problems).toHaveLength(1);
 });
+
+test("subagents nested thousands deep are all listed", async () => {
+  const home = new Home();
+  const log = new ClaudeLog(home).prompt("Fix");
+  for (let depth = 1; depth <= 5000; depth++) {
+    log.call("Agent", { description: "Look", prompt: "Look" }).result("", { toolUseResult: { agentId: `a${depth}` } });
+    log.common = { isSidechain: true, agentId: `a${depth}` };
+  }
+  log.save();
+  expect((await home.look()).routes.at(-1).depth).toBe(5000);
+});

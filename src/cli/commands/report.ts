@@ -59,6 +59,8 @@ function reportText(report: SessionReport): string {
   ].join("\n\n");
 }
 
+const DEEPEST_INDENT = 8;
+
 function routeLines(route: Route): { label: string; text: string }[] {
   const facts = [
     route.actualModel ?? `asked for ${route.requestedModel ?? "no model"}`,
@@ -68,7 +70,7 @@ function routeLines(route: Route): { label: string; text: string }[] {
     route.durationMs && duration(route.durationMs),
   ];
   return [
-    { label: `${"↳ ".repeat(route.depth - 1)}${clip(route.task, 36)}`, text: facts.filter(Boolean).join(" · ") },
+    { label: `${"↳ ".repeat(Math.min(route.depth - 1, DEEPEST_INDENT))}${clip(route.task, 36)}`, text: facts.filter(Boolean).join(" · ") },
     ...route.findings.map(({ text }) => ({ label: "", text: `! ${text}` })),
   ];
 }

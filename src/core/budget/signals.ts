@@ -1,4 +1,5 @@
 // The last resort for knowing the context: adding up what typically fills it.
+import { isPlanPath } from "../plan/tracking";
 import { sum } from "../collections";
 import type { Range } from "../estimate/range";
 import type { Action, EventOf } from "../events";
@@ -55,7 +56,7 @@ export function noteCall(counts: SignalCounts, call: Call, action: Action): void
   const path = call.paths?.[0];
   if (call.type === "dispatch") counts.subagentsThisTurn++;
   if (call.exploring) counts.explorations++;
-  if (action.type === "edit" && /plan.*\.md$/i.test(path ?? "") && isLarge(action.content ?? ""))
+  if (action.type === "edit" && path && isPlanPath(path) && isLarge(action.content ?? ""))
     counts.largePlanPath = path;
   if (call.type === "read" && path === counts.largePlanPath) counts.planReadBack = true;
 }

@@ -8,7 +8,7 @@ import type { Entry } from "./entry";
 const lookUp = (model: string, time?: number): ReturnType<typeof calcPrice> =>
   calcPrice(
     {},
-    model.replace(/^.*\/|\[.*\]$/g, "").replace(/^(claude-.*\d)\.(\d)/, "$1-$2"),
+    model.replace(/^.*\/|\[[^[]*\]$/g, "").replace(/^(claude-.*\d)\.(\d)/, "$1-$2"),
     time ? { timestamp: new Date(time) } : undefined,
   );
 

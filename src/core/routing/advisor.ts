@@ -3,7 +3,8 @@ import { groupBy, sum } from "../collections";
 import { estimateTokens } from "../estimate/estimate";
 import { type Range, rangeAround } from "../estimate/range";
 import { range } from "../format";
-import { detectSensitive } from "../privacy/scan";
+import { redact } from "../privacy/redact";
+import { scannerFor } from "../privacy/scan";
 import { modelOf, type Session, subagentsOf } from "../session/session";
 import { addUsage, noUsage, type Usage } from "../usage";
 import { type Advice, advise, type Environment } from "./advice";
@@ -46,31 +47,28 @@ export async function answerRequest(request: RouteRequest, exposed: Exposed): Pr
     ? [session.transcript.main, ...subagentsOf(session)].flatMap((thread) => thread.responses)
     : [];
   const byModel = groupBy(responses, ({ model }) => model);
-  const lastFailed = session?.transcript.main.dispatches.calls.filter(
-    (call, _, calls) => call.outcome === "failed" && call === calls.findLast(({ model }) => model === call.model),
-  );
+  const lastCalls = new Map(session?.transcript.main.dispatches.calls.map((call) => [call.model, call]));
+  const lastFailed = [...lastCalls.values()].filter(({ outcome }) => outcome === "failed");
   const environment: Environment = {
     host: { default: session && modelOf(session), ...request.host },
     candidates: candidatesOf(request, exposed),
     working: [...byModel.keys()].filter(
-      (model) => !lastFailed?.some((call) => call.model && isSameModel(call.model, model)),
+      (model) => !lastFailed.some((call) => call.model && isSameModel(call.model, model)),
     ),
   };
-  const route = async (subtask: Subtask): Promise<Advice> =>
-    advise(subtask, await detectSensitive(subtask.brief ?? ""), environment);
+  const scan = await scannerFor([request, ...(request.parts ?? [])].map(({ brief = "" }) => brief));
+  const route = (subtask: Subtask): Advice => advise(subtask, scan(subtask.brief ?? ""), environment);
   const sessionUsage = [...byModel].map(([model, own]) => ({
     model,
     usage: own.reduce((total, { usage }) => addUsage(total, usage), noUsage()),
   }));
-  const whole = await route(request);
+  const whole = route(request);
   if (!request.parts?.length) return { ...whole, sessionUsage };
 
-  const parts = await Promise.all(
-    request.parts.map(async (part) => ({
-      ...(await route({ ...part, sensitivity: part.sensitivity ?? whole.sensitivity })),
-      role: part.role ?? null,
-    })),
-  );
+  const parts = request.parts.map((part) => ({
+    ...route({ ...part, sensitivity: part.sensitivity ?? whole.sensitivity }),
+    role: part.role === undefined ? null : redact(part.role, scan(part.role)),
+  }));
   return { ...whole, parts, split: judgeSplit(request, parts), sessionUsage };
 }
 

@@ -1,5 +1,5 @@
 // The audit: one ROUTE_DECISION record for each dispatch found in a session.
-import { unique } from "../collections";
+import { groupBy, unique } from "../collections";
 import { type Range, rangeAround } from "../estimate/range";
 import { listed } from "../format";
 import { isWorking, type Session, subagentsOf, transcriptsOf } from "../session/session";
@@ -77,24 +77,30 @@ export function routesOf(session: Session, facts: RoutingFacts): Route[] {
   const ends = new Map(logs.flatMap((log) => log.ends).map((end) => [end.child, end]));
   const linked = new Set([...starts.values()].map(({ child }) => child));
 
-  const visit = (thread: Thread, parent?: Route): Route[] =>
-    thread.dispatches.calls.flatMap((dispatch) => {
-      const start = starts.get(dispatch.call) ?? {};
-      const child = start.child
-        ? unclaimed.get(start.child)
-        : [...unclaimed.values()].find(
-            ({ id, firstPromptHash }) => !linked.has(id) && firstPromptHash === dispatch.briefHash,
-          );
-      if (dispatch.outcome === "failed" && !child) return [];
-      if (child) unclaimed.delete(child.id);
-      const route = describe(
-        { dispatch, start, child, end: ends.get(child?.id ?? start.child ?? ""), parent },
-        thread,
-        facts,
-      );
-      return [route, ...(child ? visit(child, route) : [])];
-    });
-  return visit(session.transcript.main);
+  const routes: Route[] = [];
+  // A stack in place of recursion, since a log can nest subagents to any depth.
+  const waiting: { dispatch: Dispatch; caller: Thread; parent?: Route }[] = [];
+  const enter = (caller: Thread, parent?: Route): void => {
+    for (const dispatch of caller.dispatches.calls.toReversed()) waiting.push({ dispatch, caller, parent });
+  };
+  const unlinked = groupBy(
+    subagents.filter(({ id }) => !linked.has(id)),
+    ({ firstPromptHash }) => String(firstPromptHash),
+  );
+  enter(session.transcript.main);
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    const { dispatch, caller, parent } = next;
+    const start = starts.get(dispatch.call) ?? {};
+    const child = start.child ? unclaimed.get(start.child) : unlinked.get(String(dispatch.briefHash))?.shift();
+    if (dispatch.outcome === "failed" && !child) continue;
+    const end = ends.get(child?.id ?? start.child ?? "");
+    const route = describe({ dispatch, start, child, end, parent }, caller, facts);
+    routes.push(route);
+    if (!child) continue;
+    unclaimed.delete(child.id);
+    enter(child, route);
+  }
+  return routes;
 }
 
 interface Start {

@@ -36,7 +36,7 @@ export function isCleared({ clearance = "INTERNAL" }: Pick<Candidate, "clearance
 const bareId = (model: string): string =>
   model
     .toLowerCase()
-    .replace(/^.*\/|^(\w+\.)?anthropic\.|\[.*\]$|:\w+$/g, "")
+    .replace(/^.*\/|^(\w+\.)?anthropic\.|\[[^[]*\]$|:\w+$/g, "")
     .replace(/[-@](\d{8}|\d{4}-\d\d-\d\d|latest)(-v\d)?$/, "");
 
 /** Whether `actual` is the model that `requested` names, by id or by a one-word alias such as "haiku". */
