@@ -70,7 +70,10 @@ function routeLines(route: Route): { label: string; text: string }[] {
     route.durationMs && duration(route.durationMs),
   ];
   return [
-    { label: `${"↳ ".repeat(Math.min(route.depth - 1, DEEPEST_INDENT))}${clip(route.task, 36)}`, text: facts.filter(Boolean).join(" · ") },
+    {
+      label: `${"↳ ".repeat(Math.min(route.depth - 1, DEEPEST_INDENT))}${clip(route.task, 36)}`,
+      text: facts.filter(Boolean).join(" · "),
+    },
     ...route.findings.map(({ text }) => ({ label: "", text: `! ${text}` })),
   ];
 }

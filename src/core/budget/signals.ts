@@ -1,9 +1,10 @@
 // The last resort for knowing the context: adding up what typically fills it.
-import { isPlanPath } from "../plan/tracking";
+
 import { sum } from "../collections";
 import type { Range } from "../estimate/range";
 import type { Action, EventOf } from "../events";
 import { plural } from "../format";
+import { isPlanPath } from "../plan/tracking";
 import type { Call } from "../session/items";
 
 /** What has happened since the last compaction. */
@@ -56,8 +57,7 @@ export function noteCall(counts: SignalCounts, call: Call, action: Action): void
   const path = call.paths?.[0];
   if (call.type === "dispatch") counts.subagentsThisTurn++;
   if (call.exploring) counts.explorations++;
-  if (action.type === "edit" && path && isPlanPath(path) && isLarge(action.content ?? ""))
-    counts.largePlanPath = path;
+  if (action.type === "edit" && path && isPlanPath(path) && isLarge(action.content ?? "")) counts.largePlanPath = path;
   if (call.type === "read" && path === counts.largePlanPath) counts.planReadBack = true;
 }
 
