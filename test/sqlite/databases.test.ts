@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { expectGoldenReports, goldenHome, STORY_START } from "../support/golden";
 import { Home, jsonLines, usage } from "../support/home";
 import { startEngine } from "../support/live";
 import { capture, captureNames, hasSharedData, reportsIn } from "../support/reference";
@@ -188,6 +189,27 @@ test("OpenCode's rows are followed as they are updated in place, and a fork's co
   answer("m_1", "fork", 3000, 50);
   expect((await home.usage()).totals).toEqual(usage(5, 95, 0, 100));
   expect(await home.look()).toMatchObject({ title: "Cart", context: { tokens: 200 } });
+});
+
+test("OpenCode's golden reports", async () => {
+  const home = goldenHome();
+  const name = ".local/share/opencode/opencode.db";
+  const put = database(home, name, [
+    "session_v2 (id, parent_id, directory, title, time_created, time_updated)",
+    "session_message (id, session_id, type, seq, time_created, time_updated, data)",
+  ]);
+  const message = (seq, type, data) =>
+    put("session_message", `m${seq}`, "s", type, seq, STORY_START + seq, STORY_START + seq, data);
+  put("session_v2", "s", null, home.project, "Cart total", STORY_START, STORY_START);
+  message(1, "user", { time: { created: STORY_START + 1 }, text: "Fix the cart" });
+  message(2, "assistant", {
+    time: { created: STORY_START + 2, streamed: STORY_START + 2002 },
+    model: { id: "claude-sonnet-4-5", providerID: "anthropic" },
+    content: [{ type: "text", text: "Done." }],
+    finish: "stop",
+    tokens: { input: 5, output: 100, cache: { read: 9000, write: 500 } },
+  });
+  await expectGoldenReports("opencode", home, join(home.path, name));
 });
 
 describe.skipIf(!hasSharedData)("with the reference data", () => {

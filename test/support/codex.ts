@@ -3,10 +3,10 @@ import { jsonLines } from "./home";
 
 export class CodexLog {
   records = [];
-  time = Date.now() - 5 * 60_000;
   total = { input_tokens: 0, cached_input_tokens: 0, output_tokens: 0 };
 
-  constructor(home, id = "0190-thread", header = {}) {
+  constructor(home, id = "0190-thread", header = {}, time = Date.now() - 5 * 60_000) {
+    this.time = time;
     this.home = home;
     this.path = `.codex/sessions/2027/01/02/rollout-2027-01-02T10-00-00-${id}.jsonl`;
     this.add("session_meta", { id, cwd: home.project, cli_version: "0.144.0", ...header });

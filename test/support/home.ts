@@ -91,8 +91,15 @@ export class Home {
     return { ...usageReport(accounts, by), problems: machine.problems.list() };
   }
 
-  run(args, input = "") {
-    const options = { cwd: this.project, env: this.env, encoding: "utf8", maxBuffer: 2 ** 28 };
+  /** For the command line too. */
+  stopClock(now) {
+    this.now = now;
+    const clock = `globalThis.Date = class extends Date { static now() { return ${now}; } };`;
+    this.env.NODE_OPTIONS = `--require ${JSON.stringify(this.write("clock.cjs", clock))}`;
+  }
+
+  run(args, input = "", cwd = this.project) {
+    const options = { cwd, env: this.env, encoding: "utf8", maxBuffer: 2 ** 28 };
     return spawnSync(process.execPath, [CLI, ...args], {
       ...options,
       input: typeof input === "string" ? input : JSON.stringify(input),
