@@ -8,10 +8,10 @@ import { thirdPartyNotices } from "./notices";
 
 const ENTRIES = {
   extension: "src/extension/activate.ts",
-  cli: "src/cli/launcher.ts",
+  cli: "src/cli/start.ts",
   "cli-main": "src/cli/main.ts",
-  companion: "src/cli/companion.ts",
-  "engine-worker": "src/engine/live/engine-worker.ts",
+  companion: "src/api/pi-extension.ts",
+  "engine-worker": "src/api/editor/engine-worker.ts",
   "history-worker": "src/engine/live/history-worker.ts",
   "scan-worker": "src/engine/ledger/scan-worker.ts",
 };

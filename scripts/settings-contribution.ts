@@ -1,5 +1,5 @@
 import { toJSONSchema } from "zod/mini";
-import { SETTINGS, type Setting } from "../src/core/settings";
+import { SETTINGS, type Setting } from "../src/core/settings/schema";
 
 export function settingsContribution(): object {
   const properties = Object.entries(SETTINGS as Record<string, Setting<unknown>>).map(([name, setting], order) => {

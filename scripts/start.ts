@@ -4,7 +4,7 @@ import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { causeOf } from "../src/core/errors";
-import { DemoPlayer } from "../src/engine/live/demo-player";
+import { DemoPlayer } from "../src/demo/player";
 import { obtainCodeServer, prepareProfile, serve } from "./code-server";
 import { onPath, run } from "./run";
 

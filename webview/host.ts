@@ -1,5 +1,5 @@
 // The page's only link to the editor.
-import type { FromView, Tab, ViewCommand } from "../src/core/view-protocol";
+import type { FromView, Tab, ViewCommand } from "../src/api/view-protocol";
 
 /** Only navigation is kept. The data belongs to the extension. */
 export interface Navigation {

@@ -1,6 +1,6 @@
 import { render } from "lit";
-import type { Snapshot } from "../src/core/snapshot";
-import type { Part, ToView } from "../src/core/view-protocol";
+import type { Part, ToView } from "../src/api/view-protocol";
+import type { Snapshot } from "../src/present/snapshot";
 import { NAVIGATED, navigate, navigation, send } from "./host";
 import { page } from "./page";
 

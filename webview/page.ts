@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
-import { fileName, plural } from "../src/core/format";
-import type { Snapshot } from "../src/core/snapshot";
-import type { Tab } from "../src/core/view-protocol";
+import type { Tab } from "../src/api/view-protocol";
+import { fileName, plural } from "../src/core/text";
+import type { Snapshot } from "../src/present/snapshot";
 import { command, navigate, navigation } from "./host";
 import { answer, meters, picker } from "./panels/answer";
 import { contextPanel } from "./panels/context";

@@ -150,12 +150,9 @@ export async function benchEditor(): Promise<void> {
 
     put(DELAYS, "");
     rows.push(["Append to status bar", await appendToStatusBar(window, session)]);
-    const openings: number[] = [];
-    for (let opening = 0; opening < 6; opening++) openings.push(await openSidebar(window));
-    rows.push([
-      "Sidebar drawn",
-      `${ms(quantile(openings.slice(1), 0.5))}, the first time ${ms(openings[0] as number)}`,
-    ]);
+    const headers: number[] = [];
+    for (let opening = 0; opening < 6; opening++) headers.push(await openSidebar(window));
+    rows.push(["Sidebar drawn", `${ms(quantile(headers.slice(1), 0.5))}, the first time ${ms(headers[0] as number)}`]);
     await window.openSidebar();
     rows.push(["Append to status bar, sidebar open", await appendToStatusBar(window, session)]);
     const delays = readFileSync(DELAYS, "utf8").trim().split("\n").map(Number);

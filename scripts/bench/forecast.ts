@@ -1,8 +1,8 @@
 // Backtests the forecast on the public sessions. At each prompt it knows only that session's earlier prompts.
 
-import { promptGrowth, totalOfNext } from "../../src/core/budget/growth";
 import { sum } from "../../src/core/collections";
-import { percent, short } from "../../src/core/format";
+import { promptGrowth, totalOfNext } from "../../src/core/context/growth";
+import { percent, short } from "../../src/present/format";
 import { publicSessions } from "./public-sessions";
 import { printTable } from "./rig";
 

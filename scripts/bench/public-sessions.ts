@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { Project } from "../../src/api/scope";
 import type { Session } from "../../src/core/session/session";
-import { Machine } from "../../src/engine/machine";
-import { Project } from "../../src/engine/project";
-import { recogniseFile } from "../../src/engine/session/discover";
+import { Machine } from "../../src/engine/machine/machine";
+import { recogniseFile } from "../../src/engine/sessions/discover";
 import { sharedPath } from "../shared-data";
 import { SCRATCH } from "./rig";
 

@@ -1,11 +1,11 @@
 // Replays the long public sessions line by line, and lists each change of verdict and each notification.
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { verdictNotice } from "../../src/core/budget/notices";
-import { contextPercent } from "../../src/core/budget/wording";
 import { MINUTE } from "../../src/core/calendar";
 import type { Session } from "../../src/core/session/session";
-import { recogniseFile } from "../../src/engine/session/discover";
+import { verdictNotice } from "../../src/core/verdict/notices";
+import { recogniseFile } from "../../src/engine/sessions/discover";
+import { contextPercent } from "../../src/present/figures";
 import { emptyProject, publicSessions } from "./public-sessions";
 import { put, SCRATCH } from "./rig";
 

@@ -1,10 +1,10 @@
 // Counts what the secret check would do with real prompts and briefs. It prints no text of theirs.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { typedText } from "../../src/core/activity/prompts";
 import { isSecret, isStrongSecret } from "../../src/core/privacy/detection";
 import { detectSensitive } from "../../src/core/privacy/scan";
-import { typedText } from "../../src/core/session/prompts";
-import { recogniseFile } from "../../src/engine/session/discover";
+import { recogniseFile } from "../../src/engine/sessions/discover";
 import { readSource } from "../../src/engine/sources/read";
 import { emptyProject } from "./public-sessions";
 import { printTable } from "./rig";

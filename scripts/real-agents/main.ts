@@ -5,7 +5,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import type { SessionReport } from "../../src/core/session/report";
+import type { SessionReport } from "../../src/core/report/report";
 import { findNodeWithSqlite, obtainCodeServer } from "../code-server";
 import { leaveNetwork, obtainPackages } from "../isolation";
 import { run } from "../run";

@@ -1,4 +1,3 @@
-import type { Agent } from "./agent";
 import { claudeCode } from "./claude-code";
 import { cline, roo } from "./cline";
 import { codex } from "./codex";
@@ -6,6 +5,7 @@ import { copilotChat } from "./copilot-chat";
 import { copilotCli } from "./copilot-cli";
 import { cursor } from "./cursor";
 import { gemini } from "./gemini";
+import type { Agent } from "./kit/agent";
 import { opencode } from "./opencode";
 import { pi, selesai } from "./pi";
 

@@ -1,13 +1,13 @@
 import { parseArgs } from "node:util";
 import { causeOf, errorCode, inputError, isInputError } from "../core/errors";
-import { oneLine } from "../core/format";
-import { textSections } from "../core/text-report";
-import { leewayFolder } from "../engine/folders";
-import { Store } from "../engine/store";
-import { tidyStoreIfDue } from "../engine/tidy";
-import { skipCodeCache } from "./code-cache";
-import { COMMANDS, type Command } from "./commands";
-import { Invocation } from "./invocation";
+import { oneLine } from "../core/text";
+import { leewayFolder } from "../engine/platform/folders";
+import { Store } from "../engine/platform/store";
+import { tidyStoreIfDue } from "../engine/platform/tidy";
+import { textSections } from "../present/terminal";
+import { COMMANDS, type Command } from "./command-table";
+import { skipCodeCache } from "./commands/code-cache";
+import { Invocation } from "./commands/invocation";
 
 async function main([name = "help", ...args]: string[]): Promise<void> {
   if (name === "--version" || name === "-v") return console.log(process.env.LEEWAY_VERSION);

@@ -1,4 +1,4 @@
-import type { Usage } from "./usage";
+import type { Usage } from "./tokens";
 
 /** What every agent's records become. `time` is epoch milliseconds, or 0 where the log has none. */
 export type SessionEvent = {
@@ -29,7 +29,7 @@ export type EventBody =
   | { kind: "window"; tokens: number }
   /** `keptTokens` is what the conversation shrank to, without the fixed prompt. */
   | { kind: "compaction"; automatic: boolean; keptTokens?: number }
-  | { kind: "plan-limit"; minutes: number; percent: number; resetsAt: number; refused?: boolean }
+  | { kind: "subscription-limit"; minutes: number; percent: number; resetsAt: number; refused?: boolean }
   | { kind: "todos"; items: TodoItem[] }
   | { kind: "todo"; id: string; title?: string; status?: TodoStatus | "deleted"; after?: string[] }
   /** Ties a dispatch to its subagent. `overriddenBy` names what replaced the model that it asked for. */

@@ -1,15 +1,15 @@
 import vscode = require("vscode");
 
-import type { App } from "./app";
 import { registerCommands } from "./commands";
-import { EditorTools } from "./editor-tools";
-import { EngineClient } from "./engine-client";
-import { HandoffPreviews } from "./handoff-preview";
-import { showNotice } from "./notifications";
-import { PlanLenses } from "./plan-lenses";
-import { Reports } from "./reports";
-import { StatusItem } from "./status-item";
-import { Views } from "./views";
+import type { App } from "./ui/app";
+import { EditorTools } from "./ui/editor-tools";
+import { EngineClient } from "./ui/engine-client";
+import { HandoffPreviews } from "./ui/handoff-preview";
+import { showNotice } from "./ui/notifications";
+import { PlanLenses } from "./ui/plan-lenses";
+import { Reports } from "./ui/reports";
+import { StatusItem } from "./ui/status-item";
+import { Views } from "./ui/views";
 
 let engine: EngineClient | undefined;
 

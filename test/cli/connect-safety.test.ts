@@ -4,7 +4,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, r
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { changeConnection, connectableAgents } from "../../src/engine/connect/connection";
+import { changeConnection, connectableAgents } from "../../src/engine/connections/connection";
 import { Home } from "../support/home";
 import { canMount, smallDisk } from "../support/small-disk";
 

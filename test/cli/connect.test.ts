@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { describe, expect, test } from "vitest";
 import { onPath } from "../../scripts/run";
-import { changeConnection } from "../../src/engine/connect/connection";
+import { changeConnection } from "../../src/engine/connections/connection";
 import { ClaudeLog } from "../support/claude";
 import { Home } from "../support/home";
 import { startEngine } from "../support/live";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describe, expect, test } from "vitest";
-import { StreamMeter } from "../../src/core/throughput/stream-meter";
+import { StreamMeter } from "../../src/core/speed/stream-meter";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
 import { Home, jsonLines, prose, usage } from "../support/home";
@@ -153,7 +153,7 @@ test("Cursor's usage is recorded once, even through Claude Code's hook too, and 
   expect(home.stored()).not.toContain("example.org");
 });
 
-test("the status line prints the figures, and its plan limits reach the agent's other sessions", async () => {
+test("the status line prints the figures, and its subscription limits reach the agent's other sessions", async () => {
   const { home, payload } = claude(140_000);
   const resets_at = Math.round(Date.now() / 1000) + 3600;
   const rate_limits = { five_hour: { used_percentage: 41, resets_at }, seven_day: { used_percentage: 12, resets_at } };

@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { estimateText } from "../../src/core/estimate/estimate";
 import { familyOf } from "../../src/core/estimate/family";
 import { rangeAround } from "../../src/core/estimate/range";
-import { range } from "../../src/core/format";
-import { readText } from "../../src/engine/files";
+import { readText } from "../../src/engine/platform/files";
+import { range } from "../../src/present/format";
 
-test.each(["LICENSE", "src/core/steps/steps.ts", "biome.json", "webview/styles/base.css"])(
+test.each(["LICENSE", "src/core/plan/waves.ts", "biome.json", "webview/styles/base.css"])(
   "the range for %s holds its true count",
   (path) => {
     const text = readText(path);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { SENSITIVITIES, TIERS } from "../../src/core/routing/vocabulary";
-import { routeTask } from "../../src/engine/routing";
+import { routeTask } from "../../src/api/route";
+import { SENSITIVITIES, TIERS } from "../../src/core/dispatch/vocabulary";
 import { ClaudeLog } from "../support/claude";
 import { Home } from "../support/home";
 import { TOKEN } from "../support/secrets";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { timeStream } from "../../src/core/throughput/gate";
+import { timeStream } from "../../src/core/speed/gate";
 import { ClaudeLog } from "../support/claude";
 import { Home } from "../support/home";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { verdictNotice } from "../../src/core/budget/notices";
-import { emptySignalCounts } from "../../src/core/budget/signals";
+import { emptySignalCounts } from "../../src/core/context/signals";
 import { planOfSize } from "../../src/core/plan/task";
+import { verdictNotice } from "../../src/core/verdict/notices";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
 import { Home, prose } from "../support/home";
@@ -86,7 +86,7 @@ test("four explorations, a plan read back and 15 tasks are 65–90% by signals",
   ]);
 });
 
-test("a plan limit binds only its own agent, and only until it resets", async () => {
+test("a subscription limit binds only its own agent, and only until it resets", async () => {
   const home = new Home();
   const resets_at = Math.round(Date.now() / 1000) + 3600;
   const codex = new CodexLog(home)

@@ -2,10 +2,10 @@
 import { describe, expect, test } from "vitest";
 import { launchFolder } from "../../src/agents/claude-code/paths";
 import { callOf } from "../../src/agents/codex/tools";
-import { markdownPresets } from "../../src/agents/presets";
+import { markdownPresets } from "../../src/agents/kit/presets";
+import { typedText } from "../../src/core/activity/prompts";
 import { tasksInMarkdown } from "../../src/core/plan/markdown";
 import { planWaves } from "../../src/core/plan/waves";
-import { typedText } from "../../src/core/session/prompts";
 import { ClaudeLog } from "../support/claude";
 import { Home, jsonLines } from "../support/home";
 import { SAMPLES } from "../support/samples";

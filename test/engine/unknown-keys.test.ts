@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { mirrorSettings } from "../../src/engine/settings-file";
+import { mirrorSettings } from "../../src/engine/machine/settings-file";
 import { Home } from "../support/home";
 import { TOKEN } from "../support/secrets";
 

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { writeFiles } from "../../src/engine/write";
+import { writeFiles } from "../../src/engine/platform/write";
 import { Home } from "../support/home";
 import { canMount, smallDisk } from "../support/small-disk";
 

@@ -13,11 +13,11 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
-import { usageReport } from "../../src/core/history/usage-report";
+import { Project } from "../../src/api/scope";
+import { usageReport } from "../../src/core/usage/usage-report";
 import { updateLedger } from "../../src/engine/ledger/update";
-import { Machine } from "../../src/engine/machine";
-import { Project } from "../../src/engine/project";
-import { recogniseFile } from "../../src/engine/session/discover";
+import { Machine } from "../../src/engine/machine/machine";
+import { recogniseFile } from "../../src/engine/sessions/discover";
 
 const CLI = resolve("dist/cli.js");
 export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");

@@ -1,7 +1,7 @@
 import type { ChartConfiguration } from "chart.js";
 import type { AnnotationOptions } from "chartjs-plugin-annotation";
-import { clock, percent, short } from "../../src/core/format";
-import type { Meter, Timeline } from "../../src/core/snapshot";
+import { clock, percent, short } from "../../src/present/format";
+import type { Meter, Timeline } from "../../src/present/snapshot";
 import { axis, chartColour, rule } from "./theme";
 
 const BANDS = [

@@ -1,5 +1,5 @@
 import type { ChartConfiguration } from "chart.js";
-import { short } from "../../src/core/format";
+import { short } from "../../src/present/format";
 import { axis, chartColour, rule, SERIES } from "./theme";
 
 export function historyChart(

@@ -1,6 +1,7 @@
 import type { ChartConfiguration, ChartDataset, PointStyle } from "chart.js";
-import { clock, exact, rate } from "../../src/core/format";
-import type { Measurement } from "../../src/core/throughput/speed";
+import type { Measurement } from "../../src/core/speed/speed";
+import { exact } from "../../src/core/text";
+import { clock, rate } from "../../src/present/format";
 import { axis, chartColour } from "./theme";
 
 export function speedChart(accepted: Measurement[], rejected: Measurement[]): ChartConfiguration<"scatter"> {

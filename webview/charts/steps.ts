@@ -1,7 +1,7 @@
 import type { ChartConfiguration } from "chart.js";
-import { range, short } from "../../src/core/format";
 import type { Alert } from "../../src/core/steps/alerts";
 import type { Step } from "../../src/core/steps/steps";
+import { range, short } from "../../src/present/format";
 import { axis, chartColour, rule } from "./theme";
 
 /** More lines than this would hide the bars. The list and the log have every alert. */

@@ -1,7 +1,7 @@
 import { html, nothing } from "lit";
-import type { Verdict } from "../../src/core/budget/verdict";
-import { ago, percent } from "../../src/core/format";
-import type { Meter, SessionSummary, Snapshot } from "../../src/core/snapshot";
+import type { Verdict } from "../../src/core/verdict/verdict";
+import { ago, percent } from "../../src/present/format";
+import type { Meter, SessionSummary, Snapshot } from "../../src/present/snapshot";
 import { command, navigate, navigation } from "../host";
 import { facts, icon, link, span, type View } from "../parts";
 import { button } from "../toolkit";

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
-import { capitalise, percent, plural, range } from "../../src/core/format";
-import type { SessionView, Snapshot } from "../../src/core/snapshot";
+import { plural } from "../../src/core/text";
+import { capitalise, percent, range } from "../../src/present/format";
+import type { SessionView, Snapshot } from "../../src/present/snapshot";
 import { chart } from "../charts/chart";
 import { contextChart } from "../charts/context";
 import { send } from "../host";

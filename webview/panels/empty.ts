@@ -1,6 +1,6 @@
 import { html } from "lit";
-import { fileName, listed } from "../../src/core/format";
-import type { Snapshot } from "../../src/core/snapshot";
+import { fileName, listed } from "../../src/core/text";
+import type { Snapshot } from "../../src/present/snapshot";
 import { command } from "../host";
 import { facts, link, note, type View } from "../parts";
 import { button } from "../toolkit";

@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
-import { ago, fileName, listPrice, short } from "../../src/core/format";
-import type { PastSession, Series } from "../../src/core/history/view";
-import type { Snapshot } from "../../src/core/snapshot";
+import { fileName } from "../../src/core/text";
+import type { PastSession, Series } from "../../src/core/usage/overview";
+import { ago, listPrice, short } from "../../src/present/format";
+import type { Snapshot } from "../../src/present/snapshot";
 import { chart } from "../charts/chart";
 import { historyChart } from "../charts/history";
 import { command, navigate, navigation, send } from "../host";

@@ -1,8 +1,9 @@
 import { html, nothing } from "lit";
-import { clock, duration, plural, range, rate, usage } from "../../src/core/format";
 import type { Route } from "../../src/core/routing/log";
-import type { SessionView, Snapshot } from "../../src/core/snapshot";
-import type { LiveRate, Measurement } from "../../src/core/throughput/speed";
+import type { LiveRate, Measurement } from "../../src/core/speed/speed";
+import { plural } from "../../src/core/text";
+import { clock, duration, range, rate, usage } from "../../src/present/format";
+import type { SessionView, Snapshot } from "../../src/present/snapshot";
 import { chart } from "../charts/chart";
 import { speedChart } from "../charts/speed";
 import { command, navigate, navigation } from "../host";

@@ -1,9 +1,10 @@
 import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { clock, exact, plural, range, usage } from "../../src/core/format";
-import type { SessionView } from "../../src/core/snapshot";
 import type { Alert } from "../../src/core/steps/alerts";
 import type { Step } from "../../src/core/steps/steps";
+import { exact, plural } from "../../src/core/text";
+import { clock, range, usage } from "../../src/present/format";
+import type { SessionView } from "../../src/present/snapshot";
 import { chart } from "../charts/chart";
 import { stepsChart } from "../charts/steps";
 import { command, navigate, navigation, send } from "../host";

@@ -1,7 +1,8 @@
 import { html, nothing } from "lit";
-import type { Wave } from "../../src/core/budget/capacity";
-import { fileName, range } from "../../src/core/format";
-import type { Snapshot } from "../../src/core/snapshot";
+import type { Wave } from "../../src/core/context/capacity";
+import { fileName } from "../../src/core/text";
+import { range } from "../../src/present/format";
+import type { Snapshot } from "../../src/present/snapshot";
 import { command, navigate, navigation } from "../host";
 import { link, note, span, type View } from "../parts";
 

@@ -1,6 +1,6 @@
 import { pushBounded } from "../../core/collections";
 import type { ResponseTiming } from "../../core/events";
-import { amount, argumentText, isTrue, type Json, list, optional, text, todoItems, todoStatus } from "../json";
+import { amount, argumentText, isTrue, type Json, list, optional, text, todoItems, todoStatus } from "../kit/json";
 import type { Line } from "./state";
 import { actionOf } from "./tools";
 import { contextTokens, isCopy, isSynthetic, readSpend } from "./usage";

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
-import type { Agent } from "../agent";
-import { isTrue, text } from "../json";
-import { markdownPresets } from "../presets";
+import type { Agent } from "../kit/agent";
+import { isTrue, text } from "../kit/json";
+import { markdownPresets } from "../kit/presets";
 import { link } from "./link";
 import { configFolder, history, mainSource, projectFolders, roots, sessions, subagentFolder, subagents } from "./paths";
 import { launchFormat, transcriptFormat } from "./reader";
@@ -19,15 +19,15 @@ export const claudeCode: Agent = {
   sessions,
   subagents,
   windowRules,
-  watched: (host, workspace, followed) => [
-    ...roots(host),
-    ...projectFolders(host, workspace),
+  watched: (home, workspace, followed) => [
+    ...roots(home),
+    ...projectFolders(home, workspace),
     ...followed.map(subagentFolder),
   ],
-  presets: (host, projects) =>
-    markdownPresets(host, [
+  presets: (home, projects) =>
+    markdownPresets(home, [
       ...projects.map((project) => join(project, ".claude/agents")),
-      join(configFolder(host), "agents"),
+      join(configFolder(home), "agents"),
     ]),
   memoryFolder: (main) => join(dirname(main.path), "memory"),
   recognise(path, opening) {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { EventBody } from "../../core/events";
-import type { Host, Source } from "../agent";
-import { amount, count, type Json, optional, text } from "../json";
-import { commonAnswer, commonCall, commonHooks, type Link } from "../link";
+import type { HomeFolder, Source } from "../kit/agent";
+import { amount, count, type Json, optional, text } from "../kit/json";
+import { commonAnswer, commonCall, commonHooks, type Link } from "../kit/link";
 import { configFolder, mainSource } from "./paths";
 import { statusLine } from "./status-line";
 import { actionOf } from "./tools";
@@ -19,22 +19,22 @@ function windowIn({ context_window, agent_id }: Json): EventBody[] {
   return tokens && !agent_id ? [{ kind: "window", tokens }] : [];
 }
 
-const stateFile = (host: Host): string => join(host.env.CLAUDE_CONFIG_DIR || host.home, ".claude.json");
+const stateFile = (home: HomeFolder): string => join(home.env.CLAUDE_CONFIG_DIR || home.path, ".claude.json");
 
 export const link: Link = {
   afterwards: "New sessions get Leeway’s warnings, its MCP tools and its status line.",
 
-  additions(host, launcher) {
-    const settings = join(configFolder(host), "settings.json");
+  additions(home, launcher) {
+    const settings = join(configFolder(home), "settings.json");
     const server = { type: "stdio", command: launcher.path, args: ["mcp"] };
     return [
       ...commonHooks(settings, launcher, EVENTS),
       statusLine(settings, launcher),
-      { file: stateFile(host), kind: "property", at: ["mcpServers", "leeway"], value: server },
+      { file: stateFile(home), kind: "property", at: ["mcpServers", "leeway"], value: server },
     ];
   },
 
-  lock: (host) => `${stateFile(host)}.lock`,
+  lock: (home) => `${stateFile(home)}.lock`,
 
   hooks: {
     read(payload) {
@@ -50,7 +50,14 @@ export const link: Link = {
     const limits = Object.entries(LIMIT_MINUTES).flatMap(([name, minutes]): EventBody[] => {
       const { used_percentage, resets_at } = payload.rate_limits?.[name] ?? {};
       return resets_at
-        ? [{ kind: "plan-limit", minutes, percent: amount(used_percentage), resetsAt: amount(resets_at) * 1000 }]
+        ? [
+            {
+              kind: "subscription-limit",
+              minutes,
+              percent: amount(used_percentage),
+              resetsAt: amount(resets_at) * 1000,
+            },
+          ]
         : [];
     });
     const [session, cwd] = [text(payload.session_id), text(payload.workspace?.project_dir ?? payload.cwd)];

@@ -1,15 +1,15 @@
 import { basename, dirname, join } from "node:path";
-import type { Host, Source, Workspace } from "../agent";
-import { type Json, optional } from "../json";
+import type { HomeFolder, Source, Workspace } from "../kit/agent";
+import { type Json, optional } from "../kit/json";
 
 const LONGEST_FOLDER_NAME = 200;
 const MODEL_CALLS = "calls.jsonl.record";
 
-export const configFolder = (host: Host): string => host.env.CLAUDE_CONFIG_DIR || join(host.home, ".claude");
+export const configFolder = (home: HomeFolder): string => home.env.CLAUDE_CONFIG_DIR || join(home.path, ".claude");
 
-export const roots = (host: Host): string[] => [
-  join(configFolder(host), "projects"),
-  join(host.home, ".config/claude/projects"),
+export const roots = (home: HomeFolder): string[] => [
+  join(configFolder(home), "projects"),
+  join(home.path, ".config/claude/projects"),
 ];
 
 /** Lower case, because a Windows drive letter comes in both. */
@@ -30,13 +30,13 @@ export function launchFolder(cwd: string, transcript: string): string {
   return cwd;
 }
 
-export function projectFolders(host: Host, workspace: Workspace): string[] {
+export function projectFolders(home: HomeFolder, workspace: Workspace): string[] {
   const names = workspace.folders
     .flatMap((folder) => [folder.normalize("NFC"), folder.normalize("NFD")])
     .map(folderName);
-  const fixedName = host.env.CLAUDE_CODE_PROJECT_DIR_NAME;
+  const fixedName = home.env.CLAUDE_CODE_PROJECT_DIR_NAME;
   const pattern = new RegExp(`^(?:${names.join("|") || "$"})`, "i");
-  return roots(host).flatMap((root) => host.folders(root, (name) => name === fixedName || pattern.test(name)));
+  return roots(home).flatMap((root) => home.folders(root, (name) => name === fixedName || pattern.test(name)));
 }
 
 const isSubagentLog = (path: string): boolean => /[\\/]agent-[^\\/]+\.jsonl$/.test(path);
@@ -49,11 +49,11 @@ const origin = (record: Json): { cwd: string; session?: string } | undefined => 
 export const mainSource = (path: string): Source => ({ format: "transcript", path, session: basename(path, ".jsonl") });
 
 /** Different paths can share a folder name, so each transcript's own `cwd` decides. */
-export function sessions(host: Host, workspace: Workspace): Source[] {
-  return projectFolders(host, workspace)
-    .flatMap((folder) => host.files(folder))
+export function sessions(home: HomeFolder, workspace: Workspace): Source[] {
+  return projectFolders(home, workspace)
+    .flatMap((folder) => home.files(folder))
     .filter(
-      (path) => path.endsWith(".jsonl") && !isSubagentLog(path) && workspace.contains(host.opening(path, origin)?.cwd),
+      (path) => path.endsWith(".jsonl") && !isSubagentLog(path) && workspace.contains(home.opening(path, origin)?.cwd),
     )
     .map(mainSource);
 }
@@ -67,16 +67,16 @@ function sideSource(path: string, session: string): Source | undefined {
   return path.endsWith(MODEL_CALLS) ? { format: "subagent", path, session } : undefined;
 }
 
-export function subagents(main: Source, host: Host): Source[] {
-  const beside = host
+export function subagents(main: Source, home: HomeFolder): Source[] {
+  const beside = home
     .files(dirname(main.path))
-    .filter((path) => isSubagentLog(path) && host.opening(path, origin)?.session === main.session);
-  return [...host.files(subagentFolder(main), 3), ...beside].flatMap((path) => sideSource(path, main.session) ?? []);
+    .filter((path) => isSubagentLog(path) && home.opening(path, origin)?.session === main.session);
+  return [...home.files(subagentFolder(main), 3), ...beside].flatMap((path) => sideSource(path, main.session) ?? []);
 }
 
-export function history(host: Host): Source[] {
-  return roots(host)
-    .flatMap((root) => host.files(root, 6))
+export function history(home: HomeFolder): Source[] {
+  return roots(home)
+    .flatMap((root) => home.files(root, 6))
     .flatMap((path) => {
       if (isSubagentLog(path) || path.endsWith(MODEL_CALLS)) return { format: "subagent", path, session: "" };
       return path.endsWith(".jsonl") && !path.endsWith("journal.jsonl") ? mainSource(path) : [];

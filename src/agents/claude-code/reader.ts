@@ -1,7 +1,7 @@
 import { pushBounded } from "../../core/collections";
 import { hash } from "../../core/hash";
-import { type DocumentFormat, type LogFormat, logFormat, type Reading } from "../agent";
-import { count, isTrue, type Json, optional, text, time } from "../json";
+import { type DocumentFormat, type LogFormat, logFormat, type Reading } from "../kit/agent";
+import { count, isTrue, type Json, optional, text, time } from "../kit/json";
 import { noteModel, readAssistant } from "./assistant";
 import { launchFolder } from "./paths";
 import { type Lane, type Line, lineOf, type State } from "./state";

@@ -1,5 +1,5 @@
 import type { EventBody, ResponseTiming } from "../../core/events";
-import { type Reading, sayAt } from "../agent";
+import { type Reading, sayAt } from "../kit/agent";
 
 /** One conversation in the file: the main one, or a subagent's where old releases mix them in. */
 export interface Lane {

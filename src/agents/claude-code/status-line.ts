@@ -1,5 +1,5 @@
 // Puts Leeway's status line below the user's own, and takes it out of the command again however that was edited.
-import { type Addition, type Launcher, shellQuoted } from "../link";
+import { type Addition, type Launcher, shellQuoted } from "../kit/link";
 
 // The shell runs both lines, so the user's own keeps working whatever becomes of Leeway.
 const BEFORE_OWN = `leeway_input=$(cat); printf '%s\\n' "$(printf '%s\\n' "$leeway_input" | eval `;

@@ -1,6 +1,6 @@
+import { shellAction } from "../../core/activity/shell";
 import type { Action, DispatchAction } from "../../core/events";
-import { shellAction } from "../../core/session/shell";
-import { filePath, type Json, optional, text } from "../json";
+import { filePath, type Json, optional, text } from "../kit/json";
 
 const BUILT_IN_ROLES = [
   "general-purpose",

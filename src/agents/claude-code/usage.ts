@@ -3,8 +3,8 @@
 import { HOUR, MINUTE } from "../../core/calendar";
 import type { ModelResponse, ResponseTiming } from "../../core/events";
 import { RANK } from "../../core/events";
-import { promptTokens, type Usage } from "../../core/usage";
-import { amount, contentText, count, isTrue, type Json, list, optional, text } from "../json";
+import { promptTokens, type Usage } from "../../core/tokens";
+import { amount, contentText, count, isTrue, type Json, list, optional, text } from "../kit/json";
 import type { Line } from "./state";
 
 const usageFrom = (usage: Json | undefined): Usage => ({
@@ -87,5 +87,5 @@ function readRefusal(record: Json, { say }: Line): void {
   const minutes = text(quota?.rateLimitType).startsWith("seven_day")
     ? LIMIT_MINUTES.seven_day
     : LIMIT_MINUTES.five_hour;
-  if (resetsAt) say({ kind: "plan-limit", minutes, percent: 100, resetsAt: resetsAt * 1000, refused: true });
+  if (resetsAt) say({ kind: "subscription-limit", minutes, percent: 100, resetsAt: resetsAt * 1000, refused: true });
 }

@@ -1,6 +1,7 @@
 // A `user` record is a prompt, a tool result, or text that the agent put in by itself.
-import { fileName } from "../../core/format";
-import { contentText, imageCount, isTrue, type Json, list, optional, text } from "../json";
+
+import { fileName } from "../../core/text";
+import { contentText, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
 import type { Line } from "./state";
 
 const tagged = (content: string, tag: string): string | undefined => new RegExp(`<${tag}>([^<]*)<`).exec(content)?.[1];

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { ASSUMED_WINDOW, type WindowRules } from "../../core/budget/window";
+import { ASSUMED_WINDOW, type WindowRules } from "../../core/context/window";
 import { familyOf } from "../../core/estimate/family";
-import type { Host, SessionFacts } from "../agent";
-import { count, text } from "../json";
+import type { HomeFolder, SessionFacts } from "../kit/agent";
+import { count, text } from "../kit/json";
 import { configFolder } from "./paths";
 
 const MILLION = 1_000_000;
@@ -11,14 +11,14 @@ const DEFAULT_COMPACT_WINDOW = 400_000;
 const COMPACT_BUFFER = 33_000;
 const COMPACT_BUFFER_IN_2_0 = 45_000;
 
-export function windowRules({ model, version = "", cwd }: SessionFacts, host: Host): WindowRules {
+export function windowRules({ model, version = "", cwd }: SessionFacts, home: HomeFolder): WindowRules {
   const files = [
     ...(cwd ? [join(cwd, ".claude/settings.local.json"), join(cwd, ".claude/settings.json")] : []),
-    join(configFolder(host), "settings.json"),
+    join(configFolder(home), "settings.json"),
   ];
-  const settings = files.map((path) => host.json(path));
+  const settings = files.map((path) => home.json(path));
   const variable = (name: string): string =>
-    settings.map((file) => text(file?.env?.[name])).find(Boolean) ?? host.env[name] ?? "";
+    settings.map((file) => text(file?.env?.[name])).find(Boolean) ?? home.env[name] ?? "";
 
   const id = model.replace(/\[.*/, "");
   const isExtended = id !== model;

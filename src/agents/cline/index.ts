@@ -1,16 +1,16 @@
 // Roo Code began as a fork of Cline, and keeps its tasks in the form that Cline used to.
 import { basename, dirname, join } from "node:path";
-import { ASSUMED_WINDOW } from "../../core/budget/window";
+import { ASSUMED_WINDOW } from "../../core/context/window";
 import { familyOf } from "../../core/estimate/family";
-import type { Agent, Host, Source } from "../agent";
-import { type Json, list, optional, text } from "../json";
+import type { Agent, HomeFolder, Source } from "../kit/agent";
+import { type Json, list, optional, text } from "../kit/json";
 import { sessionFormat } from "./session";
 import { clineModelFormat, rooModelFormat, taskFormat } from "./task";
 
 const MESSAGES = "ui_messages.json";
 
-const taskFolders = (host: Host, extension: string): string[] =>
-  host.editorFolders().map((user) => join(user, "globalStorage", extension, "tasks"));
+const taskFolders = (home: HomeFolder, extension: string): string[] =>
+  home.editorFolders().map((user) => join(user, "globalStorage", extension, "tasks"));
 
 const taskAt = (folder: string, cwd?: string): Source => ({
   format: "task",
@@ -23,18 +23,19 @@ const isTask = (document: Json | undefined): boolean => list(document).some(({ t
 const isRoos = (path: string, task: Json | undefined): boolean =>
   path.includes("roo-cline") || list(task).some((entry) => text(entry.text).includes('"apiProtocol"'));
 
-const dataFolder = ({ env, home }: Host): string =>
-  env.CLINE_DATA_DIR || join(env.CLINE_DIR || join(home, ".cline"), "data");
-const sessionFolder = (host: Host): string => host.env.CLINE_SESSION_DATA_DIR || join(dataFolder(host), "sessions");
-const clineTaskFolders = (host: Host): string[] => [
-  join(dataFolder(host), "tasks"),
-  ...taskFolders(host, "saoudrizwan.claude-dev"),
+const dataFolder = ({ env, path }: HomeFolder): string =>
+  env.CLINE_DATA_DIR || join(env.CLINE_DIR || join(path, ".cline"), "data");
+const sessionFolder = (home: HomeFolder): string =>
+  home.env.CLINE_SESSION_DATA_DIR || join(dataFolder(home), "sessions");
+const clineTaskFolders = (home: HomeFolder): string[] => [
+  join(dataFolder(home), "tasks"),
+  ...taskFolders(home, "saoudrizwan.claude-dev"),
 ];
 
-function clineTasks(host: Host): Source[] {
-  return clineTaskFolders(host).flatMap((root) => {
-    const folders = host.folders(root);
-    const index = folders.length ? list(host.json(join(root, "../state/taskHistory.json"))) : [];
+function clineTasks(home: HomeFolder): Source[] {
+  return clineTaskFolders(home).flatMap((root) => {
+    const folders = home.folders(root);
+    const index = folders.length ? list(home.json(join(root, "../state/taskHistory.json"))) : [];
     const projects = new Map(
       index.map(({ id, cwdOnTaskInitialization }) => [text(id), optional(cwdOnTaskInitialization)]),
     );
@@ -42,10 +43,10 @@ function clineTasks(host: Host): Source[] {
   });
 }
 
-function clineSessions(host: Host): Source[] {
-  return host.folders(sessionFolder(host)).map((folder) => {
+function clineSessions(home: HomeFolder): Source[] {
+  return home.folders(sessionFolder(home)).map((folder) => {
     const session = basename(folder);
-    const { workspace_root, cwd } = host.json(join(folder, `${session}.json`)) ?? {};
+    const { workspace_root, cwd } = home.json(join(folder, `${session}.json`)) ?? {};
     return {
       format: "session",
       path: join(folder, `${session}.messages.json`),
@@ -55,15 +56,15 @@ function clineSessions(host: Host): Source[] {
   });
 }
 
-function clineSubagents(main: Source, host: Host): Source[] {
+function clineSubagents(main: Source, home: HomeFolder): Source[] {
   const paths =
-    main.format === "session" && basename(dirname(main.path)) === main.session ? host.files(dirname(main.path)) : [];
+    main.format === "session" && basename(dirname(main.path)) === main.session ? home.files(dirname(main.path)) : [];
   return paths
     .filter((path) => path.endsWith(".messages.json") && path !== main.path)
     .map((path) => ({ ...main, path, thread: basename(path, ".messages.json") }));
 }
 
-const clineRoots = (host: Host): string[] => [sessionFolder(host), ...clineTaskFolders(host)];
+const clineRoots = (home: HomeFolder): string[] => [sessionFolder(home), ...clineTaskFolders(home)];
 
 export const cline: Agent = {
   name: "cline",
@@ -74,12 +75,12 @@ export const cline: Agent = {
   roots: clineRoots,
   watched: clineRoots,
   subagents: clineSubagents,
-  history: (host) => [
-    ...clineSessions(host).flatMap((main) => [main, ...clineSubagents(main, host)]),
-    ...clineTasks(host),
+  history: (home) => [
+    ...clineSessions(home).flatMap((main) => [main, ...clineSubagents(main, home)]),
+    ...clineTasks(home),
   ],
-  sessions: (host, workspace) =>
-    [...clineSessions(host), ...clineTasks(host)].filter(({ cwd }) => workspace.contains(cwd)),
+  sessions: (home, workspace) =>
+    [...clineSessions(home), ...clineTasks(home)].filter(({ cwd }) => workspace.contains(cwd)),
   companions: (main) => [{ ...main, format: "model", path: join(dirname(main.path), "task_metadata.json") }],
   windowRules: ({ model }) => ({
     listed: model.endsWith(":1m") ? 1_000_000 : familyOf(model) === "claude" ? ASSUMED_WINDOW : undefined,
@@ -92,17 +93,17 @@ export const cline: Agent = {
   },
 };
 
-function rooRoots(host: Host): string[] {
-  const moved = host
+function rooRoots(home: HomeFolder): string[] {
+  const moved = home
     .editorFolders()
-    .flatMap((user) => optional(host.json(join(user, "settings.json"))?.["roo-cline.customStoragePath"]) ?? []);
-  return [...moved.map((folder) => join(folder, "tasks")), ...taskFolders(host, "rooveterinaryinc.roo-cline")];
+    .flatMap((user) => optional(home.json(join(user, "settings.json"))?.["roo-cline.customStoragePath"]) ?? []);
+  return [...moved.map((folder) => join(folder, "tasks")), ...taskFolders(home, "rooveterinaryinc.roo-cline")];
 }
 
-const rooTasks = (host: Host): Source[] =>
-  rooRoots(host)
-    .flatMap((root) => host.folders(root))
-    .map((folder) => taskAt(folder, optional(host.json(join(folder, "history_item.json"))?.workspace)));
+const rooTasks = (home: HomeFolder): Source[] =>
+  rooRoots(home)
+    .flatMap((root) => home.folders(root))
+    .map((folder) => taskAt(folder, optional(home.json(join(folder, "history_item.json"))?.workspace)));
 
 export const roo: Agent = {
   ...cline,
@@ -112,7 +113,7 @@ export const roo: Agent = {
   roots: rooRoots,
   watched: rooRoots,
   history: rooTasks,
-  sessions: (host, workspace) => rooTasks(host).filter(({ cwd }) => workspace.contains(cwd)),
+  sessions: (home, workspace) => rooTasks(home).filter(({ cwd }) => workspace.contains(cwd)),
   companions: (main) => [{ ...main, format: "model", path: join(dirname(main.path), "api_conversation_history.json") }],
   recognise: (path, [document]) =>
     isTask(document) && isRoos(path, document) ? { ...taskAt(dirname(path)), path } : undefined,

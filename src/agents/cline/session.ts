@@ -1,8 +1,8 @@
 // The sessions of Cline's SDK: one document of messages, rewritten whole.
-import { totalTokens } from "../../core/usage";
-import { type DocumentFormat, type Say, sayAt } from "../agent";
-import { amount, argumentText, contentText, isTrue, type Json, list, optional, splitInput, text } from "../json";
-import { callEvents, type Tools } from "../tools";
+import { totalTokens } from "../../core/tokens";
+import { type DocumentFormat, type Say, sayAt } from "../kit/agent";
+import { amount, argumentText, contentText, isTrue, type Json, list, optional, splitInput, text } from "../kit/json";
+import { callEvents, type Tools } from "../kit/tools";
 
 const TOOLS: Tools = {
   read: /^read_files?$/,

@@ -1,8 +1,8 @@
 // A task's ui_messages.json: what the chat panel showed, with details as JSON inside the text.
-import { totalTokens, type Usage } from "../../core/usage";
-import { type DocumentFormat, type Say, sayAt } from "../agent";
-import { amount, contentText, count, type Json, list, optional, parseJson, splitInput, text } from "../json";
-import { callEvents, type Tools } from "../tools";
+import { totalTokens, type Usage } from "../../core/tokens";
+import { type DocumentFormat, type Say, sayAt } from "../kit/agent";
+import { amount, contentText, count, type Json, list, optional, parseJson, splitInput, text } from "../kit/json";
+import { callEvents, type Tools } from "../kit/tools";
 
 const TOOLS: Tools = {
   read: /^readFile$/,

@@ -1,6 +1,6 @@
 // The content of a rollout. Each thing is logged both as an item and as an event, and is taken from only one of them.
 import { pushBounded } from "../../core/collections";
-import { amount, contentText, count, imageCount, type Json, list, optional, parseJson, text } from "../json";
+import { amount, contentText, count, imageCount, type Json, list, optional, parseJson, text } from "../kit/json";
 import type { Line } from "./state";
 import { callOf, reportsFailure } from "./tools";
 import { noteInput, noteOutput } from "./usage";

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { parse } from "smol-toml";
-import type { Agent, Host } from "../agent";
-import { count, type Json, optional } from "../json";
+import type { Agent, HomeFolder } from "../kit/agent";
+import { count, type Json, optional } from "../kit/json";
 import { link } from "./link";
 import { configFolder, headerOf, history, namedSource, roots, sessions, subagents, todaysFolder } from "./paths";
 import { rolloutFormat, titlesFormat } from "./reader";
@@ -13,9 +13,9 @@ const USABLE_SHARE = 0.95;
 const COMPACT_SHARE = 0.9;
 const USUAL_WINDOW = 272_000;
 
-function readToml(host: Host, path: string): Json {
+function readToml(home: HomeFolder, path: string): Json {
   try {
-    return parse(host.text(path) ?? "") as unknown as Json;
+    return parse(home.text(path) ?? "") as unknown as Json;
   } catch {
     return {};
   }
@@ -32,19 +32,19 @@ export const codex: Agent = {
   history,
   sessions,
   subagents,
-  watched: (host) => [todaysFolder(host)],
-  companions: (main, host) => [
-    { format: "titles", path: join(configFolder(host), "session_index.jsonl"), session: main.session },
+  watched: (home) => [todaysFolder(home)],
+  companions: (main, home) => [
+    { format: "titles", path: join(configFolder(home), "session_index.jsonl"), session: main.session },
   ],
-  recognise(path, opening, host) {
+  recognise(path, opening, home) {
     const header = opening.map(headerOf).find(Boolean);
-    if (header) return namedSource(path, header, host);
+    if (header) return namedSource(path, header, home);
     return opening.some((record) => record.payload && record.timestamp)
       ? { format: "rollout", path, session: basename(path) }
       : undefined;
   },
-  windowRules({ model }, host) {
-    const config = readToml(host, join(configFolder(host), "config.toml"));
+  windowRules({ model }, home) {
+    const config = readToml(home, join(configFolder(home), "config.toml"));
     const compactLimit = count(config.model_auto_compact_token_limit) || Number.POSITIVE_INFINITY;
     return {
       configured: Math.round(count(config.model_context_window) * USABLE_SHARE),
@@ -55,16 +55,16 @@ export const codex: Agent = {
         Math.min(compactLimit, (window === USUAL_WINDOW ? window : window / USABLE_SHARE) * COMPACT_SHARE),
     };
   },
-  presets(host, projects) {
-    const folders = [...projects.map((project) => join(project, ".codex/agents")), join(configFolder(host), "agents")];
-    const paths = folders.flatMap((folder) => host.files(folder)).filter((path) => path.endsWith(".toml"));
+  presets(home, projects) {
+    const folders = [...projects.map((project) => join(project, ".codex/agents")), join(configFolder(home), "agents")];
+    const paths = folders.flatMap((folder) => home.files(folder)).filter((path) => path.endsWith(".toml"));
     return paths.map((path) => {
-      const { name, model, model_reasoning_effort: effort } = readToml(host, path);
+      const { name, model, model_reasoning_effort: effort } = readToml(home, path);
       return {
         name: optional(name) ?? basename(path, ".toml"),
         model: optional(model),
         effort: optional(effort),
-        changedAt: host.changedAt(path),
+        changedAt: home.changedAt(path),
       };
     });
   },

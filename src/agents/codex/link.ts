@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
-import { optional, text } from "../json";
-import { commonAnswer, commonCall, commonHooks, type Link } from "../link";
+import { optional, text } from "../kit/json";
+import { commonAnswer, commonCall, commonHooks, type Link } from "../kit/link";
 import { configFolder, headerOf, namedSource } from "./paths";
 import { hookAction } from "./tools";
 
@@ -9,10 +9,10 @@ const EVENTS = { UserPromptSubmit: "", PreToolUse: "spawn_agent|Agent|apply_patc
 export const link: Link = {
   afterwards: "Codex runs a hook only once you trust it: start Codex and approve Leeway’s in /hooks.",
 
-  additions: (host, launcher) => [
-    ...commonHooks(join(configFolder(host), "hooks.json"), launcher, EVENTS),
+  additions: (home, launcher) => [
+    ...commonHooks(join(configFolder(home), "hooks.json"), launcher, EVENTS),
     {
-      file: join(configFolder(host), "config.toml"),
+      file: join(configFolder(home), "config.toml"),
       kind: "toml-table",
       name: "mcp_servers.leeway",
       lines: [`command = ${JSON.stringify(launcher.path)}`, 'args = ["mcp"]', 'env_vars = ["CODEX_HOME"]'],
@@ -22,16 +22,16 @@ export const link: Link = {
   hooks: {
     holdsInsteadOfAsking: true,
 
-    read(payload, host) {
+    read(payload, home) {
       const path = text(payload.transcript_path);
       const call = payload.turn_id || basename(path).startsWith("rollout-") ? commonCall(payload) : undefined;
       if (!call) return undefined;
-      const header = path ? host.opening(path, headerOf) : undefined;
+      const header = path ? home.opening(path, headerOf) : undefined;
       return {
         ...call,
         reaches: header?.parent ? { agent: false, user: false } : call.reaches,
         action: call.event === "PreToolUse" ? hookAction(text(payload.tool_name), payload.tool_input) : undefined,
-        source: header && namedSource(path, header, host),
+        source: header && namedSource(path, header, home),
         observed: [],
       };
     },

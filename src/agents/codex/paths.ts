@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import { dayKey } from "../../core/calendar";
 import { groupBy } from "../../core/collections";
-import type { Host, Source, Workspace } from "../agent";
-import { amount, type Json, optional, text } from "../json";
+import type { HomeFolder, Source, Workspace } from "../kit/agent";
+import { amount, type Json, optional, text } from "../kit/json";
 
 export interface Header {
   id: string;
@@ -13,10 +13,10 @@ export interface Header {
   base?: { thread: string; bytes: number };
 }
 
-export const configFolder = (host: Host): string => host.env.CODEX_HOME || join(host.home, ".codex");
+export const configFolder = (home: HomeFolder): string => home.env.CODEX_HOME || join(home.path, ".codex");
 
-export const roots = (host: Host): string[] =>
-  ["sessions", "archived_sessions"].map((name) => join(configFolder(host), name));
+export const roots = (home: HomeFolder): string[] =>
+  ["sessions", "archived_sessions"].map((name) => join(configFolder(home), name));
 
 export function headerOf({ type, payload }: Json): Header | undefined {
   if (text(type) !== "session_meta") return undefined;
@@ -30,30 +30,30 @@ export function headerOf({ type, payload }: Json): Header | undefined {
   };
 }
 
-const rolloutsIn = (host: Host, folders: string[]): string[] => {
-  const paths = new Set(folders.flatMap((folder) => host.files(folder, 3)));
+const rolloutsIn = (home: HomeFolder, folders: string[]): string[] => {
+  const paths = new Set(folders.flatMap((folder) => home.files(folder, 3)));
   return [...paths].filter(
     (path) => path.endsWith(".jsonl") || (path.endsWith(".jsonl.zst") && !paths.has(path.slice(0, -4))),
   );
 };
 
-export const history = (host: Host): Source[] =>
-  rolloutsIn(host, roots(host)).map((path) => ({ format: "rollout", path, session: "" }));
+export const history = (home: HomeFolder): Source[] =>
+  rolloutsIn(home, roots(home)).map((path) => ({ format: "rollout", path, session: "" }));
 
 type Rollout = Header & { path: string };
 
 /** Oldest first: a file's name begins with its time. */
-function rollouts(host: Host, folders: string[], isWanted = (_: Header): boolean => true): Rollout[] {
-  const found = rolloutsIn(host, folders).flatMap((path) => {
-    const header = host.opening(path, headerOf);
+function rollouts(home: HomeFolder, folders: string[], isWanted = (_: Header): boolean => true): Rollout[] {
+  const found = rolloutsIn(home, folders).flatMap((path) => {
+    const header = home.opening(path, headerOf);
     return header && isWanted(header) ? { ...header, path, name: basename(path) } : [];
   });
   return found.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** A named file may have been copied out of the agent's folder, along with its relatives. */
-const relativesOf = (path: string, host: Host): Rollout[] =>
-  rollouts(host, [/^(.*[\\/]sessions)[\\/]\d{4}[\\/]/.exec(path)?.[1] ?? dirname(path), ...roots(host)]);
+const relativesOf = (path: string, home: HomeFolder): Rollout[] =>
+  rollouts(home, [/^(.*[\\/]sessions)[\\/]\d{4}[\\/]/.exec(path)?.[1] ?? dirname(path), ...roots(home)]);
 
 /** A fork or a revert copies nothing: it names the part of an earlier file that it goes on from. */
 function sourceOf(rollout: Rollout, all: () => Rollout[]): Source {
@@ -68,25 +68,25 @@ function sourceOf(rollout: Rollout, all: () => Rollout[]): Source {
   return { format: "rollout", path: rollout.path, session: rollout.id, continues };
 }
 
-export const namedSource = (path: string, header: Header, host: Host): Source =>
-  sourceOf({ ...header, path }, () => relativesOf(path, host));
+export const namedSource = (path: string, header: Header, home: HomeFolder): Source =>
+  sourceOf({ ...header, path }, () => relativesOf(path, home));
 
-export function sessions(host: Host, workspace: Workspace): Source[] {
+export function sessions(home: HomeFolder, workspace: Workspace): Source[] {
   const own = rollouts(
-    host,
-    roots(host),
+    home,
+    roots(home),
     ({ parent, internal, cwd }) => !parent && !internal && workspace.contains(cwd),
   );
   let everything: Rollout[] | undefined;
   const all = (): Rollout[] => {
-    everything ??= rollouts(host, roots(host));
+    everything ??= rollouts(home, roots(home));
     return everything;
   };
   return [...groupBy(own, ({ id }) => id).values()].map((files) => sourceOf(files.at(-1) as Rollout, all));
 }
 
-export function subagents(main: Source, host: Host): Source[] {
-  const byParent = groupBy(relativesOf(main.path, host), ({ parent }) => parent ?? "");
+export function subagents(main: Source, home: HomeFolder): Source[] {
+  const byParent = groupBy(relativesOf(main.path, home), ({ parent }) => parent ?? "");
   const family = new Map<string, Rollout | undefined>([[main.session, undefined]]);
   for (const id of family.keys()) for (const child of (id && byParent.get(id)) || []) family.set(child.id, child);
   return [...family.values()].flatMap((child) =>
@@ -94,5 +94,5 @@ export function subagents(main: Source, host: Host): Source[] {
   );
 }
 
-export const todaysFolder = (host: Host): string =>
-  join(configFolder(host), "sessions", ...dayKey(Date.now()).split("-"));
+export const todaysFolder = (home: HomeFolder): string =>
+  join(configFolder(home), "sessions", ...dayKey(Date.now()).split("-"));

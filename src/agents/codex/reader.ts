@@ -1,6 +1,6 @@
 import { SECOND } from "../../core/calendar";
-import { logFormat, type Reading, sayAt } from "../agent";
-import { count, type Json, optional, text, time } from "../json";
+import { logFormat, type Reading, sayAt } from "../kit/agent";
+import { count, type Json, optional, text, time } from "../kit/json";
 import { readEvent, readResponseItem } from "./conversation";
 import { headerOf } from "./paths";
 import type { Line, State } from "./state";

@@ -1,6 +1,6 @@
+import { shellAction } from "../../core/activity/shell";
 import type { Action, TodoItem } from "../../core/events";
-import { shellAction } from "../../core/session/shell";
-import { contentText, type Json, list, optional, parseJson, text, todoItems, todoStatus } from "../json";
+import { contentText, type Json, list, optional, parseJson, text, todoItems, todoStatus } from "../kit/json";
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\`[^\`]*\``;
 const SCRIPT_COMMAND = new RegExp(String.raw`\bcmd"?\s*:\s*(${STRING})`, "g");

@@ -1,4 +1,4 @@
-import { amount, count, type Json, optional, splitInput, text } from "../json";
+import { amount, count, type Json, optional, splitInput, text } from "../kit/json";
 import type { Line } from "./state";
 
 export function readUsageRecord(payload: Json, line: Line): void {
@@ -96,6 +96,6 @@ function readRateLimits(limits: Json | undefined, { time, say }: Line): void {
     const fromNow = amount(limit?.resets_in_seconds);
     const resetsAt = amount(limit?.resets_at) * 1000 || (fromNow && time + fromNow * 1000);
     const percent = amount(limit?.used_percent);
-    if (minutes) say({ kind: "plan-limit", minutes, percent, resetsAt, refused: percent >= 100 });
+    if (minutes) say({ kind: "subscription-limit", minutes, percent, resetsAt, refused: percent >= 100 });
   }
 }

@@ -1,12 +1,12 @@
 import { basename, dirname, join } from "node:path";
-import type { Agent, Host, Source } from "../agent";
-import { editorWorkspace } from "../editor-workspaces";
-import { type Json, text } from "../json";
+import type { Agent, HomeFolder, Source } from "../kit/agent";
+import { editorWorkspace } from "../kit/editor-workspaces";
+import { type Json, text } from "../kit/json";
 import { replay } from "./patches";
 import { readChat } from "./reader";
 
-const roots = (host: Host): string[] =>
-  host
+const roots = (home: HomeFolder): string[] =>
+  home
     .editorFolders()
     .filter((user) => basename(dirname(user)) !== "Cursor")
     .flatMap((user) => [join(user, "workspaceStorage"), join(user, "globalStorage/emptyWindowChatSessions")]);
@@ -19,20 +19,20 @@ const sourceAt = (path: string, cwd?: string): Source => ({
 });
 
 /** A chat that was saved in the older form and then went on has both files. */
-function chatsIn(host: Host, folder: string, cwd?: string): Source[] {
-  const paths = new Set(host.files(folder));
+function chatsIn(home: HomeFolder, folder: string, cwd?: string): Source[] {
+  const paths = new Set(home.files(folder));
   return [...paths]
     .filter((path) => /\.jsonl?$/.test(path) && !paths.has(`${path}l`))
     .map((path) => sourceAt(path, cwd));
 }
 
-function stores(host: Host): { chats: string; folders: string[] }[] {
-  return roots(host).flatMap((root) => {
+function stores(home: HomeFolder): { chats: string; folders: string[] }[] {
+  return roots(home).flatMap((root) => {
     if (!root.endsWith("workspaceStorage")) return { chats: root, folders: [] };
-    const used = host.folders(root).filter((storage) => host.exists(join(storage, "chatSessions")));
+    const used = home.folders(root).filter((storage) => home.exists(join(storage, "chatSessions")));
     return used.map((storage) => ({
       chats: join(storage, "chatSessions"),
-      folders: editorWorkspace(host, storage).folders,
+      folders: editorWorkspace(home, storage).folders,
     }));
   });
 }
@@ -49,14 +49,14 @@ export const copilotChat: Agent = {
     patches: { kind: "journal", read: (patches, reading) => readChat(replay(patches), reading) },
   },
   roots,
-  history: (host) => stores(host).flatMap(({ chats, folders }) => chatsIn(host, chats, folders[0])),
-  watched: (host, workspace) =>
-    stores(host).flatMap(({ chats, folders }) => (folders.some(workspace.contains) ? chats : [])),
+  history: (home) => stores(home).flatMap(({ chats, folders }) => chatsIn(home, chats, folders[0])),
+  watched: (home, workspace) =>
+    stores(home).flatMap(({ chats, folders }) => (folders.some(workspace.contains) ? chats : [])),
 
-  sessions: (host, workspace) =>
-    stores(host).flatMap(({ chats, folders }) => {
+  sessions: (home, workspace) =>
+    stores(home).flatMap(({ chats, folders }) => {
       const cwd = folders.find(workspace.contains);
-      return cwd ? chatsIn(host, chats, cwd) : [];
+      return cwd ? chatsIn(home, chats, cwd) : [];
     }),
 
   recognise(path, opening) {

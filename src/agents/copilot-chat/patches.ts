@@ -1,5 +1,5 @@
 // Each line of a chat's log changes one session object.
-import { type Json, list } from "../json";
+import { type Json, list } from "../kit/json";
 
 const [WHOLE, SET, SPLICE, DELETE] = [0, 1, 2, 3];
 

@@ -1,8 +1,8 @@
 // A request is one turn of the user's, however many model calls it took.
-import type { Usage } from "../../core/usage";
-import { type Reading, type Say, sayAt } from "../agent";
-import { amount, count, type Json, list, optional, parseJson, splitInput, text } from "../json";
-import { callEvents, type Tools } from "../tools";
+import type { Usage } from "../../core/tokens";
+import { type Reading, type Say, sayAt } from "../kit/agent";
+import { amount, count, type Json, list, optional, parseJson, splitInput, text } from "../kit/json";
+import { callEvents, type Tools } from "../kit/tools";
 
 const TOOLS: Tools = {
   read: /^read_file$/,

@@ -1,12 +1,12 @@
 import { basename, dirname, join } from "node:path";
-import type { Agent, Host, Source } from "../agent";
-import { text } from "../json";
-import { markdownPresets } from "../presets";
+import type { Agent, HomeFolder, Source } from "../kit/agent";
+import { text } from "../kit/json";
+import { markdownPresets } from "../kit/presets";
 import { meterFormat } from "./meter";
 import { eventsFormat } from "./reader";
 
-const configFolder = (host: Host): string => host.env.COPILOT_HOME || join(host.home, ".copilot");
-const roots = (host: Host): string[] => [join(configFolder(host), "session-state")];
+const configFolder = (home: HomeFolder): string => home.env.COPILOT_HOME || join(home.path, ".copilot");
+const roots = (home: HomeFolder): string[] => [join(configFolder(home), "session-state")];
 
 const sourceAt = (path: string): Source => ({
   format: "events",
@@ -14,10 +14,10 @@ const sourceAt = (path: string): Source => ({
   session: basename(path) === "events.jsonl" ? basename(dirname(path)) : basename(path, ".jsonl"),
 });
 
-const history = (host: Host): Source[] =>
-  roots(host)
-    .flatMap((root) => [...host.files(root), ...host.folders(root).map((folder) => join(folder, "events.jsonl"))])
-    .filter((path) => path.endsWith(".jsonl") && host.exists(path))
+const history = (home: HomeFolder): Source[] =>
+  roots(home)
+    .flatMap((root) => [...home.files(root), ...home.folders(root).map((folder) => join(folder, "events.jsonl"))])
+    .filter((path) => path.endsWith(".jsonl") && home.exists(path))
     .map(sourceAt);
 
 export const copilotCli: Agent = {
@@ -31,15 +31,15 @@ export const copilotCli: Agent = {
   watched: roots,
   windowRules: () => ({ assumed: 128_000 }),
 
-  sessions: (host, workspace) =>
-    history(host).filter(({ path }) => workspace.contains(host.opening(path, ({ data }) => text(data?.context?.cwd)))),
+  sessions: (home, workspace) =>
+    history(home).filter(({ path }) => workspace.contains(home.opening(path, ({ data }) => text(data?.context?.cwd)))),
 
-  companions: ({ session }, host) => [{ format: "meter", path: join(configFolder(host), "session-store.db"), session }],
+  companions: ({ session }, home) => [{ format: "meter", path: join(configFolder(home), "session-store.db"), session }],
 
-  presets: (host, projects) =>
-    markdownPresets(host, [
+  presets: (home, projects) =>
+    markdownPresets(home, [
       ...projects.map((project) => join(project, ".github/agents")),
-      join(configFolder(host), "agents"),
+      join(configFolder(home), "agents"),
     ]),
 
   recognise: (path, opening) =>

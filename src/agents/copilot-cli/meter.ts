@@ -1,6 +1,6 @@
 // The event log has no input count until a session ends. The session store has one for every call, as it happens.
-import type { Database, QueryFormat } from "../agent";
-import { count, type Json, text, time } from "../json";
+import type { Database, QueryFormat } from "../kit/agent";
+import { count, type Json, text, time } from "../kit/json";
 
 const TABLE = "assistant_usage_events";
 

@@ -1,7 +1,7 @@
-import { noUsage } from "../../core/usage";
-import { logFormat, type Reading, type Say, sayAt } from "../agent";
-import { count, type Json, list, optional, text, time } from "../json";
-import { callEvents, type Tools } from "../tools";
+import { noUsage } from "../../core/tokens";
+import { logFormat, type Reading, type Say, sayAt } from "../kit/agent";
+import { count, type Json, list, optional, text, time } from "../kit/json";
+import { callEvents, type Tools } from "../kit/tools";
 import { type Books, beginRun, bookMessage, bookShutdown, usageFrom } from "./spend";
 
 interface State extends Books {

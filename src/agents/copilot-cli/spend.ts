@@ -1,8 +1,8 @@
 // A message records only its output. The rest comes when the process ends, in totals that span earlier runs too.
 import { RANK } from "../../core/events";
-import { noUsage, type Usage } from "../../core/usage";
-import type { Say } from "../agent";
-import { count, entries, type Json, splitInput } from "../json";
+import { noUsage, type Usage } from "../../core/tokens";
+import type { Say } from "../kit/agent";
+import { count, entries, type Json, splitInput } from "../kit/json";
 
 interface Account {
   model: string;

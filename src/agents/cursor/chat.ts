@@ -1,8 +1,8 @@
 // The editor's database. It also holds sign-in tokens and can be gigabytes, so rows are only ever asked for by key.
-import { ASSUMED_WINDOW } from "../../core/budget/window";
-import { type Database, type DocumentFormat, type QueryFormat, type Reading, sayAt } from "../agent";
-import { amount, argumentText, count, type Json, list, optional, parseJson, text, time, todoItems } from "../json";
-import { callEvents } from "../tools";
+import { ASSUMED_WINDOW } from "../../core/context/window";
+import { type Database, type DocumentFormat, type QueryFormat, type Reading, sayAt } from "../kit/agent";
+import { amount, argumentText, count, type Json, list, optional, parseJson, text, time, todoItems } from "../kit/json";
+import { callEvents } from "../kit/tools";
 import { TOOLS } from "./tools";
 
 export function valueAt(database: Database, table: "cursorDiskKV" | "ItemTable", key: string): Json | undefined {

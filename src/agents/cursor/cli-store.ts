@@ -1,6 +1,6 @@
 // The CLI keeps its meter in a protobuf blob. The row that names the blob also holds a key, which is never read out.
-import { type Database, type QueryFormat, sayAt } from "../agent";
-import { count, type Json, parseJson, text } from "../json";
+import { type Database, type QueryFormat, sayAt } from "../kit/agent";
+import { count, type Json, parseJson, text } from "../kit/json";
 
 const FIELDS = { tokenDetails: 5, time: 26, used: 1, window: 2 };
 const FIXED_SIZES: Record<number, number> = { 1: 8, 5: 4 };

@@ -1,8 +1,8 @@
 import { basename, join } from "node:path";
-import { ASSUMED_WINDOW } from "../../core/budget/window";
-import type { Agent } from "../agent";
-import { list, text } from "../json";
-import { markdownPresets } from "../presets";
+import { ASSUMED_WINDOW } from "../../core/context/window";
+import type { Agent } from "../kit/agent";
+import { list, text } from "../kit/json";
+import { markdownPresets } from "../kit/presets";
 import { chatFormat, exportFormat, meterFormat } from "./chat";
 import { cliMeterFormat } from "./cli-store";
 import { link } from "./link";
@@ -29,20 +29,20 @@ export const cursor: Agent = {
   companions,
   subagents,
   history: () => [],
-  watched: (host, workspace) => transcriptFolders(host, workspace).map(({ folder }) => folder),
-  presets: (host, projects) =>
-    markdownPresets(host, [
+  watched: (home, workspace) => transcriptFolders(home, workspace).map(({ folder }) => folder),
+  presets: (home, projects) =>
+    markdownPresets(home, [
       ...projects.map((project) => join(project, ".cursor/agents")),
-      join(configFolder(host), "agents"),
+      join(configFolder(home), "agents"),
     ]),
 
   // Cursor gives most models this window, whatever their makers allow.
   windowRules: () => ({ assumed: ASSUMED_WINDOW }),
 
-  recognise(path, opening, host) {
+  recognise(path, opening, home) {
     const source = { path, session: basename(path).replace(/\.\w+$/, "") };
     if (opening.some(({ role, message, type }) => role && message && !type)) return { ...source, format: "transcript" };
     if (text(opening[0]?.data?.composerId) && list(opening[0]?.bubbles).length) return { ...source, format: "export" };
-    return path.endsWith(".txt") && /^\s*user:/.test(host.text(path) ?? "") ? { ...source, format: "text" } : undefined;
+    return path.endsWith(".txt") && /^\s*user:/.test(home.text(path) ?? "") ? { ...source, format: "text" } : undefined;
   },
 };

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Action, EventBody } from "../../core/events";
-import { totalTokens } from "../../core/usage";
-import { count, type Json, list, splitInput, text } from "../json";
-import type { Addition, Link } from "../link";
-import { callEvents } from "../tools";
+import { totalTokens } from "../../core/tokens";
+import { count, type Json, list, splitInput, text } from "../kit/json";
+import type { Addition, Link } from "../kit/link";
+import { callEvents } from "../kit/tools";
 import { configFolder } from "./paths";
 import { TOOLS } from "./tools";
 
@@ -40,8 +40,8 @@ function actionAt(event: string, payload: Json): Action | undefined {
 export const link: Link = {
   afterwards: "From the next turn on, Cursor’s usage is recorded and its agent gets Leeway’s warnings and MCP tools.",
 
-  additions(host, launcher) {
-    const file = join(configFolder(host), "hooks.json");
+  additions(home, launcher) {
+    const file = join(configFolder(home), "hooks.json");
     return [
       { file, kind: "property", at: ["version"], value: 1 },
       ...EVENTS.map(
@@ -53,7 +53,7 @@ export const link: Link = {
         }),
       ),
       {
-        file: join(configFolder(host), "mcp.json"),
+        file: join(configFolder(home), "mcp.json"),
         kind: "property",
         at: ["mcpServers", "leeway"],
         value: { command: launcher.path, args: ["mcp"] },

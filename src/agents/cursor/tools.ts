@@ -1,4 +1,4 @@
-import type { Tools } from "../tools";
+import type { Tools } from "../kit/tools";
 
 /** Transcripts have the names that the model sees, and the database the editor's own. */
 export const TOOLS: Tools = {

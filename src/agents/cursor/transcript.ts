@@ -1,7 +1,7 @@
 // Transcripts have no ids, usage, model or tool results, and a time only on some prompts.
-import { type DocumentFormat, logFormat, type Say, sayAt } from "../agent";
-import { contentText, imageCount, type Json, list, text, time } from "../json";
-import { callEvents } from "../tools";
+import { type DocumentFormat, logFormat, type Say, sayAt } from "../kit/agent";
+import { contentText, imageCount, type Json, list, text, time } from "../kit/json";
+import { callEvents } from "../kit/tools";
 import { TOOLS } from "./tools";
 
 interface State {

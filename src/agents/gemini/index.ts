@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { Agent } from "../agent";
-import { amount } from "../json";
-import { markdownPresets } from "../presets";
+import type { Agent } from "../kit/agent";
+import { amount } from "../kit/json";
+import { markdownPresets } from "../kit/presets";
 import { chatFolders, configFolder, history, roots, sessions, sourceAt, subagentFolder, subagents } from "./paths";
 import { chatFormat, oldChatFormat } from "./reader";
 
@@ -18,26 +18,26 @@ export const gemini: Agent = {
   history,
   sessions,
   subagents,
-  watched: (host, workspace, followed) => [
-    ...roots(host),
-    ...chatFolders(host, workspace),
+  watched: (home, workspace, followed) => [
+    ...roots(home),
+    ...chatFolders(home, workspace),
     ...followed.map(subagentFolder),
   ],
-  presets: (host, projects) =>
-    markdownPresets(host, [
+  presets: (home, projects) =>
+    markdownPresets(home, [
       ...projects.map((project) => join(project, ".gemini/agents")),
-      join(configFolder(host), "agents"),
+      join(configFolder(home), "agents"),
     ]),
 
-  recognise(path, [header], host) {
+  recognise(path, [header], home) {
     if (!header?.sessionId || !header.projectHash) return undefined;
-    return { ...sourceAt(path, host), format: header.messages ? "old-chat" : "chat" };
+    return { ...sourceAt(path, home), format: header.messages ? "old-chat" : "chat" };
   },
 
-  windowRules({ model, cwd }, host) {
-    const folders = [...(cwd ? [join(cwd, ".gemini")] : []), configFolder(host)];
+  windowRules({ model, cwd }, home) {
+    const folders = [...(cwd ? [join(cwd, ".gemini")] : []), configFolder(home)];
     const threshold = folders
-      .map((folder) => amount(host.json(join(folder, "settings.json"))?.model?.compressionThreshold))
+      .map((folder) => amount(home.json(join(folder, "settings.json"))?.model?.compressionThreshold))
       .find(Boolean);
     return {
       listed: model.startsWith("gemma-4") ? WINDOWS.gemma : WINDOWS.usual,

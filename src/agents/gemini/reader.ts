@@ -1,9 +1,9 @@
 // A chat is a log of changes: a response is written again, whole, each time that one of its tool calls moves on.
 import { pushBounded } from "../../core/collections";
 import type { ResponseTiming } from "../../core/events";
-import { type DocumentFormat, logFormat, type Reading, type Say, sayAt } from "../agent";
-import { argumentText, contentText, count, type Json, list, optional, splitInput, text, time } from "../json";
-import { callEvents, type Tools } from "../tools";
+import { type DocumentFormat, logFormat, type Reading, type Say, sayAt } from "../kit/agent";
+import { argumentText, contentText, count, type Json, list, optional, splitInput, text, time } from "../kit/json";
+import { callEvents, type Tools } from "../kit/tools";
 
 interface State {
   session?: string;

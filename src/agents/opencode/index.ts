@@ -1,32 +1,34 @@
 import { basename, join, resolve } from "node:path";
-import type { Agent, Host, Source } from "../agent";
-import { count, entries, type Json, list, optional } from "../json";
-import { markdownPresets } from "../presets";
-import { usualWindow } from "../windows";
+import type { Agent, HomeFolder, Source } from "../kit/agent";
+import { count, entries, type Json, list, optional } from "../kit/json";
+import { markdownPresets } from "../kit/presets";
+import { usualWindow } from "../kit/windows";
 import { sessionFormat } from "./reader";
 import { listSessions, type SessionRow, V1, V2 } from "./tables";
 
 const LABEL = "OpenCode";
 
-const dataFolder = (host: Host): string => join(host.env.XDG_DATA_HOME || join(host.home, ".local/share"), "opencode");
-const configFolder = (host: Host): string => join(host.env.XDG_CONFIG_HOME || join(host.home, ".config"), "opencode");
+const dataFolder = (home: HomeFolder): string =>
+  join(home.env.XDG_DATA_HOME || join(home.path, ".local/share"), "opencode");
+const configFolder = (home: HomeFolder): string =>
+  join(home.env.XDG_CONFIG_HOME || join(home.path, ".config"), "opencode");
 
-const databases = (host: Host): string[] =>
-  host.env.OPENCODE_DB
-    ? [resolve(dataFolder(host), host.env.OPENCODE_DB)]
-    : host.files(dataFolder(host)).filter((path) => /^opencode(-.+)?\.db$/.test(basename(path)));
+const databases = (home: HomeFolder): string[] =>
+  home.env.OPENCODE_DB
+    ? [resolve(dataFolder(home), home.env.OPENCODE_DB)]
+    : home.files(dataFolder(home)).filter((path) => /^opencode(-.+)?\.db$/.test(basename(path)));
 
 type Listed = Source & Pick<SessionRow, "parent">;
 
-function listed(host: Host, paths = databases(host)): Listed[] {
-  return paths.flatMap((path) => host.query(path, LABEL, listSessions)?.map((row) => ({ ...row, path })) ?? []);
+function listed(home: HomeFolder, paths = databases(home)): Listed[] {
+  return paths.flatMap((path) => home.query(path, LABEL, listSessions)?.map((row) => ({ ...row, path })) ?? []);
 }
 
 /** The project's settings come before the user's. */
-const configurations = (host: Host, projects: string[]): Json[] =>
+const configurations = (home: HomeFolder, projects: string[]): Json[] =>
   list(
-    [...projects, configFolder(host)].flatMap((folder) =>
-      ["opencode.jsonc", "opencode.json"].map((name) => host.json(join(folder, name))),
+    [...projects, configFolder(home)].flatMap((folder) =>
+      ["opencode.jsonc", "opencode.json"].map((name) => home.json(join(folder, name))),
     ),
   );
 
@@ -36,14 +38,14 @@ export const opencode: Agent = {
   command: "opencode",
   typicalFixedPrompt: 7500,
   formats: { v1: sessionFormat(V1), v2: sessionFormat(V2) },
-  roots: (host) => [...(host.env.OPENCODE_DB ? databases(host) : []), dataFolder(host)],
+  roots: (home) => [...(home.env.OPENCODE_DB ? databases(home) : []), dataFolder(home)],
   history: listed,
-  sessions: (host, workspace) => listed(host).filter(({ parent, cwd }) => !parent && workspace.contains(cwd)),
-  watched: (host) => [dataFolder(host)],
-  recognise: (path, _, host) => (path.endsWith(".db") ? listed(host, [path]).find(({ parent }) => !parent) : undefined),
+  sessions: (home, workspace) => listed(home).filter(({ parent, cwd }) => !parent && workspace.contains(cwd)),
+  watched: (home) => [dataFolder(home)],
+  recognise: (path, _, home) => (path.endsWith(".db") ? listed(home, [path]).find(({ parent }) => !parent) : undefined),
 
-  subagents(main, host) {
-    const all = listed(host, [main.path]);
+  subagents(main, home) {
+    const all = listed(home, [main.path]);
     const family = new Set([main.session]);
     for (const id of family) for (const { session, parent } of all) if (parent === id) family.add(session);
     return all
@@ -51,20 +53,20 @@ export const opencode: Agent = {
       .map((child) => ({ ...child, thread: child.session }));
   },
 
-  presets(host, projects) {
-    const folders = [...projects.map((project) => join(project, ".opencode")), configFolder(host)];
-    const configured = configurations(host, projects).flatMap(({ agent }) => entries(agent));
+  presets(home, projects) {
+    const folders = [...projects.map((project) => join(project, ".opencode")), configFolder(home)];
+    const configured = configurations(home, projects).flatMap(({ agent }) => entries(agent));
     return [
       ...markdownPresets(
-        host,
+        home,
         folders.flatMap((folder) => [join(folder, "agent"), join(folder, "agents")]),
       ),
       ...configured.map(([name, { model }]) => ({ name, model: optional(model), changedAt: 0 })),
     ];
   },
 
-  windowRules({ model, cwd }, host) {
-    const providers = configurations(host, cwd ? [cwd] : []).flatMap(({ provider }) => entries(provider));
+  windowRules({ model, cwd }, home) {
+    const providers = configurations(home, cwd ? [cwd] : []).flatMap(({ provider }) => entries(provider));
     return {
       configured: providers.map(([, { models }]) => count(models?.[model]?.limit?.context)).find(Boolean),
       listed: usualWindow(model),

@@ -1,9 +1,9 @@
 import type { ResponseTiming } from "../../core/events";
 import { RANK } from "../../core/events";
-import { totalTokens } from "../../core/usage";
-import { type Database, type QueryFormat, type Reading, sayAt } from "../agent";
-import { amount, argumentText, contentText, count, type Json, optional, text } from "../json";
-import { callEvents, type Tools } from "../tools";
+import { totalTokens } from "../../core/tokens";
+import { type Database, type QueryFormat, type Reading, sayAt } from "../kit/agent";
+import { amount, argumentText, contentText, count, type Json, optional, text } from "../kit/json";
+import { callEvents, type Tools } from "../kit/tools";
 import type { Message, Tables } from "./tables";
 
 const TOOLS: Tools = {

@@ -1,6 +1,6 @@
 // The two product lines keep the same things in different tables. No other table is touched: some hold credentials.
-import type { Database } from "../agent";
-import { amount, type Json, list, optional, parseJson, text } from "../json";
+import type { Database } from "../kit/agent";
+import { amount, type Json, list, optional, parseJson, text } from "../kit/json";
 
 export interface Message {
   id: string;

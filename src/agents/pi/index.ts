@@ -1,10 +1,10 @@
 // Selesai is built on pi, and writes the same files under its own name.
 
 import { join } from "node:path";
-import type { Agent, Host } from "../agent";
-import { count, entries, list, text } from "../json";
-import { markdownPresets } from "../presets";
-import { usualWindow } from "../windows";
+import type { Agent, HomeFolder } from "../kit/agent";
+import { count, entries, list, text } from "../kit/json";
+import { markdownPresets } from "../kit/presets";
+import { usualWindow } from "../kit/windows";
 import { linkOf } from "./link";
 import { headerOf, projectFolders, sessionFiles, sessions, subagents } from "./paths";
 import { sessionFormat } from "./reader";
@@ -12,14 +12,14 @@ import { sessionFormat } from "./reader";
 const RESERVED_TOKENS = 16_384;
 
 function piLike(name: string, label: string, typicalFixedPrompt: number): Agent {
-  const variable = (host: Host, suffix: string): string | undefined =>
-    host.env[`${name.toUpperCase()}_CODING_AGENT_${suffix}`];
-  const configFolder = (host: Host): string => variable(host, "DIR") || join(host.home, `.${name}`, "agent");
-  const roots = (host: Host): string[] => {
+  const variable = (home: HomeFolder, suffix: string): string | undefined =>
+    home.env[`${name.toUpperCase()}_CODING_AGENT_${suffix}`];
+  const configFolder = (home: HomeFolder): string => variable(home, "DIR") || join(home.path, `.${name}`, "agent");
+  const roots = (home: HomeFolder): string[] => {
     const moved =
-      variable(host, "SESSION_DIR") ||
-      text(host.json(join(configFolder(host), "settings.json"))?.sessionDir).replace(/^~/, host.home);
-    return [...(moved ? [moved] : []), join(configFolder(host), "sessions")];
+      variable(home, "SESSION_DIR") ||
+      text(home.json(join(configFolder(home), "settings.json"))?.sessionDir).replace(/^~/, home.path);
+    return [...(moved ? [moved] : []), join(configFolder(home), "sessions")];
   };
 
   return {
@@ -31,16 +31,16 @@ function piLike(name: string, label: string, typicalFixedPrompt: number): Agent 
     link: linkOf(name, configFolder),
     roots,
     subagents,
-    history: (host) =>
-      roots(host)
-        .flatMap((root) => sessionFiles(host, root, 6))
+    history: (home) =>
+      roots(home)
+        .flatMap((root) => sessionFiles(home, root, 6))
         .map((path) => ({ format: "session", path, session: "" })),
-    sessions: (host, workspace) => sessions(host, workspace, roots(host)),
-    watched: (host, workspace) => projectFolders(host, workspace, roots(host)),
-    presets: (host, projects) =>
-      markdownPresets(host, [
+    sessions: (home, workspace) => sessions(home, workspace, roots(home)),
+    watched: (home, workspace) => projectFolders(home, workspace, roots(home)),
+    presets: (home, projects) =>
+      markdownPresets(home, [
         ...projects.map((project) => join(project, `.${name}/agents`)),
-        join(configFolder(host), "agents"),
+        join(configFolder(home), "agents"),
       ]),
 
     recognise(path, [first]) {
@@ -49,16 +49,16 @@ function piLike(name: string, label: string, typicalFixedPrompt: number): Agent 
       return header && writer === name ? { format: "session", path, session: header.id } : undefined;
     },
 
-    windowRules({ model, cwd }, host) {
-      const providers = entries(host.json(join(configFolder(host), "models.json"))?.providers);
+    windowRules({ model, cwd }, home) {
+      const providers = entries(home.json(join(configFolder(home), "models.json"))?.providers);
       const described = providers.flatMap(([, { modelOverrides, models }]) => [
         modelOverrides?.[model],
         list(models).find(({ id }) => text(id) === model),
       ]);
-      const folders = [...(cwd ? [join(cwd, `.${name}`)] : []), configFolder(host)];
+      const folders = [...(cwd ? [join(cwd, `.${name}`)] : []), configFolder(home)];
       const compaction = Object.assign(
         {},
-        ...folders.reverse().map((folder) => host.json(join(folder, "settings.json"))?.compaction),
+        ...folders.reverse().map((folder) => home.json(join(folder, "settings.json"))?.compaction),
       );
       return {
         configured: described.map((each) => count(each?.contextWindow)).find(Boolean),

@@ -1,10 +1,10 @@
 // The companion extension. Of a response's content it takes only the length.
 import { join } from "node:path";
 import type { EventBody } from "../../core/events";
-import { StreamMeter } from "../../core/throughput/stream-meter";
-import type { Host } from "../agent";
-import { count, type Json, text } from "../json";
-import type { Link } from "../link";
+import { StreamMeter } from "../../core/speed/stream-meter";
+import type { HomeFolder } from "../kit/agent";
+import { count, type Json, text } from "../kit/json";
+import type { Link } from "../kit/link";
 
 interface Context {
   sessionManager: { getSessionId(): string };
@@ -49,13 +49,13 @@ function accompany(api: Api, record: (session: string, events: EventBody[]) => v
   });
 }
 
-export const linkOf = (name: string, configFolder: (host: Host) => string): Link => ({
+export const linkOf = (name: string, configFolder: (home: HomeFolder) => string): Link => ({
   afterwards: "New sessions report their speed while they stream, and their true window.",
   accompany,
 
-  additions: (host, { companion }) => [
+  additions: (home, { companion }) => [
     {
-      file: join(configFolder(host), "extensions/leeway.js"),
+      file: join(configFolder(home), "extensions/leeway.js"),
       kind: "file",
       content: `// Added by Leeway, to record stream timings and counts. "leeway disconnect ${name}" removes it.
 import { createRequire } from "node:module";

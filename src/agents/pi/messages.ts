@@ -1,9 +1,9 @@
 import type { ModelResponse, ResponseTiming } from "../../core/events";
 import { RANK } from "../../core/events";
-import { totalTokens, type Usage } from "../../core/usage";
-import { type Reading, type Say, sayAt } from "../agent";
-import { amount, contentText, count, imageCount, isTrue, type Json, list, optional, text } from "../json";
-import { callEvents, type Tools } from "../tools";
+import { totalTokens, type Usage } from "../../core/tokens";
+import { type Reading, type Say, sayAt } from "../kit/agent";
+import { amount, contentText, count, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
+import { callEvents, type Tools } from "../kit/tools";
 import { type Header, threadOf } from "./paths";
 
 export interface State {

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import type { Host, Source, Workspace } from "../agent";
-import { type Json, optional, text, time } from "../json";
+import type { HomeFolder, Source, Workspace } from "../kit/agent";
+import { type Json, optional, text, time } from "../kit/json";
 
 export interface Header {
   id: string;
@@ -26,7 +26,7 @@ export const threadOf = (path: string): string => path.split(/[\\/]/).slice(-3).
 export const sessionIn = (path: string): string | undefined => /\dZ_([^\\/.]+)/.exec(path)?.[1];
 
 /** A forked subagent looks like a user's fork until its first entry of its own. */
-function openingOf(path: string, host: Host): Header | undefined {
+function openingOf(path: string, home: HomeFolder): Header | undefined {
   let header: Header | undefined;
   const pick = (entry: Json): Header | undefined => {
     header ??= headerOf(entry);
@@ -34,38 +34,38 @@ function openingOf(path: string, host: Host): Header | undefined {
     if (time(entry.timestamp) < header.startedAt) return undefined;
     return namesSubagent(entry) ? { ...header, isSubagent: true } : entry.message && header;
   };
-  return host.opening(path, pick, Number.POSITIVE_INFINITY);
+  return home.opening(path, pick, Number.POSITIVE_INFINITY);
 }
 
-export const sessionFiles = (host: Host, folder: string, depth = 0): string[] =>
-  host.files(folder, depth).filter((path) => path.endsWith(".jsonl") && !path.endsWith("_transcript.jsonl"));
+export const sessionFiles = (home: HomeFolder, folder: string, depth = 0): string[] =>
+  home.files(folder, depth).filter((path) => path.endsWith(".jsonl") && !path.endsWith("_transcript.jsonl"));
 
 /** A root that the user chose holds its sessions directly. */
-export function projectFolders(host: Host, workspace: Workspace, roots: string[]): string[] {
+export function projectFolders(home: HomeFolder, workspace: Workspace, roots: string[]): string[] {
   const names = workspace.folders.map((folder) =>
     `--${folder.replace(/^[\\/]/, "").replace(/[\\/:]/g, "-")}`.toLowerCase(),
   );
   const isWanted = (folder: string): boolean => names.some((name) => folder.toLowerCase().startsWith(name));
-  return [...roots, ...roots.flatMap((root) => host.folders(root, isWanted))];
+  return [...roots, ...roots.flatMap((root) => home.folders(root, isWanted))];
 }
 
-export function sessions(host: Host, workspace: Workspace, roots: string[]): Source[] {
-  return projectFolders(host, workspace, roots)
-    .flatMap((folder) => sessionFiles(host, folder))
+export function sessions(home: HomeFolder, workspace: Workspace, roots: string[]): Source[] {
+  return projectFolders(home, workspace, roots)
+    .flatMap((folder) => sessionFiles(home, folder))
     .flatMap((path) => {
-      const header = openingOf(path, host);
+      const header = openingOf(path, home);
       return header && !header.isSubagent && workspace.contains(header.cwd)
         ? { format: "session", path, session: header.id }
         : [];
     });
 }
 
-export function subagents(main: Source, host: Host): Source[] {
-  const forked = sessionFiles(host, dirname(main.path)).filter((path) => {
-    const header = openingOf(path, host);
+export function subagents(main: Source, home: HomeFolder): Source[] {
+  const forked = sessionFiles(home, dirname(main.path)).filter((path) => {
+    const header = openingOf(path, home);
     return header?.isSubagent && sessionIn(header.parent ?? "") === main.session;
   });
-  const fresh = sessionFiles(host, main.path.replace(/\.jsonl$/, ""), 4);
+  const fresh = sessionFiles(home, main.path.replace(/\.jsonl$/, ""), 4);
   return [...fresh, ...forked].map((path) => ({
     format: "session",
     path,

@@ -1,6 +1,6 @@
 import type { StreamTiming } from "../../core/events";
-import { logFormat, type Reading } from "../agent";
-import { amount, contentText, count, type Json, text, time } from "../json";
+import { logFormat, type Reading } from "../kit/agent";
+import { amount, contentText, count, type Json, text, time } from "../kit/json";
 import { type Line, readMessage, readSpend, type State } from "./messages";
 import { headerOf, namesSubagent, sessionIn } from "./paths";
 

@@ -1,13 +1,13 @@
-import { hasOwnLimits } from "../../core/budget/limits";
+import { type Project, readPlan } from "../../api/scope";
 import { MINUTE } from "../../core/calendar";
 import { inputError } from "../../core/errors";
+import { hasOwnLimits } from "../../core/limits/limits";
 import { MOST_TASKS, planOfSize } from "../../core/plan/task";
-import { summariseSession } from "../../core/snapshot";
-import { checkText } from "../../core/text-report";
-import { type Project, readPlan } from "../../engine/project";
-import { readDigest } from "../../engine/surroundings";
-import { skipCodeCache } from "../code-cache";
-import type { Invocation } from "../invocation";
+import { readDigest } from "../../engine/machine/recent";
+import { summariseSession } from "../../present/snapshot";
+import { checkText } from "../../present/terminal";
+import { skipCodeCache } from "./code-cache";
+import type { Invocation } from "./invocation";
 
 const HANDOFF_HINT = '\n\nRun "leeway handoff" to preview the checkpoint and the resume prompt.';
 

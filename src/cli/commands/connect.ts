@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
-import { changeConnection, type Direction, outcomeOf } from "../../engine/connect/connection";
-import { type Invocation, print } from "../invocation";
+import { changeConnection, type Direction, outcomeOf } from "../../engine/connections/connection";
+import { type Invocation, print } from "./invocation";
 
 export async function connectCommand(invocation: Invocation, direction: Direction): Promise<void> {
   const change = (apply: boolean): ReturnType<typeof changeConnection> =>

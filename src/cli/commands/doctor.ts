@@ -1,6 +1,6 @@
-import { textSections } from "../../core/text-report";
-import { diagnose, diagnosticSections } from "../../engine/diagnostics";
-import { type Invocation, projectAt } from "../invocation";
+import { diagnose, diagnosticSections } from "../../api/diagnostics";
+import { textSections } from "../../present/terminal";
+import { type Invocation, projectAt } from "./invocation";
 
 export async function doctorCommand(invocation: Invocation): Promise<void> {
   // A project of its own, since the problems are this command's answer and not warnings beside it.

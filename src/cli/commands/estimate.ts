@@ -1,17 +1,17 @@
 import { once } from "node:events";
-import { optional, text } from "../../agents/json";
+import { optional, text } from "../../agents/kit/json";
+import { estimateFile } from "../../api/estimate";
 import { sum } from "../../core/collections";
 import { inputError } from "../../core/errors";
 import { estimateText, estimateTokens } from "../../core/estimate/estimate";
 import { familyOf } from "../../core/estimate/family";
 import { rangeAround } from "../../core/estimate/range";
-import { range } from "../../core/format";
-import { textTable } from "../../core/text-report";
-import { estimateFile } from "../../engine/estimates";
-import { LARGEST_RECORD, MEBIBYTE } from "../../engine/files";
+import { LARGEST_RECORD, MEBIBYTE } from "../../engine/platform/files";
 import { LineSplitter } from "../../engine/sources/lines";
 import { parseLine } from "../../engine/sources/records";
-import type { Invocation } from "../invocation";
+import { range } from "../../present/format";
+import { textTable } from "../../present/terminal";
+import type { Invocation } from "./invocation";
 
 export async function estimateCommand(invocation: Invocation): Promise<void> {
   const model = invocation.text("model");

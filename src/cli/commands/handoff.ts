@@ -1,7 +1,7 @@
-import type { Handoff } from "../../engine/handoff";
-import { type Project, readPlan } from "../../engine/project";
-import type { Follower } from "../../engine/session/follower";
-import type { Invocation } from "../invocation";
+import type { Handoff } from "../../api/handoff";
+import { type Project, readPlan } from "../../api/scope";
+import type { Follower } from "../../engine/sessions/follower";
+import type { Invocation } from "./invocation";
 
 export async function handoffCommand(invocation: Invocation): Promise<void> {
   const written = invocation.flag("write");
@@ -23,13 +23,13 @@ export async function handOff(
   planPath: string | undefined,
   write: boolean,
 ): Promise<Handoff> {
-  const { prepareHandoff } = await import("../../engine/handoff");
+  const { prepareHandoff } = await import("../../api/handoff");
   const handoff = await prepareHandoff(
     project,
     follower.serves("full") ? follower : await project.open(follower.found, "full"),
     planPath === undefined ? undefined : await readPlan(planPath),
   );
-  if (write) (await import("../../engine/handoff-files")).writeHandoff(handoff);
+  if (write) (await import("../../engine/handoff/files")).writeHandoff(handoff);
   return handoff;
 }
 

@@ -1,10 +1,11 @@
-import { clip, duration, exact, oneLine, percent, range, usage } from "../../core/format";
+import type { SessionReport } from "../../core/report/report";
 import type { Route } from "../../core/routing/log";
-import type { SessionReport } from "../../core/session/report";
-import { ESTIMATE_NOTE } from "../../core/steps/summary";
-import { textSections, textTable } from "../../core/text-report";
-import { meanLine } from "../../core/throughput/wording";
-import type { Invocation } from "../invocation";
+import { clip, exact, oneLine } from "../../core/text";
+import { duration, percent, range, usage } from "../../present/format";
+import { meanLine } from "../../present/speed";
+import { ESTIMATE_NOTE } from "../../present/steps";
+import { textSections, textTable } from "../../present/terminal";
+import type { Invocation } from "./invocation";
 
 export async function reportCommand(invocation: Invocation): Promise<void> {
   const { project } = invocation;

@@ -1,11 +1,11 @@
-import { parseJson } from "../../agents/json";
+import { parseJson } from "../../agents/kit/json";
 import { inputError } from "../../core/errors";
 import { parseJsonTree, repeatedKey } from "../../core/input/json";
 import { quotedKey } from "../../core/input/keys";
-import { answerSections } from "../../core/routing/wording";
-import { textSections } from "../../core/text-report";
-import { namedFile } from "../../engine/files";
-import type { Invocation } from "../invocation";
+import { namedFile } from "../../engine/platform/files";
+import { answerSections } from "../../present/routing";
+import { textSections } from "../../present/terminal";
+import type { Invocation } from "./invocation";
 
 function requestIn(text: string): unknown {
   // The parser's own message would quote the input, which may hold a secret.
@@ -20,7 +20,7 @@ function requestIn(text: string): unknown {
 export async function routeCommand(invocation: Invocation): Promise<void> {
   const request = await namedFile("standard input", () => requestIn(invocation.standardInput()));
   const { project } = invocation;
-  const answer = await (await import("../../engine/routing")).routeTask(
+  const answer = await (await import("../../api/route")).routeTask(
     project,
     await project.latestSession("exact"),
     request,

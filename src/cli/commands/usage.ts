@@ -2,11 +2,12 @@ import { AGENTS } from "../../agents";
 import { parseDay } from "../../core/calendar";
 import { unique } from "../../core/collections";
 import { inputError } from "../../core/errors";
-import { capitalise, exact, listPrice } from "../../core/format";
-import { GROUPINGS, type Spend, type UsageReport, usageReport } from "../../core/history/usage-report";
-import { textTable } from "../../core/text-report";
+import { exact } from "../../core/text";
+import { GROUPINGS, type Spend, type UsageReport, usageReport } from "../../core/usage/usage-report";
 import { updateLedger } from "../../engine/ledger/update";
-import type { Invocation } from "../invocation";
+import { capitalise, listPrice } from "../../present/format";
+import { textTable } from "../../present/terminal";
+import type { Invocation } from "./invocation";
 
 export async function usageCommand(invocation: Invocation): Promise<void> {
   const by = invocation.choice("by", GROUPINGS) ?? "day";
@@ -32,7 +33,7 @@ export async function usageCommand(invocation: Invocation): Promise<void> {
     agent: name,
     text: `${label}’s usage is unknown: ${whyNoUsage}.`,
   }));
-  if (invocation.flag("csv")) process.stdout.write((await import("../../core/history/csv")).usageCsv(report));
+  if (invocation.flag("csv")) process.stdout.write((await import("../../present/csv")).usageCsv(report));
   else
     invocation.answer({ ...report, unknown }, () =>
       [usageText(report), ...unknown.map(({ text }) => text)].join("\n\n"),

@@ -1,11 +1,11 @@
-import type { Capacity } from "../../core/budget/capacity";
-import { wavesSection } from "../../core/budget/report";
+import { type Project, readPlan } from "../../api/scope";
+import type { Capacity } from "../../core/context/capacity";
 import { inputError } from "../../core/errors";
-import { plural } from "../../core/format";
-import { textSections } from "../../core/text-report";
-import { type Project, readPlan } from "../../engine/project";
-import type { Follower } from "../../engine/session/follower";
-import type { Invocation } from "../invocation";
+import { plural } from "../../core/text";
+import type { Follower } from "../../engine/sessions/follower";
+import { textSections } from "../../present/terminal";
+import { wavesSection } from "../../present/why";
+import type { Invocation } from "./invocation";
 
 export async function wavesCommand(invocation: Invocation): Promise<void> {
   const { project } = invocation;

@@ -1,9 +1,10 @@
 // What a handoff needs from a transcript's text. It is gathered on request and never cached.
+
+import { isFiller, typedText } from "../activity/prompts";
+import { purposeOf } from "../activity/shell";
 import { pushBounded } from "../collections";
 import type { Action, SessionEvent } from "../events";
 import { isPlanPath } from "../plan/tracking";
-import { isFiller, typedText } from "../session/prompts";
-import { purposeOf } from "../session/shell";
 
 export interface Notes {
   goal?: string;

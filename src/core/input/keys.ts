@@ -1,8 +1,8 @@
 // Names the keys that Leeway does not know. Their values are never shown, since any could be a secret.
 import leven from "leven";
 import { maxBy } from "../collections";
-import { exact, listed } from "../format";
 import { safeLabel } from "../privacy/patterns";
+import { exact, listed } from "../text";
 
 const MOST_NAMED = 8;
 const LONGEST_KEY = 80;

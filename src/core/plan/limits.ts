@@ -1,6 +1,6 @@
 // How large a plan may be. Within these limits, reading it and ordering it take time in step with its size.
 import { inputError } from "../errors";
-import { exact } from "../format";
+import { exact } from "../text";
 import { MOST_TASKS } from "./task";
 
 const MOST_MEBIBYTES = 5;

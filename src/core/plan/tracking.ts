@@ -1,7 +1,8 @@
 // Which plan a session is working from, and how far it has come.
+
+import type { Call } from "../activity/items";
 import { pushBounded } from "../collections";
 import type { SessionEvent } from "../events";
-import type { Call } from "../session/items";
 import type { Task } from "./task";
 import type { Todo } from "./todos";
 

@@ -1,6 +1,6 @@
 import { unique } from "../collections";
 import { inputError } from "../errors";
-import { listed } from "../format";
+import { listed } from "../text";
 import { counterOf } from "./limits";
 import { type Task, unfinished } from "./task";
 

@@ -1,5 +1,6 @@
 // The quick scan, which needs no library, and the labels that rest on it.
-import { clip, oneLine } from "../format";
+
+import { clip, oneLine } from "../text";
 import type { Detection } from "./detection";
 import { detectFormats } from "./formats";
 import { KnownSecrets } from "./known-secrets";

@@ -1,10 +1,5 @@
 // Advice before a dispatch. It knows no ranking of models and never looks at a price.
 import { maxBy, unique } from "../collections";
-import { listed } from "../format";
-import { type Detection, isSecret, isStrong } from "../privacy/detection";
-import { redact } from "../privacy/redact";
-import type { RouteRequest, Subtask } from "./request";
-import { classOf } from "./sensitivity";
 import {
   type Candidate,
   isCleared,
@@ -14,7 +9,12 @@ import {
   strength,
   TIERS,
   type Tier,
-} from "./vocabulary";
+} from "../dispatch/vocabulary";
+import { type Detection, isSecret, isStrong } from "../privacy/detection";
+import { redact } from "../privacy/redact";
+import { listed } from "../text";
+import type { RouteRequest, Subtask } from "./request";
+import { classOf } from "./sensitivity";
 
 export interface Advice {
   record: "ROUTE_DECISION";

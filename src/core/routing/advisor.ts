@@ -1,15 +1,16 @@
 // A whole request: its candidates, its advice, and whether to split it.
+
+import { range } from "../../present/format";
 import { groupBy, sum } from "../collections";
+import { type Candidate, isSameModel, type Preset } from "../dispatch/vocabulary";
 import { estimateTokens } from "../estimate/estimate";
 import { type Range, rangeAround } from "../estimate/range";
-import { range } from "../format";
 import { redact } from "../privacy/redact";
 import { scannerFor } from "../privacy/scan";
 import { modelOf, type Session, subagentsOf } from "../session/session";
-import { addUsage, noUsage, type Usage } from "../usage";
+import { addUsage, noUsage, type Usage } from "../tokens";
 import { type Advice, advise, type Environment } from "./advice";
 import type { RouteRequest, Subtask } from "./request";
-import { type Candidate, isSameModel, type Preset } from "./vocabulary";
 
 export interface Answer extends Advice {
   parts?: (Advice & { role: string | null })[];

@@ -1,14 +1,6 @@
 // The audit: one ROUTE_DECISION record for each dispatch found in a session.
 import { groupBy, unique } from "../collections";
-import { type Range, rangeAround } from "../estimate/range";
-import { listed } from "../format";
-import { isWorking, type Session, subagentsOf, transcriptsOf } from "../session/session";
-import { type Thread, usageOf } from "../session/thread";
-import { timedRun } from "../session/timing";
-import { type Mean, meansOf, measure } from "../throughput/speed";
-import type { Usage } from "../usage";
-import type { Dispatch } from "./dispatches";
-import { classOf } from "./sensitivity";
+import type { Dispatch } from "../dispatch/dispatches";
 import {
   type Candidate,
   isCleared,
@@ -18,7 +10,15 @@ import {
   type Sensitivity,
   strength,
   type Tier,
-} from "./vocabulary";
+} from "../dispatch/vocabulary";
+import { type Range, rangeAround } from "../estimate/range";
+import { isWorking, type Session, subagentsOf, transcriptsOf } from "../session/session";
+import { type Thread, usageOf } from "../session/thread";
+import { timedRun } from "../speed/runs";
+import { type Mean, meansOf, measure } from "../speed/speed";
+import { listed } from "../text";
+import type { Usage } from "../tokens";
+import { classOf } from "./sensitivity";
 
 export interface Finding {
   kind: "mismatch" | "secret" | "not-cleared" | "forbidden-cascade" | "second-escalation" | "weak-model";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
+import { MODES, SENSITIVITIES } from "../dispatch/vocabulary";
 import { parseRequest } from "../input/request";
-import { candidateSchema } from "../settings";
-import { MODES, SENSITIVITIES } from "./vocabulary";
+import { candidateSchema } from "../settings/schema";
 
 const level = z.optional(z.enum(["low", "medium", "high"]));
 const flag = z.optional(z.boolean());

@@ -1,5 +1,5 @@
+import { higherClass, type Sensitivity } from "../dispatch/vocabulary";
 import { type Detection, isSecret } from "../privacy/detection";
-import { higherClass, type Sensitivity } from "./vocabulary";
 
 /** The higher of the declared class and what was detected. */
 export function classOf(detected: Pick<Detection, "class">[], declared?: Sensitivity): Sensitivity | undefined {

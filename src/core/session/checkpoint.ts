@@ -1,4 +1,4 @@
-import { addUsage } from "../usage";
+import { addUsage } from "../tokens";
 import { REPEAT_DISTANCE, type Thread } from "./thread";
 import type { Transcript } from "./transcript";
 

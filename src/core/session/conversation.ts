@@ -1,7 +1,10 @@
 // Sizes each event of the main conversation, and hands it to the parts that keep track of one thing each.
 
-import { emptySignalCounts, noteCall, notePrompt, noteResult, type SignalCounts } from "../budget/signals";
+import { type Call, callLabel, describeResult, type Item, projectPath, subjectOf } from "../activity/items";
+import { promptName, typedText } from "../activity/prompts";
+import { purposeOf } from "../activity/shell";
 import { pushBounded } from "../collections";
+import { emptySignalCounts, noteCall, notePrompt, noteResult, type SignalCounts } from "../context/signals";
 import { estimateTokens } from "../estimate/estimate";
 import { type Family, familyOf } from "../estimate/family";
 import type { EventOf, SessionEvent } from "../events";
@@ -13,9 +16,6 @@ import { safeLabel } from "../privacy/patterns";
 import * as steps from "../steps/steps";
 import { addToFill, contentTokens, emptyFill, type Fill } from "./fill";
 import { emptyGauge, type Gauge, recordCompaction, recordContext } from "./gauge";
-import { type Call, callLabel, describeResult, type Item, projectPath, subjectOf } from "./items";
-import { promptName, typedText } from "./prompts";
-import { purposeOf } from "./shell";
 
 export interface Conversation {
   gauge: Gauge;

@@ -1,6 +1,6 @@
+import type { Category, Item } from "../activity/items";
 import { sum } from "../collections";
 import { type Range, rangeAround } from "../estimate/range";
-import type { Category, Item } from "./items";
 
 /** What has entered the window since the last compaction. */
 export interface Fill {

@@ -1,5 +1,5 @@
-import type { WindowRules } from "../budget/window";
 import { MINUTE, SECOND } from "../calendar";
+import type { WindowRules } from "../context/window";
 import type { Plan } from "../plan/task";
 import type { Thread } from "./thread";
 import type { Transcript } from "./transcript";

@@ -1,9 +1,9 @@
+import { typedText } from "../activity/prompts";
+import { type DispatchLog, emptyDispatchLog, recordDispatchEvent } from "../dispatch/dispatches";
 import type { EventOf, ModelResponse, SessionEvent } from "../events";
 import { RANK } from "../events";
 import { hash } from "../hash";
-import { type DispatchLog, emptyDispatchLog, recordDispatchEvent } from "../routing/dispatches";
-import { addUsage, CHARACTERS_PER_TOKEN, noUsage, type Usage } from "../usage";
-import { typedText } from "./prompts";
+import { addUsage, CHARACTERS_PER_TOKEN, noUsage, type Usage } from "../tokens";
 
 export type ResponseRecord = Pick<ModelResponse, "key" | "model" | "usage" | "timing" | "aside"> & {
   /** How much the response visibly wrote, which shows whether its output count can be final. */

@@ -13,7 +13,7 @@ export interface Transcript {
   main: Thread;
   subagents: Thread[];
   conversation: Conversation;
-  planLimits: EventOf<"plan-limit">[];
+  subscriptionLimits: EventOf<"subscription-limit">[];
 }
 
 const MOST_PLAN_LIMITS = 8;
@@ -22,14 +22,14 @@ export const emptyTranscript = (): Transcript => ({
   main: emptyThread(""),
   subagents: [],
   conversation: emptyConversation(),
-  planLimits: [],
+  subscriptionLimits: [],
 });
 
 /** `line` is where in the source the event came from. */
 export function applyEvent(transcript: Transcript, event: SessionEvent, line = 0): void {
-  if (event.kind === "plan-limit") {
-    transcript.planLimits = transcript.planLimits.filter(({ minutes }) => minutes !== event.minutes);
-    pushBounded(transcript.planLimits, event, MOST_PLAN_LIMITS);
+  if (event.kind === "subscription-limit") {
+    transcript.subscriptionLimits = transcript.subscriptionLimits.filter(({ minutes }) => minutes !== event.minutes);
+    pushBounded(transcript.subscriptionLimits, event, MOST_PLAN_LIMITS);
   } else if (event.thread) {
     applyToThread(subagentThread(transcript, event.thread), event);
   } else if (event.kind === "identity") {

@@ -1,7 +1,9 @@
 // Names a step for what was done in it.
+
+import { capitalise } from "../../present/format";
+import type { Call } from "../activity/items";
 import { groupBy, maxBy } from "../collections";
-import { capitalise, clip, fileName } from "../format";
-import type { Call } from "../session/items";
+import { clip, fileName } from "../text";
 
 export interface Work {
   calls: number;

@@ -1,10 +1,11 @@
 // Finds avoidable cost. Each rule is cautious, because a wrong or obvious tip is worse than none.
+
+import { short } from "../../present/format";
+import type { Call } from "../activity/items";
 import { groupBy, maxBy, pushBounded, sum } from "../collections";
 import { type Range, rangeAround } from "../estimate/range";
 import type { EventOf } from "../events";
-import { short } from "../format";
 import { hash } from "../hash";
-import type { Call } from "../session/items";
 
 export type Rule =
   | "large-read"

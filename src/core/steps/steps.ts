@@ -1,11 +1,12 @@
 // Cuts the main conversation into steps. A step that has closed is never touched again.
+
+import type { Call, Item } from "../activity/items";
+import { asksForDepth, requestedAlertInterval } from "../activity/prompts";
 import { addRanges, noRange, type Range, rangeAround } from "../estimate/range";
 import type { EventOf, ModelResponse } from "../events";
-import { clip } from "../format";
 import { safeLabel } from "../privacy/patterns";
-import type { Call, Item } from "../session/items";
-import { asksForDepth, requestedAlertInterval } from "../session/prompts";
-import { addUsage, noUsage, totalTokens, type Usage } from "../usage";
+import { clip } from "../text";
+import { addUsage, noUsage, totalTokens, type Usage } from "../tokens";
 import { describeWork, emptyWork, noteWork, type Work } from "./naming";
 import * as savings from "./savings";
 

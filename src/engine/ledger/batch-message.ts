@@ -1,5 +1,5 @@
 // A batch on its way between threads. Text crosses faster than objects do, and blocks are the shortest text.
-import type { SourceReading } from "../../core/history/corrections";
+import type { SourceReading } from "../../core/usage/corrections";
 import { type Block, blocksOf, entriesOf } from "./blocks";
 import type { Batch } from "./scan";
 

@@ -1,5 +1,5 @@
 // Entries as they are stored: each block is a heading and the rows that share it. See docs/storage.md.
-import { type Entry, type Heading, headingKey } from "../../core/history/entry";
+import { type Entry, type Heading, headingKey } from "../../core/usage/entry";
 
 export interface Block extends Heading {
   rows: Row[];

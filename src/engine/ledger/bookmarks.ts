@@ -1,10 +1,10 @@
 // How far each source has been scanned. Scanning one again is harmless, so only those worth resuming keep a cursor.
 
-import type { Agent, Source } from "../../agents/agent";
+import type { Agent, Source } from "../../agents/kit/agent";
 import { DAY } from "../../core/calendar";
 import type { Problem } from "../../core/errors";
 import { hash } from "../../core/hash";
-import type { Heading } from "../../core/history/entry";
+import type { Heading } from "../../core/usage/entry";
 import { type Cursor, pathInKey, problemOf, sourceKey } from "../sources/cursor";
 import { currentStamp } from "../sources/read";
 

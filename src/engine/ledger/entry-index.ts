@@ -1,8 +1,8 @@
 // Finds the entries of a response or of a source, reading only the blocks that may hold them.
 import { basename } from "node:path";
 import { hash } from "../../core/hash";
-import { type Entry, type Heading, sourceOf } from "../../core/history/entry";
-import type { Store } from "../store";
+import { type Entry, type Heading, sourceOf } from "../../core/usage/entry";
+import type { Store } from "../platform/store";
 import { type Block, entriesOf } from "./blocks";
 import { HashTable } from "./hash-table";
 import { readBlock, readSegment, type Segment, type SegmentContent, segmentStamp } from "./segments";

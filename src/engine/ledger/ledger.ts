@@ -1,11 +1,11 @@
 // Adds to the ledger, and keeps a tally in step with it, without holding its entries in memory.
 import { groupBy } from "../../core/collections";
 import { causeOf } from "../../core/errors";
-import { countedCopy, lastWords } from "../../core/history/copies";
-import { correctionsFor, type SourceReading } from "../../core/history/corrections";
-import { type Entry, sourceOf } from "../../core/history/entry";
-import type { Tally } from "../../core/history/tally";
-import type { Store } from "../store";
+import { countedCopy, lastWords } from "../../core/usage/copies";
+import { correctionsFor, type SourceReading } from "../../core/usage/corrections";
+import { type Entry, sourceOf } from "../../core/usage/entry";
+import type { Tally } from "../../core/usage/tally";
+import type { Store } from "../platform/store";
 import { type Block, blocksOf, entriesOf } from "./blocks";
 import { EntryIndex, forgetOutline } from "./entry-index";
 import { publishSegment, readSegment, removeSegment, type Segment, type SegmentContent } from "./segments";

@@ -1,9 +1,9 @@
 // The usage-only scan of sources that have changed. One or two threads run it, taking jobs from a shared counter.
 import { agentNamed } from "../../agents";
-import type { Agent, Source } from "../../agents/agent";
-import type { SourceReading } from "../../core/history/corrections";
+import type { Agent, Source } from "../../agents/kit/agent";
+import type { SourceReading } from "../../core/usage/corrections";
+import type { AgentLimitReading } from "../machine/recent";
 import { readSource } from "../sources/read";
-import type { AgentReading } from "../surroundings";
 import type { Bookmark } from "./bookmarks";
 import { SpendCollector } from "./spend-collector";
 
@@ -17,12 +17,12 @@ export interface Batch {
   readings: SourceReading[];
   /** By job number. A source that has gone has none. */
   bookmarks: [job: number, bookmark: Bookmark | null][];
-  planReadings: AgentReading[];
+  limitReadings: AgentLimitReading[];
 }
 
 const BATCH = { entries: 4000, sources: 500 };
 
-const emptyBatch = (): Batch => ({ readings: [], bookmarks: [], planReadings: [] });
+const emptyBatch = (): Batch => ({ readings: [], bookmarks: [], limitReadings: [] });
 
 export function scan(jobs: Job[], nextJob: Int32Array, deliver: (batch: Batch) => void): void {
   let batch = emptyBatch();
@@ -35,7 +35,7 @@ export function scan(jobs: Job[], nextJob: Int32Array, deliver: (batch: Batch) =
     const reading = collector.finish(cursor);
     entries += reading.entries.length;
     batch.readings.push(reading);
-    batch.planReadings.push(...collector.planReadings.values());
+    batch.limitReadings.push(...collector.limitReadings.values());
     batch.bookmarks.push([number, cursor ? Object.assign(cursor, { identity: collector.identity }) : null]);
     if (entries < BATCH.entries && batch.bookmarks.length < BATCH.sources) continue;
     deliver(batch);

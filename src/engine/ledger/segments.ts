@@ -1,11 +1,11 @@
 // The ledger on disk: files that are written once under a new name and never changed. See docs/storage.md.
 import { readdirSync, readFileSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { parseJson } from "../../agents/json";
-import { isAbsence, statOf } from "../files";
+import { parseJson } from "../../agents/kit/json";
+import { isAbsence, statOf } from "../platform/files";
+import type { Store } from "../platform/store";
+import { writeFiles } from "../platform/write";
 import { withOpenFile } from "../sources/bytes";
-import type { Store } from "../store";
-import { writeFiles } from "../write";
 import { type Block, COLUMNS, isBlock } from "./blocks";
 import { upgradeGroup } from "./version-1";
 

@@ -1,21 +1,21 @@
-import type { Agent, Source } from "../../agents/agent";
+import type { Agent, Source } from "../../agents/kit/agent";
 import { type EventOf, RANK, type SessionEvent } from "../../core/events";
-import { compareTruth } from "../../core/history/copies";
-import type { SourceReading } from "../../core/history/corrections";
-import type { Entry, Heading } from "../../core/history/entry";
-import { promptTokens, totalTokens } from "../../core/usage";
-import { statOf } from "../files";
-import { OBSERVED } from "../observations";
+import { promptTokens, totalTokens } from "../../core/tokens";
+import { compareTruth } from "../../core/usage/copies";
+import type { SourceReading } from "../../core/usage/corrections";
+import type { Entry, Heading } from "../../core/usage/entry";
+import type { AgentLimitReading } from "../machine/recent";
+import { statOf } from "../platform/files";
 import type { Cursor, Sink } from "../sources/cursor";
+import { OBSERVED } from "../sources/observations";
 import { formatOf } from "../sources/read";
-import type { AgentReading } from "../surroundings";
 import type { Identity } from "./bookmarks";
 
 /** Turns the events of one reading of one source into entries for the ledger. */
 export class SpendCollector implements Sink {
   readonly usageOnly = true;
-  /** The latest reading and the latest refusal of each plan limit. */
-  readonly planReadings = new Map<string, AgentReading>();
+  /** The latest reading and the latest refusal of each subscription limit. */
+  readonly limitReadings = new Map<string, AgentLimitReading>();
   identity: Identity;
   readonly #origin: Pick<Heading, "agent" | "source" | "reader" | "seen">;
   readonly #entries = new Map<string, Entry>();
@@ -46,10 +46,10 @@ export class SpendCollector implements Sink {
   event(event: SessionEvent): void {
     if (event.kind === "response") this.#addResponse(event);
     else if (event.kind === "identity") this.#identify(event);
-    else if (event.kind === "plan-limit") {
+    else if (event.kind === "subscription-limit") {
       const kind = `${event.minutes} ${event.refused}`;
-      if (event.time >= (this.planReadings.get(kind)?.time ?? 0))
-        this.planReadings.set(kind, { ...event, agent: this.#origin.agent });
+      if (event.time >= (this.limitReadings.get(kind)?.time ?? 0))
+        this.limitReadings.set(kind, { ...event, agent: this.#origin.agent });
     }
   }
 

@@ -1,15 +1,14 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
 import { groupBy, maxBy } from "../../core/collections";
-import { type Account, Tally } from "../../core/history/tally";
-import { recentUse } from "../../core/history/usage-report";
-import { isAbsence } from "../files";
-import { isInstalled, type Machine } from "../machine";
-import { observedHistory } from "../observations";
-import type { Store } from "../store";
-
-import { type AgentReading, writeDigest } from "../surroundings";
-import { tidyStore } from "../tidy";
+import { type Account, Tally } from "../../core/usage/tally";
+import { recentUse } from "../../core/usage/usage-report";
+import { isInstalled, type Machine } from "../machine/machine";
+import { type AgentLimitReading, writeDigest } from "../machine/recent";
+import { isAbsence } from "../platform/files";
+import type { Store } from "../platform/store";
+import { tidyStore } from "../platform/tidy";
+import { observedHistory } from "../sources/observations";
 import { Bookmarks, type SavedBookmarks } from "./bookmarks";
 import { Ledger } from "./ledger";
 import type { Job } from "./scan";
@@ -18,8 +17,8 @@ import { listSegments, type Segment, segmentFolder, segmentStamp, version1Folder
 
 export interface History {
   accounts: Account[];
-  /** The latest reading and the latest refusal of each plan limit. */
-  planReadings: AgentReading[];
+  /** The latest reading and the latest refusal of each subscription limit. */
+  limitReadings: AgentLimitReading[];
   /** How many sources each agent has. */
   sources: Record<string, number>;
 }
@@ -40,7 +39,7 @@ export async function updateLedger(machine: Machine, now: number, progress?: Pro
   for (let attempt = 1; ; attempt++) {
     try {
       const history = await update(machine, progress);
-      writeDigest(machine.store, { recent: recentUse(history.accounts, now), planReadings: history.planReadings });
+      writeDigest(machine.store, { recent: recentUse(history.accounts, now), limitReadings: history.limitReadings });
       return history;
     } catch (error) {
       // Another process merged away a segment that this one was about to read.
@@ -74,10 +73,10 @@ async function update(machine: Machine, progress?: Progress): Promise<History> {
     if (fault) problems.set(path, FAULTS[fault]);
   for (const { path, message } of bookmarks.problems()) problems.set(path, message);
   tidyStore(store, (path) => !failure && !problems.has(path));
-  return { accounts: summary.accounts, planReadings: summary.planReadings, sources };
+  return { accounts: summary.accounts, limitReadings: summary.limitReadings, sources };
 }
 
-const emptySummary = (): Summary => ({ accounts: [], planReadings: [], segments: [], takenOver: [] });
+const emptySummary = (): Summary => ({ accounts: [], limitReadings: [], segments: [], takenOver: [] });
 
 function without(segments: Segment[], others: Segment[]): Segment[] {
   const stamps = new Set(others.map(segmentStamp));
@@ -92,15 +91,15 @@ async function catchUp(
   bookmarks: Bookmarks,
   progress?: Progress,
 ): Promise<string | undefined> {
-  const tally = new Tally(summary.accounts, (await import("../../core/history/catalog")).listPrice);
+  const tally = new Tally(summary.accounts, (await import("../../core/pricing/catalog")).listPrice);
   const ledger = new Ledger(store, tally, summary.segments);
   for (const segment of uncounted) ledger.count(segment);
   const total = jobs.length;
   let done = 0;
-  await scanTogether(jobs, ({ readings, bookmarks: reached, planReadings }, round) => {
+  await scanTogether(jobs, ({ readings, bookmarks: reached, limitReadings }, round) => {
     ledger.record(readings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
-    summary.planReadings = latestReadings([...summary.planReadings, ...planReadings]);
+    summary.limitReadings = latestReadings([...summary.limitReadings, ...limitReadings]);
     done += reached.length;
     progress?.(done, total);
   });
@@ -115,9 +114,9 @@ async function catchUp(
 function findJobs(machine: Machine, bookmarks: Bookmarks): { jobs: Job[]; sources: History["sources"] } {
   const jobs: Job[] = [];
   const sources: History["sources"] = {};
-  for (const { agent, host } of machine.everywhere()) {
-    const own = isInstalled({ agent, host }) ? agent.history(host) : [];
-    const found = own.concat(host === machine.hosts[0] ? observedHistory(machine.store, agent.name, host) : []);
+  for (const { agent, home } of machine.everywhere()) {
+    const own = isInstalled({ agent, home }) ? agent.history(home) : [];
+    const found = own.concat(home === machine.homes[0] ? observedHistory(machine.store, agent.name, home) : []);
     sources[agent.name] = (sources[agent.name] ?? 0) + found.length;
     for (const source of found) {
       const pending = bookmarks.pending(agent, source);
@@ -127,9 +126,9 @@ function findJobs(machine: Machine, bookmarks: Bookmarks): { jobs: Job[]; source
   return { jobs, sources };
 }
 
-function latestReadings(readings: AgentReading[]): AgentReading[] {
+function latestReadings(readings: AgentLimitReading[]): AgentLimitReading[] {
   const kinds = groupBy(readings, ({ agent, minutes, refused }) => `${agent} ${minutes} ${Boolean(refused)}`);
-  return [...kinds.values()].map((alike) => maxBy(alike, ({ time }) => time) as AgentReading);
+  return [...kinds.values()].map((alike) => maxBy(alike, ({ time }) => time) as AgentLimitReading);
 }
 
 const FAULTS = {

@@ -1,5 +1,5 @@
 // Version 1 of the ledger named no source, reader or conversation, and its rows had ten columns.
-import { type Json, list } from "../../agents/json";
+import { type Json, list } from "../../agents/kit/json";
 
 /** One of its lines in the form of a block, still to be checked. */
 export function upgradeGroup({ agent, session, project, model, rows }: Json): unknown {

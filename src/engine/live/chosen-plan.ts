@@ -1,6 +1,6 @@
+import { readPlan } from "../../api/scope";
 import type { Plan } from "../../core/plan/task";
-import { stampOf, statOf } from "../files";
-import { readPlan } from "../project";
+import { stampOf, statOf } from "../platform/files";
 
 /** A plan file that the user picked, followed as its tasks are ticked. */
 export class ChosenPlan {

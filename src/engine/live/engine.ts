@@ -1,13 +1,13 @@
 // The loop that keeps a window's Snapshot current.
 import { hostname } from "node:os";
 import { dirname } from "node:path";
-import type { Check } from "../../core/budget/check";
-import { alertNotice, type Notice, verdictNotice } from "../../core/budget/notices";
-import { reportSections } from "../../core/budget/report";
-import { capacityInBrief } from "../../core/budget/wording";
+import type { Project } from "../../api/scope";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf } from "../../core/errors";
 import { lastPromptedAt, type Session } from "../../core/session/session";
+import type { Check } from "../../core/verdict/check";
+import { alertNotice, type Notice, verdictNotice } from "../../core/verdict/notices";
+import { capacityInBrief } from "../../present/figures";
 import {
   metersOf,
   type Snapshot,
@@ -15,10 +15,10 @@ import {
   summariseSession,
   usedWithoutLimit,
   viewSession,
-} from "../../core/snapshot";
-import { stampOf, statOf } from "../files";
-import type { Project } from "../project";
-import { planLimitsPath, rememberGrowth } from "../surroundings";
+} from "../../present/snapshot";
+import { reportSections } from "../../present/why";
+import { limitReadingsPath, rememberGrowth } from "../machine/recent";
+import { stampOf, statOf } from "../platform/files";
 import type { ChosenPlan } from "./chosen-plan";
 import { DiscoverySchedule } from "./discovery-schedule";
 import { HistoryKeeper } from "./history";
@@ -121,7 +121,7 @@ export class Engine {
     if (changed) this.#changedAt = Date.now();
     if (await this.plan?.refresh()) this.#mustPublish = true;
     const outsideStamp =
-      [project.tracker.path, planLimitsPath(project.machine.store)]
+      [project.tracker.path, limitReadingsPath(project.machine.store)]
         .map((path) => path && stampOf(statOf(path)))
         .join() +
       sessions.all.length +
@@ -182,10 +182,10 @@ export class Engine {
     ];
     const { verdict, headline, advice, reasons } = check;
     const text = statusText(check, report?.throughput);
-    const looked = machine.everywhere().flatMap(({ agent, host }) => {
+    const looked = machine.everywhere().flatMap(({ agent, home }) => {
       const places = shown
         ? []
-        : agent.roots(host).map((path) => ({ agent: agent.label, path, exists: host.exists(path) }));
+        : agent.roots(home).map((path) => ({ agent: agent.label, path, exists: home.exists(path) }));
       return places.find(({ exists }) => exists) ?? places.slice(0, 1);
     });
 

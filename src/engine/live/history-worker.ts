@@ -2,13 +2,13 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { agentNamed } from "../../agents";
 import type { Problem } from "../../core/errors";
-import { type HistoryView, historyView, type PastSession } from "../../core/history/view";
 import { titleOf } from "../../core/session/session";
-import { statOf } from "../files";
+import { type HistoryView, historyView, type PastSession } from "../../core/usage/overview";
 import { updateLedger } from "../ledger/update";
-import { Machine, type MachineOptions } from "../machine";
-import { findPastSessions, sessionKey } from "../session/discover";
-import { Follower } from "../session/follower";
+import { Machine, type MachineOptions } from "../machine/machine";
+import { statOf } from "../platform/files";
+import { findPastSessions, sessionKey } from "../sessions/discover";
+import { Follower } from "../sessions/follower";
 
 export type HistoryMessage = { done: number; total: number } | { view: HistoryView; problems: Problem[] };
 
@@ -41,8 +41,8 @@ async function addTitles(machine: Machine, sessions: PastSession[]): Promise<voi
 
 async function main({ options, now }: { options: MachineOptions; now: number }): Promise<void> {
   const machine = new Machine(options);
-  const { accounts, planReadings } = await updateLedger(machine, now, (done, total) => send({ done, total }));
-  const view = historyView(accounts, planReadings, now);
+  const { accounts, limitReadings } = await updateLedger(machine, now, (done, total) => send({ done, total }));
+  const view = historyView(accounts, limitReadings, now);
   for (const series of Object.values(view.periods).flatMap((period) => period.series.agent))
     series.name = agentNamed(series.name)?.label ?? series.name;
   const problems = machine.problems.list();

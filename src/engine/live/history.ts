@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+import type { Project } from "../../api/scope";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf, type Problem } from "../../core/errors";
-import type { HistoryView } from "../../core/history/view";
-import type { Snapshot } from "../../core/snapshot";
-import type { Project } from "../project";
+import type { HistoryView } from "../../core/usage/overview";
+import type { Snapshot } from "../../present/snapshot";
 import type { HistoryMessage } from "./history-worker";
 
 const AFTER_ACTIVITY = 15 * SECOND;

@@ -1,12 +1,12 @@
 // The sessions that a window follows, and which of them it shows.
 import { dirname } from "node:path";
-import type { Format } from "../../agents/agent";
+import type { Format } from "../../agents/kit/agent";
+import type { Project } from "../../api/scope";
 import { HOUR } from "../../core/calendar";
 import { maxBy } from "../../core/collections";
 import { hasContent, lastPromptedAt } from "../../core/session/session";
-import type { Project } from "../project";
-import { type FoundSession, findSessions } from "../session/discover";
-import { Follower } from "../session/follower";
+import { type FoundSession, findSessions } from "../sessions/discover";
+import { Follower } from "../sessions/follower";
 import { formatOf } from "../sources/read";
 
 const FOLLOWED = { always: 8, whileActive: 30, activeFor: HOUR, inFull: 3 };
@@ -50,9 +50,9 @@ export class FollowedSessions {
     }
 
     const sources = [...this.#followers.values()].flatMap((follower) => follower.sources);
-    const watched = installed.flatMap(({ agent, host }) =>
+    const watched = installed.flatMap(({ agent, home }) =>
       agent.watched(
-        host,
+        home,
         workspace,
         wanted
           .filter((found) => found.agent === agent)
@@ -62,7 +62,7 @@ export class FollowedSessions {
     );
     const awaited = machine
       .everywhere()
-      .flatMap(({ agent, host }) => agent.roots(host).filter((root) => !host.exists(root)));
+      .flatMap(({ agent, home }) => agent.roots(home).filter((root) => !home.exists(root)));
     return [...sources.map(({ path }) => dirname(path)), ...watched, ...awaited];
   }
 

@@ -1,7 +1,7 @@
 // File events are hints only: they make the engine look sooner than its poll would.
 import { type FSWatcher, watch } from "node:fs";
 import { dirname, join, sep } from "node:path";
-import { statOf } from "../files";
+import { statOf } from "../platform/files";
 
 const MOST_WATCHED = 128;
 

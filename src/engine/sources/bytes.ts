@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { Decompress } from "fzstd";
 import { inputError } from "../../core/errors";
-import { MEBIBYTE } from "../files";
+import { MEBIBYTE } from "../platform/files";
 
 const CHUNK = MEBIBYTE / 2;
 /** Small, because a piece of a compressed file can grow many times over. */

@@ -1,7 +1,7 @@
-import type { Source } from "../../agents/agent";
+import type { Source } from "../../agents/kit/agent";
 import type { SessionEvent } from "../../core/events";
-import { plural } from "../../core/format";
-import { LARGEST_RECORD, MEBIBYTE } from "../files";
+import { plural } from "../../core/text";
+import { LARGEST_RECORD, MEBIBYTE } from "../platform/files";
 
 /** How far a source has been read. It is plain JSON. */
 export interface Cursor {

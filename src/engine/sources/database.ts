@@ -1,8 +1,8 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
-import type { Database } from "../../agents/agent";
-import type { Json } from "../../agents/json";
+import type { Database } from "../../agents/kit/agent";
+import type { Json } from "../../agents/kit/json";
 import { inputError } from "../../core/errors";
-import { stampOf, statOf } from "../files";
+import { stampOf, statOf } from "../platform/files";
 
 const BUSY_TIMEOUT_MS = 250;
 

@@ -1,4 +1,4 @@
-import { LARGEST_RECORD } from "../files";
+import { LARGEST_RECORD } from "../platform/files";
 
 export interface LineHandler {
   /** With markers, only lines that hold one are delivered, and the rest are not even found. */

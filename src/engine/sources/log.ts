@@ -1,11 +1,11 @@
 // Reads what has been appended to a log since its cursor.
 
 import type { Stats } from "node:fs";
-import type { LogFormat, Reading, Source } from "../../agents/agent";
-import type { Json } from "../../agents/json";
+import type { LogFormat, Reading, Source } from "../../agents/kit/agent";
+import type { Json } from "../../agents/kit/json";
 import { RANK } from "../../core/events";
 import { hash } from "../../core/hash";
-import { MEBIBYTE, stampOf, statOf } from "../files";
+import { MEBIBYTE, stampOf, statOf } from "../platform/files";
 import { isCompressed, readBytes, readContent, withOpenFile } from "./bytes";
 import type { Cursor, LogPosition, Sink } from "./cursor";
 import { LineSplitter } from "./lines";

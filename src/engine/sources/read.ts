@@ -1,12 +1,12 @@
 import { type Stats, statSync } from "node:fs";
-import type { Agent, DocumentFormat, Format, LogFormat, QueryFormat, Reading, Source } from "../../agents/agent";
-import type { Json } from "../../agents/json";
+import type { Agent, DocumentFormat, Format, LogFormat, QueryFormat, Reading, Source } from "../../agents/kit/agent";
+import type { Json } from "../../agents/kit/json";
 import { causeOf, inputError } from "../../core/errors";
-import { isAbsence, LARGEST_RECORD, readText, stampOf, statOf } from "../files";
-import { OBSERVED, observedFormat } from "../observations";
+import { isAbsence, LARGEST_RECORD, readText, stampOf, statOf } from "../platform/files";
 import type { Cursor, Sink } from "./cursor";
 import { databaseStamp, stampOfRead, withDatabase } from "./database";
 import { type LogOptions, readLog } from "./log";
+import { OBSERVED, observedFormat } from "./observations";
 import { parseLine, readOpening } from "./records";
 
 export const formatOf = (agent: Agent, source: Source): Format =>

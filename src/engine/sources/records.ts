@@ -1,4 +1,4 @@
-import type { Json } from "../../agents/json";
+import type { Json } from "../../agents/kit/json";
 import { readContent } from "./bytes";
 import { LineSplitter } from "./lines";
 

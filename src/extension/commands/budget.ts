@@ -1,11 +1,12 @@
 import vscode = require("vscode");
 
-import { parseTokenCount } from "../../core/budget/token-count";
 import { inputError } from "../../core/errors";
-import { exact, short } from "../../core/format";
-import type { LimitSuggestion } from "../../core/history/view";
-import type { App } from "../app";
-import { changeSetting } from "../configuration";
+import { parseTokenCount } from "../../core/input/token-count";
+import { exact } from "../../core/text";
+import type { LimitSuggestion } from "../../core/usage/overview";
+import { short } from "../../present/format";
+import type { App } from "../ui/app";
+import { changeSetting } from "../ui/configuration";
 
 const PERIODS: { label: string; setting: LimitSuggestion["setting"] }[] = [
   { label: "Five hours", setting: "budget.fiveHours" },

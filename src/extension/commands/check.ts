@@ -1,10 +1,10 @@
 import vscode = require("vscode");
 
-import { SIGNAL_CHOICES, type SignalCounts } from "../../core/budget/signals";
+import { SIGNAL_CHOICES, type SignalCounts } from "../../core/context/signals";
 import { MOST_TASKS } from "../../core/plan/task";
-import { checkText, verdictLine } from "../../core/text-report";
-import type { App } from "../app";
-import { SHOW_MESSAGE } from "../notifications";
+import { checkText, verdictLine } from "../../present/terminal";
+import type { App } from "../ui/app";
+import { SHOW_MESSAGE } from "../ui/notifications";
 
 export async function checkSession({ engine, reports }: App): Promise<void> {
   const known = await engine.service.ask({});

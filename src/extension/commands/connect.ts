@@ -1,11 +1,11 @@
 import vscode = require("vscode");
 
-import { listed } from "../../core/format";
-import type { Direction } from "../../engine/connect/connection";
-import type { App } from "../app";
-import { changeSetting } from "../configuration";
-import { canOfferTools, offersTools } from "../editor-tools";
-import { SHOW_MESSAGE } from "../notifications";
+import { listed } from "../../core/text";
+import type { Direction } from "../../engine/connections/connection";
+import type { App } from "../ui/app";
+import { changeSetting } from "../ui/configuration";
+import { canOfferTools, offersTools } from "../ui/editor-tools";
+import { SHOW_MESSAGE } from "../ui/notifications";
 
 const SCHEME = "leeway-change";
 

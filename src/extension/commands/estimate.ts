@@ -1,9 +1,10 @@
 import vscode = require("vscode");
 
 import { inputError } from "../../core/errors";
-import { fileName, percent, plural, range } from "../../core/format";
-import type { App } from "../app";
-import { SHOW_MESSAGE } from "../notifications";
+import { fileName, plural } from "../../core/text";
+import { percent, range } from "../../present/format";
+import type { App } from "../ui/app";
+import { SHOW_MESSAGE } from "../ui/notifications";
 
 /** The Explorer passes the clicked file and all selected ones. The editor's menu passes only its own file. */
 export async function estimate({ engine }: App, _clicked?: vscode.Uri, selected?: unknown): Promise<void> {

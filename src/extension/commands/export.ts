@@ -3,9 +3,9 @@ import { homedir } from "node:os";
 import vscode = require("vscode");
 
 import { causeOf, inputError } from "../../core/errors";
-import { GROUPINGS } from "../../core/history/usage-report";
-import { writeFiles } from "../../engine/write";
-import type { App } from "../app";
+import { GROUPINGS } from "../../core/usage/usage-report";
+import { writeFiles } from "../../engine/platform/write";
+import type { App } from "../ui/app";
 
 const KINDS = [
   { label: "Usage as CSV", description: "all history", format: "csv" },

@@ -1,7 +1,7 @@
 import vscode = require("vscode");
 
-import type { App } from "../app";
-import { SHOW_MESSAGE } from "../notifications";
+import type { App } from "../ui/app";
+import { SHOW_MESSAGE } from "../ui/notifications";
 
 export async function handOff(app: App, session?: unknown): Promise<void> {
   const handoff = await app.engine.service.prepareHandoff(typeof session === "string" ? session : undefined);

@@ -1,11 +1,11 @@
 import vscode = require("vscode");
 
+import { SENSITIVITIES, type Sensitivity } from "../../core/dispatch/vocabulary";
 import type { RouteRequest } from "../../core/routing/request";
-import { SENSITIVITIES, type Sensitivity } from "../../core/routing/vocabulary";
-import { adviceHeadline, answerSections } from "../../core/routing/wording";
-import { textSections } from "../../core/text-report";
-import type { App } from "../app";
-import { SHOW_MESSAGE } from "../notifications";
+import { adviceHeadline, answerSections } from "../../present/routing";
+import { textSections } from "../../present/terminal";
+import type { App } from "../ui/app";
+import { SHOW_MESSAGE } from "../ui/notifications";
 
 const title = "Route a Task";
 

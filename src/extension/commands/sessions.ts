@@ -1,11 +1,11 @@
 import vscode = require("vscode");
 
 import { inputError } from "../../core/errors";
-import { ago } from "../../core/format";
-import type { PastSession } from "../../core/history/view";
-import type { App } from "../app";
-import { plain } from "../plain-text";
-import { verdictIcon } from "../status-item";
+import type { PastSession } from "../../core/usage/overview";
+import { ago } from "../../present/format";
+import type { App } from "../ui/app";
+import { plain } from "../ui/plain-text";
+import { verdictIcon } from "../ui/status-item";
 
 export async function selectSession({ engine }: App, past?: PastSession): Promise<void> {
   if (past?.id) return engine.service.openPast(past);

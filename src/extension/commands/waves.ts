@@ -2,7 +2,7 @@ import vscode = require("vscode");
 
 import { inputError } from "../../core/errors";
 import { isPlanPath } from "../../core/plan/tracking";
-import type { App } from "../app";
+import type { App } from "../ui/app";
 
 export async function planWaves({ engine, views }: App, clicked?: unknown): Promise<void> {
   const choice = clicked instanceof vscode.Uri ? clicked : await choosePlan(engine);

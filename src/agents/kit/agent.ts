@@ -1,0 +1,133 @@
+// What an agent's folder provides. Agents say where their files are and what the records mean; the engine does the I/O.
+import type { WindowRules } from "../../core/context/window";
+import type { Preset } from "../../core/dispatch/vocabulary";
+import type { Emit, EventBody } from "../../core/events";
+import type { Json } from "./json";
+import type { Link } from "./link";
+
+export interface Agent {
+  name: string;
+  label: string;
+  typicalFixedPrompt: number;
+  omitsToolResults?: boolean;
+  /** Why its history is empty, for an agent whose files hold no usage. */
+  whyNoUsage?: string;
+  formats: Record<string, Format>;
+  /** Raise it when a change to the readers changes any response, and users' ledgers are corrected. It starts at 1. */
+  readerRevision?: number;
+  /** Where it keeps its files. With none of them present, nothing else is called. */
+  roots(home: HomeFolder): string[];
+  /** Every source that may hold spend. */
+  history(home: HomeFolder): Source[];
+  /** The main source of each session that was started in the workspace. */
+  sessions(home: HomeFolder, workspace: Workspace): Source[];
+  /** Folders in which a new session of the workspace, or a new subagent of one of these, would appear. */
+  watched(home: HomeFolder, workspace: Workspace, sessions: Source[]): string[];
+  /** The source that a named file is, if its opening records are this agent's. */
+  recognise(path: string, opening: Json[], home: HomeFolder): Source | undefined;
+  /** Further sources on the main conversation, such as a title or a meter. */
+  companions?(main: Source, home: HomeFolder): Source[];
+  subagents?(main: Source, home: HomeFolder): Source[];
+  windowRules(session: SessionFacts, home: HomeFolder): WindowRules;
+  presets?(home: HomeFolder, projects: string[]): Preset[];
+  /** The folder that every later session loads, with its MEMORY.md. */
+  memoryFolder?(main: Source): string;
+  /** The terminal command that starts a new session. */
+  command?: string;
+  link?: Link;
+}
+
+export interface SessionFacts {
+  model: string;
+  version?: string;
+  cwd?: string;
+}
+
+export interface Source {
+  format: string;
+  path: string;
+  /** The session's id, where the listing knows it. It also selects the session's part of a shared file or database. */
+  session: string;
+  /** The subagent whose log this is. */
+  thread?: string;
+  cwd?: string;
+  /** When the session last changed, where the file's own time does not say. */
+  changedAt?: number;
+  /** The opening parts of other logs that this one continues, oldest first. */
+  continues?: { path: string; bytes: number }[];
+}
+
+export type Format = LogFormat<never> | DocumentFormat | QueryFormat;
+
+export interface Reading {
+  source: Source;
+  emit: Emit;
+  /** Only identity, responses and subscription limits are wanted, so the rest may be skipped. */
+  usageOnly: boolean;
+}
+
+export type Say = (event: EventBody) => void;
+
+export const sayAt =
+  ({ emit }: Reading, time: number, thread?: string): Say =>
+  (event) =>
+    emit(Object.assign(event, { time, thread }));
+
+/** JSON lines, only ever appended to. `State` is plain JSON. */
+export interface LogFormat<State> {
+  kind: "log";
+  start(): unknown;
+  read(record: Json, state: State, reading: Reading): void;
+  /** Every line that usage needs holds one of these. */
+  markers: string[];
+}
+
+export const logFormat = <State>(
+  format: Omit<LogFormat<State>, "kind" | "start"> & { start(): State },
+): LogFormat<State> => ({ kind: "log", ...format });
+
+/** A file that is replayed whole when it changes: one JSON value, JSON lines that edit each other, or text. */
+export interface DocumentFormat {
+  kind: "document" | "journal" | "text";
+  read(document: Json, reading: Reading): void;
+}
+
+export interface QueryFormat {
+  kind: "query";
+  /** The database holds one figure and overwrites it, so each reading is added to those seen before. */
+  keepsOnlyLatest?: boolean;
+  /** A cheap value that changes whenever `read` would give something new. */
+  revision(database: Database, source: Source): unknown;
+  read(database: Database, reading: Reading): void;
+}
+
+export interface Database {
+  rows(sql: string, ...parameters: (string | number)[]): Iterable<Json>;
+  /** Empty for a table that does not exist. */
+  columns(table: string): string[];
+}
+
+export interface Workspace {
+  folders: string[];
+  contains(path: string | undefined): boolean;
+}
+
+/** A home folder, read-only. What cannot be read is reported by the engine and looks absent here. */
+export interface HomeFolder {
+  path: string;
+  env: Record<string, string | undefined>;
+  /** The `User` folders of the editors that are installed. */
+  editorFolders(): string[];
+  exists(path: string): boolean;
+  changedAt(path: string): number;
+  folders(parent: string, isWanted?: (name: string) => boolean): string[];
+  /** Files in a folder, and down to `depth` levels below it. */
+  files(folder: string, depth?: number): string[];
+  text(path: string): string | undefined;
+  /** A settings or index file, which may have comments. */
+  json(path: string): Json | undefined;
+  /** The first thing that `pick` finds in a log's opening records. It is remembered, since openings never change. */
+  opening<T>(path: string, pick: (record: Json) => T | undefined, mostLines?: number): T | undefined;
+  /** `owner` names the agent in the message, if the database cannot be read. */
+  query<T>(path: string, owner: string, ask: (database: Database) => T): T | undefined;
+}

@@ -1,0 +1,35 @@
+// Which folders each of an editor's workspace stores belongs to.
+import { basename, dirname, join, resolve } from "node:path";
+import type { HomeFolder } from "./agent";
+import { list, text } from "./json";
+
+export interface EditorWorkspace {
+  id: string;
+  storage: string;
+  folders: string[];
+}
+
+/** Nothing for a folder on another machine, where the same path is another project. */
+export function localPath(uri: string, home: HomeFolder): string | undefined {
+  if (!URL.canParse(uri)) return undefined;
+  const { protocol, host: authority, pathname } = new URL(uri);
+  const distribution = /^wsl(?:%2B|\+)(.+)/i.exec(authority)?.[1]?.toLowerCase();
+  const isHere =
+    protocol === "file:" ? !authority : distribution && distribution === home.env.WSL_DISTRO_NAME?.toLowerCase();
+  try {
+    return isHere ? decodeURIComponent(pathname).replace(/^\/(?=[a-z]:)/i, "") : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function editorWorkspace(home: HomeFolder, storage: string): EditorWorkspace {
+  const { folder, workspace } = home.json(join(storage, "workspace.json")) ?? {};
+  const file = localPath(text(workspace), home);
+  const folders = file
+    ? list(home.json(file)?.folders).map(({ path, uri }) =>
+        path ? resolve(dirname(file), text(path)) : localPath(text(uri), home),
+      )
+    : [localPath(text(folder), home)];
+  return { id: basename(storage), storage, folders: folders.filter((path) => path !== undefined) };
+}

@@ -1,0 +1,110 @@
+// Every command, with its help. Those that agents call all day are bundled here; the rest load when they are run.
+import { checkCommand } from "./commands/check";
+import { hookCommand, statusLineCommand } from "./commands/hook";
+import type { Invocation } from "./commands/invocation";
+
+export interface Command {
+  operands?: string;
+  summary: string;
+  /** By name: the value's placeholder, or "" for a flag, and what it does. */
+  options: Record<string, [value: string, help: string]>;
+  /** An agent runs it, and takes any failure for a veto or shows it to the user. So it never fails. */
+  unobtrusive?: boolean;
+  run(invocation: Invocation): Promise<void>;
+}
+
+const JSON_FLAG: Command["options"] = { json: ["", "print JSON"] };
+const PLAN_OPTION: Command["options"] = {
+  plan: ["FILE", "a Markdown plan, whose unfinished tasks are the work to come"],
+};
+const others = (): Promise<typeof import("./commands/others")> => import("./commands/others");
+
+const connection = (direction: "connect" | "disconnect", summary: string): Command => ({
+  operands: "AGENT",
+  summary,
+  options: { "dry-run": ["", "only show the change"], yes: ["", "do not ask first"], ...JSON_FLAG },
+  run: async (invocation) => (await import("./commands/connect")).connectCommand(invocation, direction),
+});
+
+export const COMMANDS: Record<string, Command> = {
+  check: {
+    operands: "[TRANSCRIPT]",
+    summary: "Should I start a new session?",
+    options: { ...PLAN_OPTION, tasks: ["N", "the number of tasks to come"], ...JSON_FLAG },
+    run: checkCommand,
+  },
+  report: {
+    operands: "[TRANSCRIPT]",
+    summary: "Steps, alerts, savings, subagent routes and speed",
+    options: {
+      "alert-interval": ["N", "tokens between alerts"],
+      routes: ["", "print only the route log, as JSON Lines"],
+      ...JSON_FLAG,
+    },
+    run: async (invocation) => (await others()).reportCommand(invocation),
+  },
+  usage: {
+    summary: "Tokens used, across all agents and projects",
+    options: {
+      by: ["GROUP", "day (the default), week, month, project, agent, model or session"],
+      agent: ["NAME", "only this agent, such as claude-code"],
+      since: ["DAY", "from this day on, as YYYY-MM-DD"],
+      timezone: ["ZONE", "cut days in this time zone, such as Europe/Paris"],
+      csv: ["", "print CSV"],
+      ...JSON_FLAG,
+    },
+    run: async (invocation) => (await import("./commands/usage")).usageCommand(invocation),
+  },
+  estimate: {
+    operands: "[FILE...]",
+    summary: "Estimate the tokens in files, or in standard input",
+    options: {
+      model: ["MODEL", "count as this model does"],
+      jsonl: ["", "read {model, text} lines and print one range a line"],
+      ...JSON_FLAG,
+    },
+    run: async (invocation) => (await others()).estimateCommand(invocation),
+  },
+  waves: {
+    operands: "[PLAN]",
+    summary: "Group a plan's tasks into waves that can run in parallel",
+    options: { size: ["N", "the most tasks in a wave"], ...JSON_FLAG },
+    run: async (invocation) => (await others()).wavesCommand(invocation),
+  },
+  handoff: {
+    operands: "[TRANSCRIPT]",
+    summary: "Preview, or write, a handoff to a new session",
+    options: { ...PLAN_OPTION, write: ["", "write the files"], ...JSON_FLAG },
+    run: async (invocation) => (await others()).handoffCommand(invocation),
+  },
+  route: {
+    summary: "Advise which model a subtask should go to; reads a JSON request from standard input",
+    options: JSON_FLAG,
+    run: async (invocation) => (await others()).routeCommand(invocation),
+  },
+  connect: connection("connect", "Let an agent see its own budget, by adding Leeway to its settings"),
+  disconnect: connection("disconnect", "Undo that"),
+  hook: {
+    summary: "Answer an agent's hook; reads its payload from standard input",
+    options: {},
+    unobtrusive: true,
+    run: hookCommand,
+  },
+  statusline: {
+    summary: "Print a status line for Claude Code; reads its payload from standard input",
+    options: {},
+    unobtrusive: true,
+    run: statusLineCommand,
+  },
+  mcp: {
+    operands: "[FOLDER]",
+    summary: "Serve Leeway's tools over MCP, on standard input and output",
+    options: {},
+    run: async ({ operands }) => (await import("../mcp/server")).serveMcp(operands[0] ?? process.cwd()),
+  },
+  doctor: {
+    summary: "Show where Leeway looked, what it found and what it could not read",
+    options: JSON_FLAG,
+    run: async (invocation) => (await others()).doctorCommand(invocation),
+  },
+};

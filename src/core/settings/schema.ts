@@ -1,0 +1,108 @@
+// The one schema of settings. The manifest is generated from it, and the command line reads the same values.
+import * as z from "zod/mini";
+import { type Candidate, SENSITIVITIES, TIERS } from "../dispatch/vocabulary";
+
+const whole = (least: number): z.ZodMiniInt => z.int().check(z.gte(least));
+
+export const candidateSchema = (): z.ZodMiniType<Candidate> & { shape: object } =>
+  z.strictObject({
+    id: z.string().check(z.minLength(1)),
+    tier: z.optional(z.enum(TIERS)),
+    clearance: z.optional(z.enum(SENSITIVITIES)),
+    preset: z.optional(z.string()),
+    effort: z.optional(z.string()),
+  });
+
+export interface Setting<Value> {
+  /** Built on demand, since most calls of the command line have no value to check. */
+  schema(): z.ZodMiniType<Value>;
+  default: Value;
+  description: string;
+  /** A workspace cannot set it, so a cloned repository cannot redirect reads and writes or clear a model. */
+  machine?: boolean;
+  /** It holds for the user as a whole, in every window. */
+  global?: boolean;
+}
+
+const setting = <Value>(
+  schema: () => z.ZodMiniType<Value>,
+  rest: Omit<Setting<NoInfer<Value>>, "schema">,
+): Setting<Value> => ({ schema, ...rest });
+
+const ownLimit = (period: string): Setting<number> =>
+  setting(() => whole(0), {
+    default: 0,
+    description: `Your own limit for ${period}, in tokens: input, cache writes and output across all agents. 0 means none.`,
+    global: true,
+  });
+
+const notification = (description: string, on = true): Setting<boolean> =>
+  setting(() => z.boolean(), { default: on, description });
+
+export const SETTINGS = {
+  "budget.fiveHours": ownLimit("any five hours"),
+  "budget.daily": ownLimit("a day"),
+  "budget.weekly": ownLimit("a week from Monday"),
+  contextWindow: setting(() => whole(0), {
+    default: 0,
+    description: "The context window in tokens, for when Leeway has it wrong. 0 finds it from the agent and the model.",
+  }),
+  alertInterval: setting(() => whole(1), {
+    default: 10_000,
+    description:
+      "Raise an alert each time a session has processed this many more tokens. A prompt such as “alert every 5k tokens” overrides it for that session.",
+  }),
+  waveSize: setting(() => whole(1), { default: 5, description: "The most tasks to run in parallel in one wave." }),
+  "notify.stop": notification("Notify when the context is almost full."),
+  "notify.newSession": notification("Notify, once the agent’s turn has ended, when a new session is advised."),
+  "notify.budget": notification("Notify when a daily, weekly or subscription limit reaches 90%."),
+  "notify.caution": notification("Notify once when room is getting short just as large work begins."),
+  "notify.alerts": notification(
+    "Notify for every threshold alert, not only those that you ask for in a prompt.",
+    false,
+  ),
+  editorTools: setting(() => z.boolean(), {
+    default: false,
+    description: "Offer Leeway’s MCP tools to this editor’s own chat, so that its agent can check its budget.",
+    global: true,
+  }),
+  trackerPath: setting(() => z.string(), {
+    default: "",
+    description:
+      "Where token_tracker.json is: an absolute path, or one relative to the project. Empty looks in State/ and state/.",
+    machine: true,
+  }),
+  extraFolders: setting(() => z.array(z.string()), {
+    default: [],
+    description: "Further home folders to look in for agents’ files, such as a WSL or container home.",
+    machine: true,
+  }),
+  "handoff.location": setting(() => z.enum(["project", "agent-memory"]), {
+    default: "project",
+    description:
+      "Where a handoff is saved: in .leeway/ in the project, or in the agent’s memory folder, which every later session loads.",
+    machine: true,
+  }),
+  "routing.models": setting(() => z.array(candidateSchema()), {
+    default: [],
+    description:
+      "Your models for routing advice: each one’s id, its tier, and the most sensitive data that it is cleared for.",
+    machine: true,
+  }),
+};
+
+export type SettingName = keyof typeof SETTINGS;
+export type Settings = { [Name in SettingName]: (typeof SETTINGS)[Name]["default"] };
+export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+
+/** A value that does not fit its setting is named in `invalid`, and the default stands in. */
+export function resolveSettings(values: Record<string, unknown>): { settings: Settings; invalid: SettingName[] } {
+  const invalid = SETTING_NAMES.filter(
+    (name) => name in values && !SETTINGS[name].schema().safeParse(values[name]).success,
+  );
+  const entries = SETTING_NAMES.map((name) => [
+    name,
+    name in values && !invalid.includes(name) ? values[name] : SETTINGS[name].default,
+  ]);
+  return { settings: Object.fromEntries(entries), invalid };
+}

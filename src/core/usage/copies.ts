@@ -1,0 +1,50 @@
+// Which copy of a response counts. The answer depends on the set of copies alone, so they may arrive in any order.
+import { groupBy } from "../collections";
+import { promptTokens } from "../tokens";
+import { compareStatements, compareText, type Entry } from "./entry";
+
+type Order = (a: Entry, b: Entry) => number;
+
+const greatest = (entries: Entry[], order: Order): Entry => entries.reduce((a, b) => (order(b, a) > 0 ? b : a));
+
+/**
+ * The highest output is the final count. Among equals, a session's own later line corrects its earlier one, and of two
+ * sessions the earlier is the one that paid.
+ */
+export function compareTruth(a: Entry, b: Entry): number {
+  const [first, second] = [a.heading.session, b.heading.session];
+  const byOrigin = first === second ? a.time - b.time : b.time - a.time || compareText(second, first);
+  return a.output - b.output || a.rank - b.rank || byOrigin || promptTokens(a) - promptTokens(b);
+}
+
+const compareEditions: Order = (a, b) =>
+  a.heading.reader - b.heading.reader ||
+  a.edition - b.edition ||
+  compareTruth(a, b) ||
+  compareStatements(a, b) ||
+  a.heading.seen.changedAt - b.heading.seen.changedAt;
+
+/** Of one source's entries, its last word on each response. */
+export function lastWords(entries: Entry[]): Map<string, Entry> {
+  const latest = new Map<string, Entry>();
+  for (const entry of entries) {
+    const known = latest.get(entry.key);
+    if (!known || compareEditions(entry, known) > 0) latest.set(entry.key, entry);
+  }
+  return latest;
+}
+
+/** A transcript that has moved is another source, and version 1 named none, so a newer reader corrects by session. */
+const corrects = (newer: Entry, older: Entry): boolean =>
+  newer.heading.reader > older.heading.reader &&
+  newer.heading.session === older.heading.session &&
+  newer.rank >= older.rank;
+
+/** Nothing where every source has withdrawn the response. */
+export function countedCopy(copies: Entry[]): Entry | undefined {
+  if (copies.length < 2) return copies[0]?.state === "withdrawn" ? undefined : copies[0];
+  const bySource = groupBy(copies, ({ heading }) => heading.source);
+  const latest = [...bySource.values()].map((editions) => greatest(editions, compareEditions));
+  const standing = latest.filter((copy) => copy.state !== "withdrawn" && !latest.some((each) => corrects(each, copy)));
+  return standing.length ? greatest(standing, (a, b) => compareTruth(a, b) || compareStatements(a, b)) : undefined;
+}

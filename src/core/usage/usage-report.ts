@@ -1,0 +1,92 @@
+import { DAY, dayKey, startOfWeek } from "../calendar";
+import { QUARTER_HOUR, type RecentUse } from "../limits/limits";
+import { budgetTokens, noUsage, type Usage } from "../tokens";
+import type { Account, Bucket } from "./tally";
+
+export const GROUPINGS = ["day", "week", "month", "project", "agent", "model", "session"] as const;
+export type Grouping = (typeof GROUPINGS)[number];
+
+export interface Spend {
+  usage: Usage;
+  /** What counts against the user's own limits. */
+  budgetTokens: number;
+  responses: number;
+  /** API list price in dollars, of the responses that have one. Null if none has. */
+  cost: number | null;
+  unpricedResponses: number;
+  /** The start of the last quarter hour with any use. */
+  lastUsedAt: number;
+}
+
+export interface UsageReport extends Omit<Spend, "usage"> {
+  by: Grouping;
+  totals: Usage;
+  rows: (Spend & { key: string })[];
+}
+
+export interface Filter {
+  agent?: string;
+  since?: number;
+}
+
+const PERIOD_KEYS: Partial<Record<Grouping, (time: number) => string>> = {
+  day: dayKey,
+  week: (time) => dayKey(startOfWeek(time)),
+  month: (time) => dayKey(time).slice(0, 7),
+};
+
+function spendOf(buckets: Bucket[]): Spend {
+  const usage = noUsage();
+  let [responses, unpricedResponses, nanodollars, lastUsedAt] = [0, 0, 0, 0];
+  for (const [start, count, input, cacheRead, cacheWrite, output, lowerBounds, unpriced, cost] of buckets) {
+    usage.input += input;
+    usage.cacheRead += cacheRead;
+    usage.cacheWrite += cacheWrite;
+    usage.output += output;
+    if (lowerBounds) usage.lowerBound = true;
+    responses += count;
+    unpricedResponses += unpriced;
+    nanodollars += cost;
+    lastUsedAt = Math.max(lastUsedAt, start);
+  }
+  return {
+    usage,
+    budgetTokens: budgetTokens(usage),
+    responses,
+    cost: unpricedResponses < responses ? nanodollars / 1e9 : null,
+    unpricedResponses,
+    lastUsedAt,
+  };
+}
+
+/** Periods come in time order, everything else by size. */
+export function usageReport(accounts: Account[], by: Grouping, { agent, since = 0 }: Filter = {}): UsageReport {
+  const periodKey = PERIOD_KEYS[by];
+  const periods = new Map<number, string>();
+  const groups = new Map<string, Bucket[]>();
+  for (const account of accounts) {
+    if (agent && account.agent !== agent) continue;
+    for (const bucket of account.buckets) {
+      const [start] = bucket;
+      if (start < since) continue;
+      if (periodKey && !periods.has(start)) periods.set(start, periodKey(start));
+      const key = periods.get(start) ?? (account[by as "project" | "agent" | "model" | "session"] || "unknown");
+      if (!groups.get(key)?.push(bucket)) groups.set(key, [bucket]);
+    }
+  }
+  const rows = [...groups].map(([key, buckets]) => ({ key, ...spendOf(buckets) }));
+  rows.sort((a, b) => (periodKey ? 0 : b.budgetTokens - a.budgetTokens) || (a.key < b.key ? -1 : 1));
+  const { usage: totals, ...rest } = spendOf([...groups.values()].flat());
+  return { by, totals, ...rest, rows };
+}
+
+export function recentUse(accounts: Account[], now: number, days = 8): RecentUse {
+  const quarters = new Map<number, number>();
+  for (const { buckets } of accounts) {
+    for (const [start, , input, cacheRead, cacheWrite, output] of buckets) {
+      if (start < now - days * DAY || start > now + QUARTER_HOUR) continue;
+      quarters.set(start, (quarters.get(start) ?? 0) + budgetTokens({ input, cacheRead, cacheWrite, output }));
+    }
+  }
+  return { asOf: now, quarters: [...quarters].sort(([a], [b]) => a - b) };
+}

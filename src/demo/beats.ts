@@ -1,0 +1,14 @@
+/** One write of a demo, at its moment in the story. */
+export type DemoBeat = { time: number; path: string } & ({ append: string } | { replace: string });
+
+export interface Demo {
+  project: string;
+  /** Beats before this time are history, and are written at once. */
+  start: number;
+  beats: DemoBeat[];
+}
+
+/** A made-up session that ends about `now`, as files under a scratch `home`. */
+export async function loadDemo(home: string, now: number): Promise<Demo> {
+  return (await import("./story")).demo(home, now);
+}

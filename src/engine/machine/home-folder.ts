@@ -1,0 +1,133 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { sep } from "node:path";
+import { parse } from "jsonc-parser";
+import type { Database, HomeFolder } from "../../agents/kit/agent";
+import type { Json } from "../../agents/kit/json";
+import { causeOf } from "../../core/errors";
+import { isAbsence, readText, stampOf, statOf } from "../platform/files";
+import { editorUserFolders, type Variables } from "../platform/folders";
+import type { Problems } from "../platform/problems";
+import type { Store } from "../platform/store";
+import { withDatabase } from "../sources/database";
+import { readOpening } from "../sources/records";
+
+const MOST_OPENING_LINES = 200;
+
+/** The opening facts of logs, such as their folder, which would otherwise cost a read of every file at every start. */
+export class HeaderCache {
+  #known?: Record<string, unknown>;
+  #hasNews = false;
+  /** Files that yielded nothing, as they were then. */
+  readonly #barren = new Map<string, string>();
+
+  constructor(private readonly store: Store) {}
+
+  find<T>(path: string, pick: (record: Json) => T | undefined, mostLines = MOST_OPENING_LINES): T | undefined {
+    this.#known ??= this.store.readCache("headers") ?? {};
+    if (path in this.#known) return this.#known[path] as T;
+    const stamp = stampOf(statOf(path));
+    if (!stamp || this.#barren.get(path) === stamp) return undefined;
+    let found: T | undefined;
+    readOpening(path, mostLines, (record) => {
+      found = pick(record);
+      return found === undefined;
+    });
+    if (found === undefined) this.#barren.set(path, stamp);
+    else [this.#known[path], this.#hasNews] = [found, true];
+    return found;
+  }
+
+  save(): void {
+    if (this.#hasNews) this.store.writeCache("headers", this.#known);
+    this.#hasNews = false;
+  }
+}
+
+export class DiskHome implements HomeFolder {
+  readonly #parsed = new Map<string, { stamp: string; value: Json | undefined }>();
+
+  constructor(
+    readonly path: string,
+    readonly env: Variables,
+    private readonly shared: { problems: Problems; headers: HeaderCache; editorFolder?: string },
+  ) {}
+
+  editorFolders(): string[] {
+    const candidates = [
+      ...(this.shared.editorFolder ? [this.shared.editorFolder] : []),
+      ...editorUserFolders(this.path, this.env),
+    ];
+    return [...new Set(candidates)].filter((folder) => this.exists(folder));
+  }
+
+  exists(path: string): boolean {
+    return statOf(path) !== undefined;
+  }
+
+  changedAt(path: string): number {
+    return statOf(path)?.mtimeMs ?? 0;
+  }
+
+  folders(parent: string, isWanted = (_: string): boolean => true): string[] {
+    return this.#entries(parent)
+      .filter((entry) => isWanted(entry.name) && this.#kindOf(parent, entry)?.isDirectory())
+      .map(({ name }) => parent + sep + name);
+  }
+
+  files(folder: string, depth = 0): string[] {
+    const files: string[] = [];
+    const linksFollowed = new Set<string>();
+    const visit = (parent: string, levels: number): void => {
+      for (const entry of this.#entries(parent)) {
+        const [path, kind] = [parent + sep + entry.name, this.#kindOf(parent, entry)];
+        if (kind?.isFile()) files.push(path);
+        if (!kind?.isDirectory() || levels === 0) continue;
+        // Links can form loops, so no linked folder is entered twice.
+        const target = entry.isSymbolicLink() ? stampOf(statOf(path)) : undefined;
+        if (target && linksFollowed.has(target)) continue;
+        if (target) linksFollowed.add(target);
+        visit(path, levels - 1);
+      }
+    };
+    visit(folder, depth);
+    return files;
+  }
+
+  text(path: string): string | undefined {
+    return this.exists(path) ? this.#attempt(path, () => readText(path)) : undefined;
+  }
+
+  json(path: string): Json | undefined {
+    const stamp = stampOf(statOf(path));
+    if (stamp && this.#parsed.get(path)?.stamp !== stamp)
+      this.#parsed.set(path, { stamp, value: this.#attempt(path, () => parse(readText(path)) ?? undefined) });
+    return stamp ? this.#parsed.get(path)?.value : undefined;
+  }
+
+  opening<T>(path: string, pick: (record: Json) => T | undefined, mostLines?: number): T | undefined {
+    return this.#attempt(path, () => this.shared.headers.find(path, pick, mostLines));
+  }
+
+  query<T>(path: string, owner: string, ask: (database: Database) => T): T | undefined {
+    return this.exists(path)
+      ? this.shared.problems.guard(path, `${owner}’s sessions in it cannot be read`, () => withDatabase(path, ask))
+      : undefined;
+  }
+
+  #entries(folder: string): Dirent[] {
+    return this.#attempt(folder, () => readdirSync(folder, { withFileTypes: true })) ?? [];
+  }
+
+  #kindOf(parent: string, entry: Dirent): Pick<Dirent, "isFile" | "isDirectory"> | undefined {
+    return entry.isSymbolicLink() ? statOf(parent + sep + entry.name) : entry;
+  }
+
+  #attempt<T>(path: string, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!isAbsence(error)) this.shared.problems.set(path, `It cannot be read: ${causeOf(error)}.`);
+      return undefined;
+    }
+  }
+}

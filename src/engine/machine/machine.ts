@@ -1,0 +1,75 @@
+import { AGENTS } from "../../agents";
+import type { Agent, HomeFolder } from "../../agents/kit/agent";
+import { resolveSettings, type Settings } from "../../core/settings/schema";
+import { readSettings, withKnownModelKeys } from "../../core/settings/written";
+import { expandHome, homeFolder, leewayFolder, type Variables } from "../platform/folders";
+import { Problems } from "../platform/problems";
+import { Store } from "../platform/store";
+import { DiskHome, HeaderCache } from "./home-folder";
+import { readSettingsFile, settingsPath } from "./settings-file";
+
+/** Plain data, so that another thread can open the same machine. */
+export interface MachineOptions {
+  env: Variables;
+  /** Values that take precedence over the settings file. */
+  settings?: Record<string, unknown>;
+  /** The `User` folder of the editor that is running, which may be in no usual place. */
+  editorFolder?: string;
+}
+
+export interface Installation {
+  agent: Agent;
+  home: HomeFolder;
+}
+
+export const isInstalled = ({ agent, home }: Installation): boolean =>
+  agent.roots(home).some((root) => home.exists(root));
+
+/** The computer that Leeway runs on: its settings, its own folder, and the home folders that hold agents' files. */
+export class Machine {
+  readonly problems = new Problems();
+  readonly store: Store;
+  readonly settings: Settings;
+  readonly headers: HeaderCache;
+  readonly homes: [HomeFolder, ...HomeFolder[]];
+
+  constructor(readonly options: MachineOptions) {
+    const { env, editorFolder } = options;
+    this.store = new Store(leewayFolder(env));
+    this.headers = new HeaderCache(this.store);
+    this.settings = this.#loadSettings();
+
+    const home = homeFolder(env);
+    const shared = { problems: this.problems, headers: this.headers };
+    // Variables that move an agent's files belong to this home alone.
+    const { WSL_DISTRO_NAME } = env;
+    const others = this.settings.extraFolders.map(
+      (folder) => new DiskHome(expandHome(folder, home), { WSL_DISTRO_NAME }, shared),
+    );
+    for (const other of others)
+      if (!other.exists(other.path))
+        this.problems.set(other.path, "This folder, from the extraFolders setting, does not exist.");
+    this.homes = [new DiskHome(home, env, { ...shared, editorFolder }), ...others];
+  }
+
+  #loadSettings(): Settings {
+    const path = settingsPath(this.store);
+    const saved = readSettings(this.problems.guard(path, "It is ignored", () => readSettingsFile(this.store)) ?? []);
+    const merged = withKnownModelKeys({ ...saved.values, ...this.options.settings });
+    const { settings, invalid } = resolveSettings(merged.values);
+    const notes = [...saved.notes, ...merged.notes];
+    if (invalid.length)
+      notes.push(`The default is used for ${invalid.join(", ")}, because the value does not fit the setting.`);
+    if (notes.length) this.problems.set(path, notes.join(" "));
+    return settings;
+  }
+
+  /** Every agent in every home folder, whether or not it is installed there. */
+  everywhere(): Installation[] {
+    return this.homes.flatMap((home) => AGENTS.map((agent) => ({ agent, home })));
+  }
+
+  installed(): Installation[] {
+    return this.everywhere().filter(isInstalled);
+  }
+}

@@ -1,0 +1,22 @@
+import type { Agent, Source } from "../../agents/kit/agent";
+import { promptName, typedText } from "../../core/activity/prompts";
+import type { Cursor, Sink } from "../sources/cursor";
+import { readSource } from "../sources/read";
+
+const PIECE = 32 * 1024;
+
+/** Reads no further into a log than it must. */
+export function readFirstPrompt(agent: Agent, source: Source): string | undefined {
+  let name: string | undefined;
+  const sink: Sink = {
+    usageOnly: false,
+    reset: () => {},
+    event(event) {
+      if (event.kind === "prompt" && !event.thread) name ??= promptName(typedText(event.text));
+    },
+  };
+  let cursor: Cursor | undefined;
+  do cursor = readSource(agent, source, cursor, sink, { mostBytes: PIECE });
+  while (name === undefined && cursor?.stamp === "");
+  return name;
+}

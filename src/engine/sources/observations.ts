@@ -1,0 +1,41 @@
+// What only hooks, the status line and the pi companion can see is kept as a log of events for each session.
+import { basename } from "node:path";
+import { type HomeFolder, logFormat, type Source } from "../../agents/kit/agent";
+import type { EventBody, SessionEvent } from "../../core/events";
+import type { Store } from "../platform/store";
+
+export const OBSERVED = "observed";
+
+export const observedFormat = logFormat<null>({
+  start: () => null,
+  markers: ['"response"', '"identity"', '"subscription-limit"'],
+  read: (record, _, { emit }) => emit(record as unknown as SessionEvent),
+});
+
+const observedFolder = (store: Store, agent: string): string => store.path("observed", agent);
+
+export const observedSource = (store: Store, agent: string, session: string): Source => ({
+  format: OBSERVED,
+  session,
+  path: store.path("observed", agent, `${session.replace(/[^\w-]/g, "_").slice(0, 120)}.jsonl`),
+});
+
+export const observedHistory = (store: Store, agent: string, home: HomeFolder): Source[] =>
+  home
+    .files(observedFolder(store, agent))
+    .map((path) => ({ format: OBSERVED, path, session: basename(path, ".jsonl") }));
+
+export function recordObservations(
+  store: Store,
+  agent: string,
+  session: string,
+  events: EventBody[],
+  time: number,
+): void {
+  const lines = events.map((event) => JSON.stringify({ ...event, time }));
+  try {
+    if (lines.length) store.appendLines(observedSource(store, agent, session).path, lines);
+  } catch {
+    // A full disk must not disturb the agent. The diagnostics name it.
+  }
+}

@@ -1,0 +1,66 @@
+import vscode = require("vscode");
+
+import { causeOf, isInputError } from "../../core/errors";
+import type { App } from "../ui/app";
+import { SHOW_MESSAGE } from "../ui/notifications";
+import { setBudget } from "./budget";
+import { checkSession } from "./check";
+import { changeConnection } from "./connect";
+import { estimate } from "./estimate";
+import { exportData } from "./export";
+import { finishHandoff, handOff } from "./handoff";
+import { routeTask } from "./route";
+import { openTranscript, selectSession } from "./sessions";
+import { planWaves } from "./waves";
+
+const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
+  checkSession,
+  selectSession,
+  openTranscript,
+  setBudget,
+  planWaves,
+  handOff,
+  finishHandoff,
+  routeTask,
+  estimate,
+  export: exportData,
+  connectAgent: (app) => changeConnection(app, "connect"),
+  disconnectAgent: (app) => changeConnection(app, "disconnect"),
+  openDashboard: ({ views }) => views.openDashboard(),
+  async copySummary({ engine }) {
+    await vscode.env.clipboard.writeText(await engine.service.tokenSummary());
+    vscode.window.setStatusBarMessage("Token summary copied as Markdown", 3000);
+  },
+  async playDemo({ engine, views }) {
+    await Promise.all([engine.service.playDemo(), views.reveal()]);
+  },
+  dropPlan: ({ engine }) => engine.service.usePlan(undefined),
+  stopDemo: ({ engine }) => engine.service.stopDemo(),
+  async showDiagnostics({ engine, reports }) {
+    const remote = vscode.env.remoteName
+      ? `\n\nThis is a remote window, so only the files of that machine are read.`
+      : "";
+    await reports.show("Diagnostics", `${await engine.service.diagnostics()}${remote}`);
+  },
+};
+
+const LONGEST_CAUSE = 300;
+
+async function showFailure(error: unknown): Promise<void> {
+  if (isInputError(error)) return void SHOW_MESSAGE.warning(`${error.message}.`);
+  // An unforeseen error may quote the text that caused it, and the editor logs errors.
+  const { safeLabel } = await import("../../core/privacy/patterns");
+  void SHOW_MESSAGE.error(`Leeway failed: ${safeLabel(causeOf(error), LONGEST_CAUSE)}`);
+}
+
+export function registerCommands(app: App): vscode.Disposable[] {
+  return Object.entries(COMMANDS).map(([name, run]) =>
+    vscode.commands.registerCommand(`leeway.${name}`, async (...args) => {
+      try {
+        await run(app, ...(args as never[]));
+      } catch (error) {
+        await showFailure(error);
+      }
+    }),
+  );
+}

@@ -1,0 +1,107 @@
+// The engine's thread as the extension host sees it. If the thread dies, it is started again.
+import { setTimeout as sleep } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import type { BirpcReturn } from "birpc";
+
+import vscode = require("vscode");
+
+import type { EditorEvents, Service } from "../../api/editor/window";
+import { connect } from "../../api/rpc";
+import { causeOf } from "../../core/errors";
+import type { Notice } from "../../core/verdict/notices";
+import type { Status } from "../../present/snapshot";
+import { affectsLeeway, currentConfiguration } from "./configuration";
+
+const PINNED = "pinnedSession";
+const RESTART_DELAY_MS = { first: 500, longest: 60_000 };
+const SHUTDOWN_MS = 500;
+
+export class EngineClient {
+  readonly #status = new vscode.EventEmitter<Status>();
+  readonly #snapshot = new vscode.EventEmitter<string>();
+  readonly #notice = new vscode.EventEmitter<Notice>();
+  readonly #failure = new vscode.EventEmitter<string>();
+  readonly onStatus = this.#status.event;
+  readonly onSnapshot = this.#snapshot.event;
+  readonly onNotice = this.#notice.event;
+  readonly onFailure = this.#failure.event;
+
+  status?: Status;
+  #service?: BirpcReturn<Service, EditorEvents>;
+  #worker?: Worker;
+  #isViewed = false;
+  #isStopped = false;
+  #restartDelay = RESTART_DELAY_MS.first;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    // Starting a thread takes longer than all the rest of activation, and other extensions are waiting for their turn.
+    setTimeout(() => this.#isStopped || this.service);
+    context.subscriptions.push(
+      vscode.workspace.onDidChangeConfiguration((event) => affectsLeeway(event) && this.#configure()),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.#configure()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.#configure()),
+    );
+  }
+
+  get service(): BirpcReturn<Service, EditorEvents> {
+    return this.#service ?? this.#start();
+  }
+
+  get pinned(): string | undefined {
+    return this.context.workspaceState.get(PINNED);
+  }
+
+  async pin(key: string | undefined): Promise<void> {
+    if (!this.status?.demo) await this.context.workspaceState.update(PINNED, key);
+    await this.service.pin(key);
+  }
+
+  /** Snapshots are sent only while a view is open. */
+  setViewed(isViewed: boolean): void {
+    this.#isViewed = isViewed;
+    this.service.setViewed(isViewed).catch(() => {});
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    await Promise.race([this.#service?.shutDown().catch(() => {}), sleep(SHUTDOWN_MS)]);
+    await this.#worker?.terminate();
+  }
+
+  #start(): BirpcReturn<Service, EditorEvents> {
+    const startedAt = Date.now();
+    let cause = "it exited";
+    this.#worker = new Worker(this.context.asAbsolutePath("dist/engine-worker.js"));
+    this.#service = connect<Service, EditorEvents>(this.#worker, {
+      onStatus: (status) => {
+        this.status = status;
+        this.#status.fire(status);
+      },
+      onSnapshot: (json) => this.#snapshot.fire(json),
+      onNotice: (notice) => this.#notice.fire(notice),
+    });
+    this.#worker.on("error", (error) => {
+      cause = causeOf(error);
+    });
+    this.#worker.on("exit", () => {
+      this.service.$close(new Error("The engine is restarting. Try again in a moment"));
+      if (this.#isStopped) return;
+      const ranWell = Date.now() - startedAt > RESTART_DELAY_MS.longest;
+      this.#restartDelay = ranWell
+        ? RESTART_DELAY_MS.first
+        : Math.min(RESTART_DELAY_MS.longest, 2 * this.#restartDelay);
+      this.#failure.fire(cause);
+      setTimeout(() => this.#isStopped || this.#start(), this.#restartDelay);
+    });
+    this.#configure();
+    if (this.#isViewed) this.setViewed(true);
+    return this.#service;
+  }
+
+  #configure(): void {
+    const { service } = this;
+    service
+      .configure(currentConfiguration(this.context), this.pinned)
+      .catch((error) => service.$closed || this.#failure.fire(causeOf(error)));
+  }
+}

@@ -1,0 +1,43 @@
+// The line above a plan file that says how many tasks are left and whether they fit.
+import vscode = require("vscode");
+
+import { isPlanPath } from "../../core/plan/tracking";
+import { capacityInBrief } from "../../present/figures";
+import type { EngineClient } from "./engine-client";
+import { plain } from "./plain-text";
+
+const TASK_HEADING = /^#{2,4} Task \d|^- \[[ xX]\] T\d{3}/m;
+
+export class PlanLenses implements vscode.CodeLensProvider, vscode.Disposable {
+  readonly #changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeCodeLenses = this.#changed.event;
+  readonly #registration = vscode.languages.registerCodeLensProvider({ language: "markdown", scheme: "file" }, this);
+
+  constructor(private readonly engine: EngineClient) {
+    let context: string | undefined;
+    engine.onStatus(({ session }) => {
+      if (session?.context !== context) this.#changed.fire();
+      context = session?.context;
+    });
+  }
+
+  async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    const text = document.getText();
+    if (!isPlanPath(document.fileName) && !TASK_HEADING.test(text)) return [];
+    // A file with no tasks is no plan, and gets no line.
+    const check = await this.engine.service.ask({ plan: { path: document.fileName, text } }).catch(() => undefined);
+    if (!check?.capacity) return [];
+    const title = plain(`Leeway: ${capacityInBrief(check.capacity, check.context)}`);
+    return [
+      new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
+        title,
+        command: "leeway.planWaves",
+        arguments: [document.uri],
+      }),
+    ];
+  }
+
+  dispose(): void {
+    this.#registration.dispose();
+  }
+}

@@ -1,0 +1,72 @@
+// How figures are written, everywhere. No `Intl`: starting it takes longer than a whole hook call.
+import { DAY, dayKey, HOUR, MINUTE, SECOND, startOfDay, twoDigits } from "../core/calendar";
+import { type Range, roundOutward } from "../core/estimate/range";
+import { exact, oneLine } from "../core/text";
+import type { Usage } from "../core/tokens";
+
+export function short(value: number): string {
+  if (value < 999.5) return exact(value);
+  const [unit, suffix] = value < 999_500 ? [1e3, "K"] : value < 999.5e6 ? [1e6, "M"] : [1e9, "B"];
+  const scaled = value / unit;
+  return `${Number(scaled.toFixed(scaled < 10 ? 1 : 0))}${suffix}`;
+}
+
+export const percent = (value: number): string => `${Math.round(value)}%`;
+
+export function range(estimate: Range, lowerBound = false): string {
+  const { low, high } = roundOutward(estimate);
+  const write = high < 10_000 ? exact : short;
+  if (lowerBound) return `≥${write(low)}`;
+  if (low === high) return `≈${write(low)}`;
+  const [from, to] = [write(low), write(high)];
+  return `≈${/[KMB]$/.test(from) && from.at(-1) === to.at(-1) ? from.slice(0, -1) : from}–${to}`;
+}
+
+export function usage({ input, cacheRead, cacheWrite, output, lowerBound }: Usage, length?: "briefly"): string {
+  const fresh = `${short(input + cacheWrite)} in, ${lowerBound ? "≥" : ""}${short(output)} out`;
+  return length ? fresh : `${fresh}, ${short(cacheRead)} cache reads`;
+}
+
+const dollars = (amount: number): string =>
+  `$${exact(Math.floor(Math.round(amount * 100) / 100))}.${twoDigits(Math.round(amount * 100) % 100)}`;
+
+export const rate = (tokensPerSecond: number): string => `${exact(tokensPerSecond)} tok/s`;
+
+export const capitalise = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export function duration(ms: number): string {
+  if (ms < MINUTE) return `${Number((ms / SECOND).toFixed(ms < 10 * SECOND ? 1 : 0))} s`;
+  if (ms < HOUR) return `${Math.round(ms / MINUTE)} min`;
+  return ms < 2 * DAY ? `${Math.round(ms / HOUR)} h` : `${Math.round(ms / DAY)} days`;
+}
+
+export const ago = (time: number, now: number): string =>
+  now - time < MINUTE ? "just now" : `${duration(now - time)} ago`;
+
+export const clock = (time: number): string =>
+  `${twoDigits(new Date(time).getHours())}:${twoDigits(new Date(time).getMinutes())}`;
+
+const WEEKDAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
+
+/** A coming moment, as briefly as is unambiguous: "at 18:30", "at midnight", "Mon 09:00", "2027-03-01". */
+export function moment(time: number, now: number): string {
+  if (time === startOfDay(now, 1)) return "at midnight";
+  if (dayKey(time) === dayKey(now)) return `at ${clock(time)}`;
+  if (time < now || time >= startOfDay(now, 7)) return dayKey(time);
+  const weekday = WEEKDAYS[new Date(time).getDay()] as string;
+  return time === startOfDay(time) ? weekday : `${weekday} ${clock(time)}`;
+}
+
+export const escapeMarkdown = (text: string): string => oneLine(text).replace(/[\\`*_[\]<>|#!~&$]/g, "\\$&");
+
+export function listPrice({
+  cost,
+  unpricedResponses,
+  usage,
+}: {
+  cost: number | null;
+  unpricedResponses: number;
+  usage: Usage;
+}): string {
+  return cost === null ? "unpriced" : `${unpricedResponses || usage.lowerBound ? "≥" : ""}${dollars(cost)}`;
+}
