@@ -36,9 +36,9 @@ async function openCodeServer(): Promise<void> {
 }
 
 async function printReport(): Promise<void> {
-  const demo = values.demo ? await DemoPlayer.create() : undefined;
+  const demo = values.demo ? DemoPlayer.create() : undefined;
   await demo?.play(Number.POSITIVE_INFINITY);
-  const options = demo ? { cwd: demo.project.roots[0], env: demo.project.machine.options.env } : { cwd: folder };
+  const options = demo ? { cwd: demo.folder, env: demo.env } : { cwd: folder };
   for (const command of demo ? ["report", "check"] : ["check"])
     spawnSync(process.execPath, [resolve("dist/cli.js"), command], { ...options, stdio: "inherit" });
   demo?.stop();

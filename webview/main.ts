@@ -1,7 +1,7 @@
 import { render } from "lit";
-import type { Part, ToView } from "../src/api/view-protocol";
+import type { PagePart } from "../src/api/editor/view-protocol";
 import type { Snapshot } from "../src/present/snapshot";
-import { NAVIGATED, navigate, navigation, send } from "./host";
+import { CHANGED, editor, listeners, navigate, navigation } from "./editor";
 import { page } from "./page";
 
 const root = document.getElementById("leeway") as HTMLElement;
@@ -17,11 +17,11 @@ function draw(): void {
   const { alerts } = snapshot.status;
   if ((isWide || navigation.tab === "steps") && alerts !== alertsSeen) {
     alertsSeen = alerts;
-    send({ type: "alerts-seen" });
+    void editor.markAlertsSeen();
   }
 }
 
-function reveal(part: Part): void {
+function reveal(part: PagePart): void {
   navigate(part === "why" || part === "waves" ? { [part]: true } : { tab: part });
   document.getElementById(part)?.scrollIntoView({ block: "nearest" });
 }
@@ -33,11 +33,9 @@ function show(next: Snapshot): void {
   else draw();
 }
 
-window.addEventListener("message", ({ data }: MessageEvent<ToView>) => {
-  if (data.type === "snapshot") show(JSON.parse(data.json));
-  if (data.type === "reveal") reveal(data.part);
-});
-window.addEventListener(NAVIGATED, draw);
+listeners.onSnapshot = (json) => show(JSON.parse(json));
+listeners.onReveal = reveal;
+window.addEventListener(CHANGED, draw);
 // Charts are drawn on canvas, so a change of theme reaches them only by drawing again.
 new MutationObserver(draw).observe(document.documentElement, { attributeFilter: ["style"] });
-send({ type: "ready" });
+void editor.ready();

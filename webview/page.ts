@@ -1,12 +1,12 @@
 import { html, nothing } from "lit";
-import type { Tab } from "../src/api/view-protocol";
+import type { Tab } from "../src/api/editor/view-protocol";
 import { fileName, plural } from "../src/core/text";
 import type { Snapshot } from "../src/present/snapshot";
-import { command, navigate, navigation } from "./host";
+import { command, navigate, navigation } from "./editor";
 import { answer, meters, picker } from "./panels/answer";
 import { contextPanel } from "./panels/context";
 import { emptyState } from "./panels/empty";
-import { historyPanel } from "./panels/history";
+import { historyAt, historyPanel } from "./panels/history";
 import { routesPanel } from "./panels/routes";
 import { stepsPanel } from "./panels/steps";
 import { waves } from "./panels/waves";
@@ -25,7 +25,7 @@ export function page(snapshot: Snapshot, isWide: boolean): View {
       ${status.verdict === "unknown" ? nothing : answer(snapshot)}
       <div>${status.session ? nothing : emptyState(snapshot)}${meters(snapshot)}${waves(snapshot)}${problems(snapshot)}</div>
     </div>
-    ${status.session ? (isWide ? grid(snapshot) : tabs(snapshot)) : snapshot.history?.sessions.length ? card(snapshot, "history") : nothing}
+    ${status.session ? (isWide ? grid(snapshot) : tabs(snapshot)) : historyAt(snapshot.historyAt)?.sessions.length ? card(snapshot, "history") : nothing}
   `;
 }
 

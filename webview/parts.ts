@@ -1,6 +1,6 @@
 // Small pieces that several panels use.
 import { html, nothing, type TemplateResult } from "lit";
-import type { Section } from "../src/present/why";
+import type { Section } from "../src/present/sections";
 
 export type View = TemplateResult | typeof nothing;
 

@@ -25,9 +25,7 @@ const METHODS: Record<string, Method> = {
 };
 
 export async function benchForecast(): Promise<void> {
-  const sessions = (await publicSessions()).map(({ transcript }) =>
-    transcript.conversation.gauge.growth.filter((size) => size > 0),
-  );
+  const sessions = (await publicSessions()).map(({ vitals }) => vitals.gauge.growth.filter((size) => size > 0));
   const rows = [1, 3, 5].flatMap((prompts) => {
     const points = sessions.flatMap((sizes) =>
       sizes.flatMap((_, at) =>

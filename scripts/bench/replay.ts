@@ -3,9 +3,11 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { MINUTE } from "../../src/core/calendar";
 import type { Session } from "../../src/core/session/session";
+import { runCheck } from "../../src/core/verdict/check";
 import { verdictNotice } from "../../src/core/verdict/notices";
-import { recogniseFile } from "../../src/engine/sessions/discover";
-import { contextPercent } from "../../src/present/figures";
+import { recogniseFile } from "../../src/engine/sessions/recognise";
+import { contextPercent } from "../../src/present/context";
+import { verdictView } from "../../src/present/verdict";
 import { emptyProject, publicSessions } from "./public-sessions";
 import { put, SCRATCH } from "./rig";
 
@@ -17,17 +19,17 @@ async function replay({ path }: Session): Promise<string[]> {
   const copy = put(join(SCRATCH, "replay", basename(path)), readFileSync(path));
   const found = await recogniseFile(project.machine, copy);
   put(copy, "");
-  const follower = await project.open(found, "full");
+  const follower = await project.sessions.open(found, "full");
   const lines = readFileSync(path, "utf8").split("\n");
   const [story, noticed] = [[] as string[], new Set<string>()];
   let verdict = "go";
 
   const look = (): void => {
     const session = follower.session();
-    const check = project.check({ session });
-    const notice = verdictNotice(session, check, project.machine.settings, now);
+    const check = runCheck({ session }, project.sharedFacts());
+    const notice = verdictNotice(session, check, project.machine.settings);
     if (check.verdict !== verdict && check.context) story.push(`${check.verdict} ${contextPercent(check.context)}`);
-    if (notice && !noticed.has(notice.key)) story.push(`[notifies: ${check.reasons[0]}]`);
+    if (notice && !noticed.has(notice.key)) story.push(`[notifies: ${verdictView(check).reasons[0]}]`);
     verdict = check.verdict;
     if (notice) noticed.add(notice.key);
   };
@@ -48,7 +50,7 @@ async function replay({ path }: Session): Promise<string[]> {
 
 export async function benchReplay(): Promise<void> {
   for (const session of await publicSessions()) {
-    const { history, compactions } = session.transcript.conversation.gauge;
+    const { samples: history, compactions } = session.detail;
     if (history.length < FEWEST_RESPONSES) continue;
     console.log(
       `${basename(session.path)}: ${history.length} responses, ${compactions.length} compactions\n  ${["go", ...(await replay(session))].join(" → ")}\n`,

@@ -4,8 +4,8 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { Worker } from "node:worker_threads";
-import type { EditorEvents, Service } from "../../src/api/editor/window";
-import { connect } from "../../src/api/rpc";
+import type { WindowApi, WindowEvents } from "../../src/api/editor/contract";
+import { connect } from "../../src/api/editor/rpc";
 import { textTable } from "../../src/present/terminal";
 import { TOOLS } from "../code-server";
 import { sharedPath } from "../shared-data";
@@ -90,9 +90,9 @@ export function printTable(headings: string[], rows: string[][]): void {
 }
 
 /** The built engine, as the extension runs it with a view open. */
-export async function startEngine(home: string, onStatus: EditorEvents["onStatus"] = () => {}): Promise<Worker> {
+export async function startEngine(home: string, onStatus: WindowEvents["onStatus"] = () => {}): Promise<Worker> {
   const worker = new Worker(resolve("dist/engine-worker.js"));
-  const engine = connect<Service, EditorEvents>(worker, { onStatus, onSnapshot() {}, onNotice() {} });
+  const engine = connect<WindowApi, WindowEvents>(worker, { onStatus, onSnapshot() {}, onNotice() {} });
   await engine.configure({ machine: { env: { HOME: home } }, roots: [PROJECT], mirrored: {} });
   await engine.setViewed(true);
   return worker;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { typedText } from "../../src/core/activity/prompts";
 import { isSecret, isStrongSecret } from "../../src/core/privacy/detection";
 import { detectSensitive } from "../../src/core/privacy/scan";
-import { recogniseFile } from "../../src/engine/sessions/discover";
+import { recogniseFile } from "../../src/engine/sessions/recognise";
 import { readSource } from "../../src/engine/sources/read";
 import { emptyProject } from "./public-sessions";
 import { printTable } from "./rig";

@@ -1,51 +1,69 @@
 // What a hook call and a status-line call share: record what the agent revealed, then read only what is new.
 
+import type { Json } from "../agents/kit/json";
+import { parseJson } from "../agents/kit/json";
 import type { AgentCall } from "../agents/kit/link";
+import { inputError } from "../core/errors";
 import type { EventBody } from "../core/events";
+import { applyEvent } from "../core/session/fold";
 import type { Session } from "../core/session/session";
-import { applyEvent, emptyTranscript } from "../core/session/transcript";
+import { emptyVitals } from "../core/session/vitals";
 import type { Installation } from "../engine/machine/machine";
 import { shareLimitReadings } from "../engine/machine/recent";
-import { findSessions, found } from "../engine/sessions/discover";
+import { Project } from "../engine/sessions/project";
+import { foundSession } from "../engine/sessions/recognise";
 import { recordObservations } from "../engine/sources/observations";
-import type { Project } from "./scope";
 
-export async function receiveVisit(
+export interface Received<Call> {
+  project: Project;
+  at: Installation;
+  call: Call;
+}
+
+/** Agents imitate each other's payloads, and even run each other's hooks. The later in the list is the more particular. */
+export function identifyCall<Call extends AgentCall>(
   project: Project,
-  at: Installation,
-  visit: AgentCall,
-): Promise<{ session?: Session; isExact: boolean }> {
-  const { machine, workspace } = project;
+  input: string,
+  read: (at: Installation, payload: Json) => Call | undefined,
+): Received<Call> {
+  const payload = parseJson(input) ?? {};
+  const { machine } = project;
+  for (const agent of machine.agents.toReversed()) {
+    const at = { agent, home: machine.homes[0] };
+    const call = read(at, payload);
+    if (call) return { project: call.cwd ? Project.at(call.cwd, machine) : project, at, call };
+  }
+  throw inputError("Standard input is no agent’s payload");
+}
+
+export async function sessionOfCall({ project, at, call }: Received<AgentCall>): Promise<Session | undefined> {
+  const { machine, sessions } = project;
   const time = project.clock();
-  const session = visit.source
-    ? found(at, visit.source)
-    : findSessions(machine, workspace, [at]).find(({ source }) => source.session === visit.session);
-  const follower = session && (await project.open(session, "quick"));
+  const found = call.source
+    ? foundSession(at, call.source)
+    : sessions.list(project.workspace, [at]).find(({ source }) => source.session === call.session);
+  const follower = found && (await sessions.open(found, "quick"));
+  const before = follower?.session();
 
-  const { transcript, companions = [] } = follower?.session() ?? {};
-  const known = companions[0]?.conversation.gauge.window;
-  const isKnown = (event: EventBody): boolean =>
-    event.kind === "window" &&
-    event.tokens === known?.tokens &&
-    known.time >= (transcript?.conversation.gauge.modelChangedAt ?? 0);
-  const news = visit.observed.filter((event) => event.kind !== "subscription-limit" && !isKnown(event));
-
+  const readings = call.observed.filter((event) => event.kind === "subscription-limit");
+  const news = call.observed.filter((event) => event.kind !== "subscription-limit" && !isKnownWindow(event, before));
   shareLimitReadings(
     machine.store,
-    visit.observed.flatMap((event) =>
-      event.kind === "subscription-limit" ? { ...event, time, agent: at.agent.name } : [],
-    ),
+    readings.map((reading) => ({ ...reading, time, agent: at.agent.name })),
   );
-  recordObservations(machine.store, at.agent.name, session?.source.session ?? visit.session, news, time);
+  recordObservations(machine.store, at.agent.name, found?.source.session ?? call.session, news, time);
   if (news.length) await follower?.refresh();
 
   // What the agent has just said holds even if it could not be saved.
-  const revealed = emptyTranscript();
-  for (const event of visit.observed)
-    if (event.kind === "window" || event.kind === "subscription-limit") applyEvent(revealed, { ...event, time });
-  const read = follower?.session();
-  return {
-    session: read && { ...read, companions: [...read.companions, revealed] },
-    isExact: follower?.serves("exact") ?? false,
-  };
+  const revealed = emptyVitals();
+  for (const event of [...readings, ...news.filter(({ kind }) => kind === "window")])
+    applyEvent({ vitals: revealed }, { ...event, time });
+  const session = follower?.session();
+  return session && { ...session, sideVitals: [...session.sideVitals, revealed] };
+}
+
+function isKnownWindow(event: EventBody, session: Session | undefined): boolean {
+  const known = session?.sideVitals[0]?.gauge.window;
+  if (!session || !known || event.kind !== "window") return false;
+  return event.tokens === known.tokens && known.time >= session.vitals.gauge.modelChangedAt;
 }

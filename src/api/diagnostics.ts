@@ -1,38 +1,16 @@
 import { hostname } from "node:os";
 import { sum } from "../core/collections";
-import type { Problem } from "../core/errors";
-import { plural } from "../core/text";
-import type { History } from "../engine/ledger/update";
 import { BUILD } from "../engine/platform/store";
-import { findSessions } from "../engine/sessions/discover";
-import type { Section } from "../present/why";
-import type { Project } from "./scope";
-
-export interface Diagnostics {
-  build: string;
-  node: string;
-  machine: string;
-  folder: string;
-  workspace: string[];
-  tracker: { path: string | null; looked: string[] };
-  agents: {
-    name: string;
-    label: string;
-    roots: string[];
-    installed: boolean;
-    sources: number;
-    responses: number;
-    sessionsHere: number;
-    whyNoUsage?: string;
-  }[];
-  problems: Problem[];
-}
+import type { Diagnostics } from "../present/diagnostics";
+import type { Scope } from "./scope";
 
 const UNWRITABLE = "Hooks say nothing and nothing new is saved, because this folder cannot be written";
 
-export function diagnose(project: Project, history: Pick<History, "accounts" | "sources">): Diagnostics {
+export async function diagnose({ project, currentSession }: Scope): Promise<Diagnostics> {
   const { machine, tracker, workspace } = project;
-  const sessions = findSessions(machine, workspace);
+  const history = await (await import("../engine/ledger/update")).updateLedger(machine, project.clock());
+  await currentSession("full");
+  const sessions = project.sessions.list(workspace);
   const everywhere = machine.everywhere();
   tracker.read(project.clock());
   machine.problems.guard(machine.store.folder, UNWRITABLE, () =>
@@ -52,7 +30,7 @@ export function diagnose(project: Project, history: Pick<History, "accounts" | "
       sources: history.sources[agent.name] ?? 0,
       responses: sum(
         history.accounts.filter((account) => account.agent === agent.name),
-        ({ buckets }) => sum(buckets, ([, responses]) => responses),
+        ({ buckets }) => sum(buckets, ({ responses }) => responses),
       ),
       sessionsHere: sessions.filter((session) => session.agent === agent).length,
     };
@@ -67,55 +45,4 @@ export function diagnose(project: Project, history: Pick<History, "accounts" | "
     agents,
     problems: machine.problems.list(),
   };
-}
-
-export function diagnosticSections({
-  build,
-  node,
-  machine,
-  folder,
-  workspace,
-  tracker,
-  agents,
-  problems,
-}: Diagnostics): Section[] {
-  const describe = ({
-    installed,
-    roots,
-    sources,
-    responses,
-    sessionsHere,
-    whyNoUsage,
-  }: Diagnostics["agents"][number]): string => {
-    if (!installed) return roots.length ? `not found in ${roots.join(", ")}` : "not found";
-    const usage =
-      whyNoUsage && !responses
-        ? `usage unknown: ${whyNoUsage}`
-        : responses || !sources
-          ? `${plural(responses, "response")} from ${plural(sources, "source")}`
-          : `${plural(sources, "source")}, but none yields any usage`;
-    return `${plural(sessionsHere, "session")} here · ${usage} · ${roots.join(", ")}`;
-  };
-  return [
-    {
-      title: "Leeway",
-      lines: [
-        { label: "Build", text: `${build}, on Node ${node}` },
-        { label: "Machine", text: machine },
-        { label: "Own folder", text: folder },
-        { label: "Workspace", text: workspace.join(", ") || "no folder is open" },
-        {
-          label: "Tracker",
-          text: tracker.path ?? `none${tracker.looked.length ? ` at ${tracker.looked.join(" or ")}` : ""}`,
-        },
-      ],
-    },
-    { title: "Agents", lines: agents.map((agent) => ({ label: agent.label, text: describe(agent) })) },
-    {
-      title: "Problems",
-      lines: problems.length
-        ? problems.map(({ path, message }) => ({ label: "", text: `${path}: ${message}` }))
-        : [{ label: "", text: "None." }],
-    },
-  ];
 }

@@ -1,32 +1,25 @@
 // Prepares a handoff for the user to see.
 import { basename, isAbsolute, join, relative } from "node:path";
 import { dayKey } from "../core/calendar";
+import type { Handoff } from "../core/handoff/handoff";
 import { emptyNotes, takeNotes } from "../core/handoff/notes";
 import { learnSecrets, type Material, withoutSecrets } from "../core/handoff/secrets";
 import type { Plan } from "../core/plan/task";
 import { KnownSecrets } from "../core/privacy/known-secrets";
 import { titleOf } from "../core/session/session";
+import { stepsOf } from "../core/steps/journal";
+import { runCheck } from "../core/verdict/check";
 import { entryAt } from "../engine/platform/disk";
 import { statOf } from "../engine/platform/files";
 import type { Follower } from "../engine/sessions/follower";
+import type { Project } from "../engine/sessions/project";
 import { readSource } from "../engine/sources/read";
+import { sessionTitle } from "../present/format";
 import { type HandoffInput, memoryCheckpoint, memoryIndexLine, planDocument, resumePrompt } from "../present/handoff";
-import type { Project } from "./scope";
-
-export interface Handoff {
-  title: string;
-  folder: string;
-  /** The folder is Leeway's own in the project, and is kept out of git. */
-  ignored: boolean;
-  checkpoint: { path: string; text: string };
-  /** `text` is set where the plan lives only in the transcript and has to be saved. */
-  plan: { path: string; text?: string } | null;
-  indexLine: string;
-  resumePrompt: string;
-  /** Starts a new session of the same agent. */
-  command: string | null;
-  cwd: string;
-}
+import { stepName } from "../present/steps";
+import type { Queries } from "./contract";
+import type { Scope } from "./scope";
+import { requiredSession, workIn } from "./scope";
 
 async function gatherMaterial(project: Project, follower: Follower, plan?: Plan): Promise<Material> {
   const { found } = follower;
@@ -43,12 +36,30 @@ async function gatherMaterial(project: Project, follower: Follower, plan?: Plan)
     },
   });
   takeNotes(notes, { kind: "turn-end", time: 0 });
-  const session = follower.session();
-  return withoutSecrets({ session, notes, capacity: project.check({ session, plan }).capacity }, known);
+  const session = follower.detailedSession();
+  const { todos, cwd, steps } = session.vitals;
+  const finished = [
+    ...(session.plan?.tasks ?? []).filter(({ done }) => done),
+    ...todos.filter(({ status }) => status === "done"),
+  ];
+  const editingSteps = stepsOf(session.detail.journal, steps).filter(({ edits }) => edits);
+  const material: Material = {
+    title: sessionTitle(titleOf(session)),
+    agentLabel: session.agent.label,
+    cwd,
+    done: finished.length ? finished.map(({ title }) => title) : editingSteps.map(stepName),
+    todos,
+    notes,
+    capacity: runCheck({ session, plan }, project.sharedFacts()).capacity,
+  };
+  return withoutSecrets(material, known);
 }
 
-export async function prepareHandoff(project: Project, follower: Follower, plan?: Plan): Promise<Handoff> {
-  const { session, notes, capacity } = await gatherMaterial(project, follower, plan);
+export async function prepareHandoff(scope: Scope, question: Parameters<Queries["handoff"]>[0]): Promise<Handoff> {
+  const { project } = scope;
+  const follower = await requiredSession(scope, question, "full");
+  const material = await gatherMaterial(project, follower, await workIn(scope, question));
+  const { title, notes, capacity } = material;
   const now = project.clock();
   const { agent, source } = follower.found;
   const cwd =
@@ -63,7 +74,6 @@ export async function prepareHandoff(project: Project, follower: Follower, plan?
     return local.startsWith("..") || isAbsolute(local) ? path : local.replaceAll("\\", "/");
   };
 
-  const title = titleOf(session);
   const stem = `${dayKey(now)}-${
     title
       .toLowerCase()
@@ -74,7 +84,7 @@ export async function prepareHandoff(project: Project, follower: Follower, plan?
   }`;
   const isOnDisk = capacity?.path !== undefined && statOf(capacity.path) !== undefined;
   const planPath = isOnDisk ? capacity.path : capacity?.tasks ? freeName(folder, `plan-${stem}`) : undefined;
-  const input: HandoffInput = { session, notes, capacity, planPath: planPath && asWritten(planPath), now };
+  const input: HandoffInput = { ...material, planPath: planPath && asWritten(planPath), now };
   const checkpointPath = freeName(folder, `handoff-${stem}`);
   return {
     title,

@@ -1,19 +1,18 @@
-import { type Answer, answerRequest } from "../core/routing/advisor";
+import type { RouteAnswer } from "../core/routing/advisor";
+import { answerRequest } from "../core/routing/advisor";
 import { parseRouteRequest } from "../core/routing/request";
-import type { Follower } from "../engine/sessions/follower";
-import type { Project } from "./scope";
+import type { Queries } from "./contract";
+import type { Scope } from "./scope";
 
-/** `listed` holds the ids of the models that the editor offers. */
-export function routeTask(
-  project: Project,
-  follower: Follower | undefined,
-  request: unknown,
-  listed: string[] = [],
-): Promise<Answer> {
-  const policy = project.machine.settings["routing.models"];
-  return answerRequest(parseRouteRequest(request), {
-    policy,
-    listed,
+export async function routeTask(
+  { project, currentSession }: Scope,
+  { request, listedModels = [] }: Parameters<Queries["route"]>[0],
+): Promise<RouteAnswer> {
+  const parsed = parseRouteRequest(request);
+  const follower = await currentSession("with-subagents");
+  return answerRequest(parsed, {
+    policy: project.machine.settings["routing.models"],
+    listed: listedModels,
     presets: project.presets(follower),
     session: follower?.session(),
   });

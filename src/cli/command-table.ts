@@ -1,5 +1,7 @@
 // Every command, with its help. Those that agents call all day are bundled here; the rest load when they are run.
-import { checkCommand } from "./commands/check";
+
+import { openLocal } from "../api/local";
+import { checkCommand, wavesCommand } from "./commands/check";
 import { hookCommand, statusLineCommand } from "./commands/hook";
 import type { Invocation } from "./commands/invocation";
 
@@ -10,6 +12,8 @@ export interface Command {
   options: Record<string, [value: string, help: string]>;
   /** An agent runs it, and takes any failure for a veto or shows it to the user. So it never fails. */
   unobtrusive?: boolean;
+  /** What could not be read is part of its answer, and no warning beside it. */
+  listsProblems?: boolean;
   run(invocation: Invocation): Promise<void>;
 }
 
@@ -17,7 +21,6 @@ const JSON_FLAG: Command["options"] = { json: ["", "print JSON"] };
 const PLAN_OPTION: Command["options"] = {
   plan: ["FILE", "a Markdown plan, whose unfinished tasks are the work to come"],
 };
-const others = (): Promise<typeof import("./commands/others")> => import("./commands/others");
 
 const connection = (direction: "connect" | "disconnect", summary: string): Command => ({
   operands: "AGENT",
@@ -41,7 +44,7 @@ export const COMMANDS: Record<string, Command> = {
       routes: ["", "print only the route log, as JSON Lines"],
       ...JSON_FLAG,
     },
-    run: async (invocation) => (await others()).reportCommand(invocation),
+    run: async (invocation) => (await import("./commands/report")).reportCommand(invocation),
   },
   usage: {
     summary: "Tokens used, across all agents and projects",
@@ -63,24 +66,24 @@ export const COMMANDS: Record<string, Command> = {
       jsonl: ["", "read {model, text} lines and print one range a line"],
       ...JSON_FLAG,
     },
-    run: async (invocation) => (await others()).estimateCommand(invocation),
+    run: async (invocation) => (await import("./commands/estimate")).estimateCommand(invocation),
   },
   waves: {
     operands: "[PLAN]",
     summary: "Group a plan's tasks into waves that can run in parallel",
     options: { size: ["N", "the most tasks in a wave"], ...JSON_FLAG },
-    run: async (invocation) => (await others()).wavesCommand(invocation),
+    run: wavesCommand,
   },
   handoff: {
     operands: "[TRANSCRIPT]",
     summary: "Preview, or write, a handoff to a new session",
     options: { ...PLAN_OPTION, write: ["", "write the files"], ...JSON_FLAG },
-    run: async (invocation) => (await others()).handoffCommand(invocation),
+    run: async (invocation) => (await import("./commands/handoff")).handoffCommand(invocation),
   },
   route: {
     summary: "Advise which model a subtask should go to; reads a JSON request from standard input",
     options: JSON_FLAG,
-    run: async (invocation) => (await others()).routeCommand(invocation),
+    run: async (invocation) => (await import("./commands/route")).routeCommand(invocation),
   },
   connect: connection("connect", "Let an agent see its own budget, by adding Leeway to its settings"),
   disconnect: connection("disconnect", "Undo that"),
@@ -100,11 +103,12 @@ export const COMMANDS: Record<string, Command> = {
     operands: "[FOLDER]",
     summary: "Serve Leeway's tools over MCP, on standard input and output",
     options: {},
-    run: async ({ operands }) => (await import("../mcp/server")).serveMcp(operands[0] ?? process.cwd()),
+    run: async ({ operands }) => (await import("../mcp/server")).serveMcp(operands[0] ?? process.cwd(), openLocal),
   },
   doctor: {
     summary: "Show where Leeway looked, what it found and what it could not read",
+    listsProblems: true,
     options: JSON_FLAG,
-    run: async (invocation) => (await others()).doctorCommand(invocation),
+    run: async (invocation) => (await import("./commands/doctor")).doctorCommand(invocation),
   },
 };

@@ -1,9 +1,7 @@
 import { parseArgs } from "node:util";
-import { causeOf, errorCode, inputError, isInputError } from "../core/errors";
+import { tidyUp } from "../api/local";
+import { causeOf, errorCode, inputError, isInputError, NO_SESSION } from "../core/errors";
 import { oneLine } from "../core/text";
-import { leewayFolder } from "../engine/platform/folders";
-import { Store } from "../engine/platform/store";
-import { tidyStoreIfDue } from "../engine/platform/tidy";
 import { textSections } from "../present/terminal";
 import { COMMANDS, type Command } from "./command-table";
 import { skipCodeCache } from "./commands/code-cache";
@@ -17,8 +15,8 @@ async function main([name = "help", ...args]: string[]): Promise<void> {
   if (args.includes("--help") || args.includes("-h")) return console.log(help(name));
   const invocation = parse(name, command, args);
   await command.run(invocation);
-  if (!command.unobtrusive) invocation.warnOfProblems();
-  tidyStoreIfDue(new Store(leewayFolder(process.env)));
+  if (!command.unobtrusive && !command.listsProblems) invocation.warnOfProblems();
+  tidyUp();
 }
 
 const commandNamed = (name = ""): Command | undefined => (Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined);
@@ -56,7 +54,10 @@ function fail(error: unknown): void {
   skipCodeCache();
   if (commandNamed(process.argv[2])?.unobtrusive) return;
   const isBadArgument = errorCode(error)?.startsWith("ERR_PARSE_ARGS");
-  console.error(`leeway: ${oneLine(isBadArgument ? (causeOf(error).split(/\.\s/)[0] as string) : causeOf(error))}`);
+  const cause = isBadArgument ? (causeOf(error).split(/\.\s/)[0] as string) : causeOf(error);
+  const remedy =
+    errorCode(error) === NO_SESSION ? '. Name a transcript, or run "leeway doctor" to see where Leeway looked' : "";
+  console.error(`leeway: ${oneLine(cause)}${remedy}`);
   process.exitCode = isBadArgument || isInputError(error) ? 2 : 1;
 }
 

@@ -2,6 +2,7 @@
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;
+export const QUARTER_HOUR = 15 * MINUTE;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 

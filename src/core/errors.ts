@@ -5,6 +5,9 @@ export const isInputError = (error: unknown): error is Error => error instanceof
 
 export const errorCode = (error: unknown): string | undefined => (error as { code?: string } | null)?.code;
 
+/** The code of the error for a question that needs a session, where there is none. */
+export const NO_SESSION = "ENOSESSION";
+
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   EACCES: "permission is denied",

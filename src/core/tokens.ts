@@ -28,5 +28,8 @@ export const totalTokens = (usage: Usage): number => promptTokens(usage) + usage
 /** What counts against the user's own limits. Cache reads would drown everything else. */
 export const budgetTokens = (usage: Usage): number => usage.input + usage.cacheWrite + usage.output;
 
+/** A response is logged again and again as it streams, and the highest output is its final count. */
+export const compareOutput = (a: Pick<Usage, "output">, b: Pick<Usage, "output">): number => a.output - b.output;
+
 /** For text that the agent gave no token count for. */
 export const CHARACTERS_PER_TOKEN = 4;

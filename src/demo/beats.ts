@@ -7,8 +7,3 @@ export interface Demo {
   start: number;
   beats: DemoBeat[];
 }
-
-/** A made-up session that ends about `now`, as files under a scratch `home`. */
-export async function loadDemo(home: string, now: number): Promise<Demo> {
-  return (await import("./story")).demo(home, now);
-}

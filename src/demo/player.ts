@@ -1,18 +1,19 @@
 // Plays the demo into a scratch home folder, where the real engine reads it. None of it touches the user's data.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Project } from "../api/scope";
-import { Machine } from "../engine/machine/machine";
-import { realPath } from "../engine/platform/files";
-import { type Demo, type DemoBeat, loadDemo } from "./beats";
+import type { Demo, DemoBeat } from "./beats";
+import { demo } from "./story";
 
 const SPEED_UP = 30;
 const LONGEST_PAUSE_MS = 900;
 
 export class DemoPlayer {
-  readonly project: Project;
+  /** The environment in which the engine finds the demo. */
+  readonly env: Record<string, string>;
+  readonly folder: string;
   #clock: { story: number; real: number };
   #isStopped = false;
 
@@ -21,14 +22,19 @@ export class DemoPlayer {
     private readonly demo: Demo,
   ) {
     this.#clock = { story: demo.start, real: Date.now() };
-    const machine = new Machine({ env: { HOME: home, USERPROFILE: home, LEEWAY_HOME: join(home, "leeway") } });
-    this.project = new Project(machine, [demo.project], () => this.#clock.story + Date.now() - this.#clock.real);
+    this.env = { HOME: home, USERPROFILE: home, LEEWAY_HOME: join(home, "leeway") };
+    this.folder = demo.project;
     for (const beat of demo.beats) if (beat.time <= demo.start) this.#perform(beat);
   }
 
-  static async create(): Promise<DemoPlayer> {
-    const home = realPath(mkdtempSync(join(tmpdir(), "leeway-demo-")));
-    return new DemoPlayer(home, await loadDemo(home, Date.now()));
+  static create(): DemoPlayer {
+    const home = realpathSync.native(mkdtempSync(join(tmpdir(), "leeway-demo-")));
+    return new DemoPlayer(home, demo(home, Date.now()));
+  }
+
+  /** The time in the story. */
+  now(): number {
+    return this.#clock.story + Date.now() - this.#clock.real;
   }
 
   async play(speedUp = SPEED_UP): Promise<void> {

@@ -70,3 +70,8 @@ export function listPrice({
 }): string {
   return cost === null ? "unpriced" : `${unpricedResponses || usage.lowerBound ? "≥" : ""}${dollars(cost)}`;
 }
+
+/** Joins the parts that are there. */
+export const dotted = (parts: unknown[]): string => parts.filter(Boolean).join(" · ");
+
+export const sessionTitle = (title: string | undefined): string => title ?? "Untitled session";

@@ -1,5 +1,6 @@
 // The texts of a handoff. No model is called: everything is taken from the transcript.
 
+import { stripVTControlCharacters } from "node:util";
 import { projectPath } from "../core/activity/items";
 import { dayKey } from "../core/calendar";
 import { unique } from "../core/collections";
@@ -7,15 +8,11 @@ import type { Capacity, Wave } from "../core/context/capacity";
 import { HANDOFF_TOKENS } from "../core/context/forecast";
 import { estimateTokens } from "../core/estimate/estimate";
 import type { Notes } from "../core/handoff/notes";
-import { type Session, titleOf } from "../core/session/session";
-import { stepsOf } from "../core/steps/steps";
+import type { Material } from "../core/handoff/secrets";
 import { clip, listed, oneLine, plural, printable } from "../core/text";
 
-export interface HandoffInput {
-  session: Session;
-  /** With secrets already redacted, since cutting a text could hide one from the scan. */
-  notes: Notes;
-  capacity: Capacity | null;
+/** Its secrets are already redacted, since cutting a text could hide one from the scan. */
+export interface HandoffInput extends Material {
   /** Where the plan is, or will be, as the next session should write it. */
   planPath?: string;
   now: number;
@@ -47,8 +44,7 @@ function bullets(items: string[], most: number, noun: string): string {
 
 /** The lines of a failure that say what went wrong, or else its end. */
 function gist(output: string, length: number): string {
-  const lines = output
-    .replace(/\p{Cc}\[[\d;]*m/gu, "")
+  const lines = stripVTControlCharacters(output)
     .split("\n")
     .map((line) => clip(printable(line).trimEnd(), 160))
     .filter(Boolean);
@@ -66,21 +62,11 @@ export function memoryCheckpoint(input: HandoffInput): string {
   }
 }
 
-function compose({ session, notes, capacity, planPath, now }: HandoffInput, scale: number): string {
+function compose(
+  { title, agentLabel, cwd, done, notes, capacity, planPath, now }: HandoffInput,
+  scale: number,
+): string {
   const size = (full: number): number => Math.ceil(full * scale);
-  const { conversation, cwd } = session.transcript;
-  const title = titleOf(session);
-  const finishedItems = [
-    ...(session.plan?.tasks ?? []).filter(({ done }) => done),
-    ...conversation.todos.filter(({ status }) => status === "done"),
-  ];
-  const done = unique(
-    finishedItems.length
-      ? finishedItems.map((item) => item.title)
-      : stepsOf(conversation.steps)
-          .filter(({ edits }) => edits)
-          .map(({ name }) => name),
-  );
   const changed = [...notes.changed.keys()].map((path) => code(projectPath(path, cwd)));
   const { failing } = notes;
   const sections: [string, string | false | undefined][] = [
@@ -94,7 +80,7 @@ function compose({ session, notes, capacity, planPath, now }: HandoffInput, scal
     [
       "Done",
       bullets(
-        [...done, ...notes.commits.map((subject) => `Committed: ${clip(oneLine(subject), 90)}`)],
+        [...unique(done), ...notes.commits.map((subject) => `Committed: ${clip(oneLine(subject), 90)}`)],
         size(14),
         "item",
       ),
@@ -114,7 +100,7 @@ function compose({ session, notes, capacity, planPath, now }: HandoffInput, scal
   ];
   const frontMatter = [
     `name: ${JSON.stringify(title)}`,
-    `description: ${JSON.stringify(`Handoff from a ${session.agent.label} session on ${dayKey(now)}`)}`,
+    `description: ${JSON.stringify(`Handoff from a ${agentLabel} session on ${dayKey(now)}`)}`,
     "type: project",
   ];
   const body = sections.filter(([, text]) => text).map(([heading, text]) => `## ${heading}\n\n${text}`);
@@ -144,19 +130,17 @@ function nextSteps(capacity: Capacity | null, planPath: string | undefined, note
 }
 
 /** For a plan that lives only in the transcript. The waves are quoted, so that they are not read as further tasks. */
-export function planDocument(markdown: string | undefined, { session, capacity }: HandoffInput): string {
-  const todos = session.transcript.conversation.todos.map(
-    ({ title, status }) => `- [${status === "done" ? "x" : " "}] ${title}`,
-  );
+export function planDocument(markdown: string | undefined, { title, todos, capacity }: HandoffInput): string {
+  const boxes = todos.map(({ title, status }) => `- [${status === "done" ? "x" : " "}] ${title}`);
   const waves = capacity?.waves.map((wave, index) => `> Wave ${index + 1}: ${describeWave(wave)}`) ?? [];
-  return `${markdown?.trim() ?? `# ${titleOf(session)}\n\n${todos.join("\n")}`}\n\n# Remaining waves\n\n${waves.join("\n>\n")}\n`;
+  return `${markdown?.trim() ?? `# ${title}\n\n${boxes.join("\n")}`}\n\n# Remaining waves\n\n${waves.join("\n>\n")}\n`;
 }
 
-export function resumePrompt({ session, capacity, planPath, notes }: HandoffInput, checkpointPath: string): string {
+export function resumePrompt({ title, capacity, planPath, notes }: HandoffInput, checkpointPath: string): string {
   const tasks = capacity?.waves[0]?.tasks ?? [];
   const named = listed(tasks.map(({ number, title }) => `task ${number} (${title})`));
   return [
-    `Continue “${titleOf(session)}”.`,
+    `Continue “${title}”.`,
     `First read the checkpoint in ${checkpointPath}${planPath ? ` and the plan in ${planPath}` : ""}.`,
     notes.failing && "Fix the failing check that it names.",
     tasks.length > 1

@@ -1,14 +1,14 @@
 // Reports as Markdown, for the clipboard, tooltips and previews. Text from transcripts stays text.
 
-import type { SessionReport } from "../core/report/report";
 import { escapeMarkdown, range } from "./format";
-import { ESTIMATE_NOTE } from "./steps";
-import type { Section } from "./why";
+import type { ReportView } from "./report";
+import { ESTIMATE_NOTE } from "./report";
+import type { Section } from "./sections";
 
 export const markdownLines = (lines: Section["lines"]): string =>
   lines.map(({ label, text }) => `- ${label && `**${escapeMarkdown(label)}:** `}${escapeMarkdown(text)}`).join("\n");
 
-export function tokenSummary({ title, summary, steps, lowerBound }: SessionReport): string {
+export function tokenSummary({ title, summary, steps, lowerBound }: ReportView): string {
   const rows = steps.map(({ number, name, tokens, cumulative, driver }) =>
     [
       number,

@@ -1,7 +1,7 @@
 import type { Advice } from "../core/routing/advice";
-import type { Answer } from "../core/routing/advisor";
+import type { RouteAnswer } from "../core/routing/advisor";
 import { capitalise, usage } from "./format";
-import type { Section } from "./why";
+import type { Section } from "./sections";
 
 export function adviceHeadline({ action, model, preset, tier, sensitivity }: Advice): string {
   if (action === "redact-first")
@@ -19,7 +19,7 @@ function adviceSection(advice: Advice, prefix = ""): Section {
   return { title: prefix + adviceHeadline(advice), lines };
 }
 
-export const answerSections = (answer: Answer): Section[] => [
+export const answerSections = (answer: RouteAnswer): Section[] => [
   adviceSection(answer),
   ...(answer.parts ?? []).map((part, index) => adviceSection(part, `Part ${index + 1}. `)),
   { title: "Splitting", lines: answer.split ? [{ label: "", text: answer.split.reason }] : [] },

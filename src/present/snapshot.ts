@@ -1,31 +1,27 @@
 // What the engine hands to the editor: plain data, already worded, so that no view holds a rule.
 
+import type { Capacity } from "../core/context/capacity";
 import { CONTEXT_MARKS, type Context, percentOf } from "../core/context/context";
 import type { Problem } from "../core/errors";
 import { BUDGET_MARKS } from "../core/limits/budget";
 import type { SessionReport } from "../core/report/report";
-import { isWorking, lastActiveAt, type Session, titleOf } from "../core/session/session";
-import type { Throughput } from "../core/speed/speed";
-import type { HistoryView } from "../core/usage/overview";
+import type { DetailedSession } from "../core/session/session";
+import { allDetails, type Session } from "../core/session/session";
 import type { Check } from "../core/verdict/check";
-import type { Verdict } from "../core/verdict/verdict";
-import { contextAmount, contextPercent, limitDetail, promptsLeft, useDetail } from "./figures";
-import { percent, rate } from "./format";
+import type { SessionSummary } from "./check";
+import { summariseSession } from "./check";
+import { contextAmount, contextPercent, promptsLeft } from "./context";
+import { percent } from "./format";
+import { limitDetail, limitLabel, useDetail } from "./limits";
+import type { ReportView } from "./report";
+import { ESTIMATE_NOTE, reportView } from "./report";
+import type { Section } from "./sections";
 import { meanLine } from "./speed";
-import { ESTIMATE_NOTE } from "./steps";
-import { briefFigures, type Section } from "./why";
-
-export interface SessionSummary {
-  key: string;
-  agent: string;
-  title: string;
-  path: string;
-  context: string;
-  verdict: Verdict;
-  headline: string;
-  working: boolean;
-  lastActiveAt: number;
-}
+import { statusBarText } from "./status-line";
+import type { VerdictView } from "./verdict";
+import { verdictView } from "./verdict";
+import { capacityInBrief } from "./waves";
+import { whySections } from "./why";
 
 export interface Meter {
   label: string;
@@ -43,7 +39,7 @@ export interface Timeline {
   cone: { x: number; low: number; high: number }[];
 }
 
-export interface SessionView extends SessionReport {
+export interface SessionView extends ReportView {
   key: string;
   timeline: Timeline;
   estimateNote: string;
@@ -51,12 +47,8 @@ export interface SessionView extends SessionReport {
 }
 
 /** What the status bar needs. It is sent on every change, and the rest only to views that are open. */
-export interface Status {
+export interface Status extends VerdictView {
   text: string;
-  verdict: Verdict;
-  headline: string;
-  advice: string;
-  reasons: string[];
   meters: Meter[];
   session: SessionSummary | null;
   /** Null until the session has been read in full. */
@@ -68,7 +60,8 @@ export interface Status {
 export interface Snapshot {
   now: number;
   status: Status;
-  check: Check;
+  capacity: Capacity | null;
+  window: number | null;
   /** The arithmetic behind the verdict. */
   why: Section[];
   /** Set while a plan that the user chose stands in for the session’s own. */
@@ -79,7 +72,8 @@ export interface Snapshot {
   sessions: SessionSummary[];
   pinned: boolean;
   session: SessionView | null;
-  history: HistoryView | null;
+  /** Changes whenever the history does, which a view then asks for. Null until it is first read. */
+  historyAt: number | null;
   historyLimits: { day: number; week: number };
   scanning: { done: number; total: number } | null;
   problems: Problem[];
@@ -90,31 +84,48 @@ export interface Snapshot {
 const MOST_POINTS = 400;
 const MOST_STEPS = 5000;
 
-export function summariseSession(session: Session, { context, verdict, headline }: Check, now: number): SessionSummary {
+/** What a window knows at one moment. */
+export interface WindowFacts
+  extends Pick<Snapshot, "chosenPlan" | "pinned" | "historyAt" | "historyLimits" | "scanning" | "problems" | "looked"> {
+  /** Of the session on show, or of the project if there is none. */
+  check: Check;
+  shownKey?: string;
+  /** The one last prompted first. */
+  sessions: { session: Session; check: Check }[];
+  /** Once the session on show has been read in full. */
+  detail?: { session: DetailedSession; report: SessionReport };
+  demo: boolean;
+}
+
+export function snapshotOf({ check, shownKey, sessions, detail, demo, ...rest }: WindowFacts): Snapshot {
+  const { now, capacity, context } = check;
+  const summaries = sessions.map((each) => summariseSession(each.session, each.check));
   return {
-    key: session.key,
-    agent: session.agent.label,
-    title: titleOf(session),
-    path: session.path,
-    context: context ? contextPercent(context) : "",
-    verdict,
-    headline,
-    working: isWorking(session.transcript.main, now),
-    lastActiveAt: lastActiveAt(session),
+    ...rest,
+    now,
+    status: {
+      ...verdictView(check),
+      text: statusBarText(check, detail?.report.throughput),
+      meters: metersOf(check),
+      session: summaries.find(({ key }) => key === shownKey) ?? null,
+      alerts: detail?.report.alerts.length ?? null,
+      problems: rest.problems.length,
+      demo,
+    },
+    capacity,
+    window: context?.window ?? null,
+    why: whySections(check),
+    planInBrief: capacity && capacityInBrief(capacity, context),
+    used: usedWithoutLimit(check),
+    sessions: summaries,
+    session: detail ? viewSession(detail.session, reportView(detail.report), check) : null,
   };
 }
 
-export function statusText(check: Check, throughput: Pick<Throughput, "live" | "combinedLive"> | undefined): string {
-  const speed = throughput?.combinedLive
-    ? `≈${rate(throughput.combinedLive)}`
-    : throughput?.live.some((each) => each.generatingSince) && "generating";
-  return [...briefFigures(check), speed].filter(Boolean).join(" · ");
-}
-
-export function metersOf({ context, forecast, budget }: Check, now: number): Meter[] {
+function metersOf({ context, forecast, budget, now }: Check): Meter[] {
   const limits = budget.limits.map(
     (limit): Meter => ({
-      label: limit.label,
+      label: limitLabel(limit),
       percent: limit.percent,
       value: percent(limit.percent),
       detail: limitDetail(limit, now),
@@ -142,7 +153,7 @@ export function metersOf({ context, forecast, budget }: Check, now: number): Met
     ]
       .filter(Boolean)
       .join(" · "),
-    level: context.status === "at risk" ? "critical" : context.status,
+    level: context.status === "at-risk" ? "critical" : context.status,
     marks: [
       { percent: caution, label: "caution" },
       { percent: newSession, label: "new session" },
@@ -153,10 +164,10 @@ export function metersOf({ context, forecast, budget }: Check, now: number): Met
   return [meter, ...limits];
 }
 
-export const usedWithoutLimit = ({ budget }: Check): string | null =>
+const usedWithoutLimit = ({ budget }: Check): string | null =>
   (budget.used?.week || budget.used?.fiveHours) && budget.status === "unknown" ? useDetail(budget.used) : null;
 
-export function viewSession(session: Session, report: SessionReport, check: Check): SessionView {
+function viewSession(session: DetailedSession, report: ReportView, check: Check): SessionView {
   const { throughput } = report;
   return {
     ...report,
@@ -174,24 +185,26 @@ export function viewSession(session: Session, report: SessionReport, check: Chec
   };
 }
 
-function timelineOf(session: Session, { context, forecast }: Check): Timeline {
-  const gauges = [session.transcript, ...session.companions].map(({ conversation }) => conversation.gauge);
-  const { history, compactions, growth } =
-    gauges.find((gauge) => gauge.history.length) ?? session.transcript.conversation.gauge;
+function timelineOf(session: DetailedSession, { context, forecast }: Check): Timeline {
+  const {
+    samples: history,
+    compactions,
+    prompts: promptsSoFar,
+  } = allDetails(session).find(({ samples }) => samples.length) ?? session.detail;
   const scale = context as Context;
   const stride = Math.ceil(history.length / MOST_POINTS);
-  const breaks = new Set(compactions.flatMap(({ atSample }) => [atSample - 1, atSample]));
+  const breaks = new Set(compactions.flatMap((atSample) => [atSample - 1, atSample]));
   const points = history.flatMap(({ tokens, time }, index) =>
     index % stride === 0 || breaks.has(index) || index === history.length - 1
       ? [{ x: index + 1, percent: percentOf(tokens, scale), tokens, time }]
       : [],
   );
   // The cone is drawn at this session's own number of responses to a prompt, within a third of the chart.
-  const perPrompt = Math.max(0.4, Math.min(history.length / Math.max(1, growth.length), history.length / 12));
+  const perPrompt = Math.max(0.4, Math.min(history.length / Math.max(1, promptsSoFar), history.length / 12));
   const ahead = forecast && points.length ? [{ low: scale.tokens, high: scale.tokens }, ...forecast.cone] : [];
   return {
     points,
-    compactions: compactions.map(({ atSample }) => atSample + 0.5),
+    compactions: compactions.map((atSample) => atSample + 0.5),
     cone: ahead.map(({ low, high }, prompts) => ({
       x: history.length + prompts * perPrompt,
       low: percentOf(low, scale),

@@ -1,10 +1,7 @@
 // Reports as plain text, for terminals, agents and the output panel. Text from transcripts cannot drive a terminal.
 
 import { oneLine } from "../core/text";
-import type { Check } from "../core/verdict/check";
-import { ago } from "./format";
-import type { SessionSummary } from "./snapshot";
-import { reportSections, type Section, wavesSection } from "./why";
+import type { Section } from "./sections";
 
 export function textSections(sections: Section[]): string {
   const blocks = sections
@@ -19,9 +16,6 @@ export function textSections(sections: Section[]): string {
   return blocks.join("\n\n");
 }
 
-export const verdictLine = ({ headline, reasons, advice }: Pick<Check, "headline" | "reasons" | "advice">): string =>
-  oneLine(`${headline.toUpperCase()}: ${reasons.join(" ")} ${advice}`);
-
 /** Columns whose heading starts with a space are aligned right. */
 export function textTable(headings: string[], rows: string[][]): string {
   const all = [headings, ...rows].map((row) => row.map(oneLine));
@@ -31,18 +25,4 @@ export function textTable(headings: string[], rows: string[][]): string {
   const pad = (cell: string, column: number): string =>
     headings[column]?.startsWith(" ") ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
   return all.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
-}
-
-/** The session budget report, the answer first. */
-export function checkText(check: Check, session: SessionSummary | null, now: number): string {
-  const waves = check.newSession && check.capacity?.origin === "plan" ? [wavesSection(check.capacity.waves)] : [];
-  return [
-    [`${check.headline.toUpperCase()}: ${check.advice}`, ...check.reasons.map((reason) => `  ${oneLine(reason)}`)].join(
-      "\n",
-    ),
-    session && oneLine(`${session.agent} · ${session.title} · active ${ago(session.lastActiveAt, now)}`),
-    textSections([...reportSections(check, now), ...waves]),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
 }

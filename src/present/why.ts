@@ -1,26 +1,19 @@
-// The session budget report, as sections of labelled lines that each interface lays out in its own way.
+// The arithmetic behind a verdict.
 import { MINUTE } from "../core/calendar";
-import type { Capacity, Wave } from "../core/context/capacity";
+import type { Capacity } from "../core/context/capacity";
 import type { Context } from "../core/context/context";
-import type { Forecast } from "../core/context/forecast";
+import type { Forecast, MoveOption } from "../core/context/forecast";
 import type { Range } from "../core/estimate/range";
-import { BUDGET_MARKS } from "../core/limits/budget";
 import { fileName, listed, plural } from "../core/text";
 import type { Check } from "../core/verdict/check";
-import { contextAmount, contextPercent, limitDetail, promptsLeft, taskCount, useDetail } from "./figures";
-import { ago, capitalise, percent, range, short } from "./format";
-
-export interface Section {
-  title: string;
-  lines: { label: string; text: string }[];
-}
-
-type Line = [label: string, text: string | false | null | undefined];
-
-const section = (title: string, lines: Line[]): Section => ({
-  title,
-  lines: lines.flatMap(([label, text]) => (text ? [{ label, text }] : [])),
-});
+import { CONTEXT_STATUSES, contextAmount, contextPercent, promptsLeft, WINDOW_SOURCES } from "./context";
+import { ago, capitalise, dotted, range, short } from "./format";
+import { limitLabel, limitLine, useDetail } from "./limits";
+import type { OptionalLine, Section } from "./sections";
+import { section } from "./sections";
+import { signalLabel } from "./signals";
+import { adviceOf, notesOn } from "./verdict";
+import { FITS, taskCount } from "./waves";
 
 const BASES: Record<Context["basis"], string> = {
   reported: "reported by the agent",
@@ -31,24 +24,24 @@ const BASES: Record<Context["basis"], string> = {
 /** An exact figure is a range of no width, and is shown without `≈`. */
 const amount = (tokens: Range): string => (tokens.low === tokens.high ? short(tokens.mid) : range(tokens));
 
-export function reportSections(check: Check, now: number): Section[] {
+export function whySections(check: Check): Section[] {
   const { context, forecast, capacity } = check;
   return [
-    budgetSection(check, now),
-    section("Context", context ? contextLines(context, check.notes) : [["Status", "unknown: there is no session"]]),
+    budgetSection(check),
+    section("Context", context ? contextLines(context, notesOn(check)) : [["Status", "unknown: there is no session"]]),
     section("Capacity", [
       ...(forecast && context ? forecastLines(forecast, context) : []),
       ...capacityLines(capacity),
-      ["Advice", check.advice],
+      ["Advice", adviceOf(check)],
     ]),
     ...(forecast ? [optionsSection(forecast)] : []),
   ];
 }
 
-function budgetSection({ budget }: Check, now: number): Section {
+function budgetSection({ budget, now }: Check): Section {
   const { used } = budget;
   return section("API budget", [
-    ...budget.limits.map((limit): Line => [limit.label, `${percent(limit.percent)} · ${limitDetail(limit, now)}`]),
+    ...budget.limits.map((limit): OptionalLine => [limitLabel(limit), limitLine(limit, now).text]),
     ["Used", used && `${useDetail(used)}${now - used.asOf > 5 * MINUTE ? ` (counted ${ago(used.asOf, now)})` : ""}`],
     [
       "Status",
@@ -59,12 +52,12 @@ function budgetSection({ budget }: Check, now: number): Section {
   ]);
 }
 
-function contextLines(context: Context, notes: string[]): Line[] {
+function contextLines(context: Context, notes: string[]): OptionalLine[] {
   const { compactsAt, room, offset, signals, basis } = context;
-  const shares = signals.map(({ label, low, high }) =>
-    basis === "signals" ? `${label} (${low}–${high}% of 200K)` : label,
+  const shares = signals.map((signal) =>
+    basis === "signals" ? `${signalLabel(signal)} (${signal.low}–${signal.high}% of 200K)` : signalLabel(signal),
   );
-  const isFresh = signals.every(({ low }) => low === 0);
+  const isFresh = signals.every(({ kind }) => kind === "fresh");
   return [
     [
       "Used",
@@ -75,14 +68,14 @@ function contextLines(context: Context, notes: string[]): Line[] {
       `${context.range ? "about " : ""}${short(room)}${compactsAt ? ` until the agent compacts, at ${short(compactsAt)}` : ""}`,
     ],
     ["Basis", BASES[basis]],
-    ["Window", `${short(context.window)}, ${context.windowSource}`],
+    ["Window", `${short(context.window)}, ${WINDOW_SOURCES[context.windowSource]}`],
     ["Signals", isFresh && basis !== "signals" ? "none" : listed(shares)],
-    ["Status", context.status],
-    ...notes.map((note): Line => ["Note", note]),
+    ["Status", CONTEXT_STATUSES[context.status]],
+    ...notes.map((note): OptionalLine => ["Note", note]),
   ];
 }
 
-function forecastLines({ perPrompt, promptsSeen, promptsLeft: left }: Forecast, context: Context): Line[] {
+function forecastLines({ perPrompt, promptsSeen, promptsLeft: left }: Forecast, context: Context): OptionalLine[] {
   const basis = promptsSeen ? `${plural(promptsSeen, "prompt")} here and on earlier sessions` : "earlier sessions";
   return [
     [
@@ -92,7 +85,7 @@ function forecastLines({ perPrompt, promptsSeen, promptsLeft: left }: Forecast, 
   ];
 }
 
-function capacityLines(capacity: Capacity | null): Line[] {
+function capacityLines(capacity: Capacity | null): OptionalLine[] {
   if (!capacity) return [["Tasks", "none known"]];
   const { tasks, origin, path, waves, need, stepsSeen, fits } = capacity;
   const basis = stepsSeen ? `judging by ${plural(stepsSeen, "finished step")}` : "by a rule of thumb of 10–20K a wave";
@@ -101,45 +94,30 @@ function capacityLines(capacity: Capacity | null): Line[] {
       "Tasks",
       `${taskCount(tasks, origin)} left${path ? ` in ${fileName(path)}` : ""}${waves.length ? `, in ${plural(waves.length, "wave")}` : ""}`,
     ],
-    ["Need", tasks > 0 && `${range(need)}, ${basis}${fits ? `: that fits ${fits}` : ""}`],
+    ["Need", tasks > 0 && `${range(need)}, ${basis}${fits ? `: that fits ${FITS[fits]}` : ""}`],
   ];
 }
 
-function optionsSection({ options }: Forecast): Section {
+export function optionWords({ move }: MoveOption, isCold: boolean): { name: string; oneOffCause: string } {
+  const words = {
+    continue: { name: "Go on", oneOffCause: isCold ? "the cache has expired, so everything is read again" : "nothing" },
+    compact: {
+      name: "Compact",
+      oneOffCause: isCold ? "everything is read again to write the summary" : "the summary is written, then read",
+    },
+    restart: { name: "Restart", oneOffCause: "the fixed prompt and the handoff" },
+  };
+  return words[move];
+}
+
+function optionsSection({ options, isCold }: Forecast): Section {
   return section(
     "Go on, compact or restart",
-    options.map(({ name, carried, room, oneOff, oneOffCause }) => [
-      name,
-      `carries ${amount(carried)} · leaves ${amount(room)}${oneOff ? ` · costs ${amount(oneOff)} once: ${oneOffCause}` : ""}`,
-    ]),
-  );
-}
-
-const RUNS_ALONE = "runs alone: its files are unknown";
-
-export function wavesSection(waves: Wave[]): Section {
-  return section(
-    "Waves",
-    waves.map(({ tasks, adds, newSession }, index) => {
-      const [first] = tasks;
-      const names = first?.title
-        ? tasks.map(({ number, title }) => `${number}. ${title}`).join("; ")
-        : plural(tasks.length, "task");
-      const remarks = [
-        `adds ${range(adds)}`,
-        first?.title && !first.files.length && RUNS_ALONE,
-        newSession && "needs a new session",
-      ];
-      return [`Wave ${index + 1}`, `${names} (${remarks.filter(Boolean).join("; ")})`];
+    options.map((option) => {
+      const { carried, room, oneOff } = option;
+      const { name, oneOffCause } = optionWords(option, isCold);
+      const cost = oneOff && `costs ${amount(oneOff)} once: ${oneOffCause}`;
+      return [name, dotted([`carries ${amount(carried)}`, `leaves ${amount(room)}`, cost])];
     }),
-  );
-}
-
-/** The figures of the status bar and the status line, showing only what is known. */
-export function briefFigures({ context, budget: { daily, weekly } }: Check): string[] {
-  const limit =
-    weekly && weekly.percent > Math.max(daily?.percent ?? 0, BUDGET_MARKS.caution) ? weekly : (daily ?? weekly);
-  return [context && `${contextPercent(context)} context`, limit && `${percent(limit.percent)} ${limit.brief}`].filter(
-    (part) => part !== null,
   );
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { emptySignalCounts } from "../../src/core/context/signals";
 import { planOfSize } from "../../src/core/plan/task";
+import { emptySignalCounts } from "../../src/core/session/signal-counts";
 import { verdictNotice } from "../../src/core/verdict/notices";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";

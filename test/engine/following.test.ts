@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { recogniseFile } from "../../src/engine/sessions/discover";
+import { recogniseFile } from "../../src/engine/sessions/recognise";
 import { ClaudeLog } from "../support/claude";
 import { Home } from "../support/home";
 import { cut, moves, play } from "../support/stories";

@@ -13,11 +13,11 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
-import { Project } from "../../src/api/scope";
 import { usageReport } from "../../src/core/usage/usage-report";
 import { updateLedger } from "../../src/engine/ledger/update";
 import { Machine } from "../../src/engine/machine/machine";
-import { recogniseFile } from "../../src/engine/sessions/discover";
+import { Project } from "../../src/engine/sessions/project";
+import { recogniseFile } from "../../src/engine/sessions/recognise";
 
 const CLI = resolve("dist/cli.js");
 export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");

@@ -1,7 +1,7 @@
 // The built engine on its own thread, as the extension runs it.
 import { Worker } from "node:worker_threads";
 import { expect, onTestFinished } from "vitest";
-import { connect } from "../../src/api/rpc";
+import { connect } from "../../src/api/editor/rpc";
 
 export async function startEngine(home, roots = [home.project]) {
   const worker = new Worker("./dist/engine-worker.js");

@@ -2,7 +2,6 @@
 
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { hasSharedData, sharedPath } from "../../scripts/shared-data";
-import { findSessions } from "../../src/engine/sessions/discover";
 import { Home } from "./home";
 
 export { hasSharedData };

@@ -1,13 +1,13 @@
 import type { ChartConfiguration } from "chart.js";
 import type { Alert } from "../../src/core/steps/alerts";
-import type { Step } from "../../src/core/steps/steps";
 import { range, short } from "../../src/present/format";
+import type { StepView } from "../../src/present/steps";
 import { axis, chartColour, rule } from "./theme";
 
 /** More lines than this would hide the bars. The list and the log have every alert. */
 const MOST_ALERT_LINES = 4;
 
-export function stepsChart(steps: Step[], alerts: Alert[]): ChartConfiguration<"bar" | "line"> {
+export function stepsChart(steps: StepView[], alerts: Alert[]): ChartConfiguration<"bar" | "line"> {
   const band = { type: "line", yAxisID: "total", borderWidth: 0, pointRadius: 0, order: 2 } as const;
   const marks = steps.map(({ number }) => alerts.find(({ step }) => step === number)?.threshold ?? null);
   return {
@@ -62,7 +62,7 @@ export function stepsChart(steps: Step[], alerts: Alert[]): ChartConfiguration<"
           callbacks: {
             title: ([item]) => steps[item?.dataIndex ?? -1]?.name.slice(0, 36) ?? "",
             label: ({ dataIndex }) => {
-              const { tokens, cumulative } = steps[dataIndex] as Step;
+              const { tokens, cumulative } = steps[dataIndex] as StepView;
               return `${range(tokens)} · ${range(cumulative)} so far`;
             },
           },

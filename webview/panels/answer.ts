@@ -1,8 +1,9 @@
 import { html, nothing } from "lit";
 import type { Verdict } from "../../src/core/verdict/verdict";
+import type { SessionSummary } from "../../src/present/check";
 import { ago, percent } from "../../src/present/format";
-import type { Meter, SessionSummary, Snapshot } from "../../src/present/snapshot";
-import { command, navigate, navigation } from "../host";
+import type { Meter, Snapshot } from "../../src/present/snapshot";
+import { command, navigate, navigation } from "../editor";
 import { facts, icon, link, span, type View } from "../parts";
 import { button } from "../toolkit";
 
@@ -29,14 +30,14 @@ export function picker({ sessions, pinned, now }: Snapshot, session: SessionSumm
   </button>`;
 }
 
-export function answer({ check, status, why }: Snapshot): View {
+export function answer({ status, why }: Snapshot): View {
   const explanation = why.map(({ title, lines }) => html`<h3>${title}</h3>${facts(lines)}`);
-  return html`<section class="verdict ${check.verdict}" aria-label="Verdict">
-    <h2 aria-live="polite">${icon(ICONS[check.verdict])}${check.headline}</h2>
-    <p>${(navigation.why ? check.reasons : check.reasons.slice(0, check.decisive)).join(" ")}</p>
-    <p class="advice">${check.advice}</p>
+  return html`<section class="verdict ${status.verdict}" aria-label="Verdict">
+    <h2 aria-live="polite">${icon(ICONS[status.verdict])}${status.headline}</h2>
+    <p>${(navigation.why ? status.reasons : status.reasons.slice(0, status.decisive)).join(" ")}</p>
+    <p class="advice">${status.advice}</p>
     <div class="actions">
-      ${status.session && check.newSession ? button("Hand off", command("handOff")) : nothing}
+      ${status.session && status.newSession ? button("Hand off", command("handOff")) : nothing}
       <button class="link" aria-expanded=${navigation.why} aria-controls="why" @click=${() => navigate({ why: !navigation.why })}>Why?</button>
     </div>
     <div id="why" ?hidden=${!navigation.why}>${navigation.why ? explanation : nothing}</div>

@@ -4,7 +4,7 @@ import { capitalise, percent, range } from "../../src/present/format";
 import type { SessionView, Snapshot } from "../../src/present/snapshot";
 import { chart } from "../charts/chart";
 import { contextChart } from "../charts/context";
-import { send } from "../host";
+import { editor } from "../editor";
 import { heading, note, span, type View } from "../parts";
 
 export function contextPanel({ timeline, fill, lowerBound }: SessionView, { status }: Snapshot): View {
@@ -23,7 +23,7 @@ export function contextPanel({ timeline, fill, lowerBound }: SessionView, { stat
   );
   const largest = fill.largest.map(
     ({ label, tokens, line }) => html`<li class="row">
-      <button class="link name" title="Open this in the transcript" @click=${() => send({ type: "open-transcript", line })}>${capitalise(label)}</button>
+      <button class="link name" title="Open this in the transcript" @click=${() => void editor.openTranscript(line)}>${capitalise(label)}</button>
       <span class="figure">${range(tokens)}</span>
     </li>`,
   );

@@ -1,7 +1,7 @@
 import { html } from "lit";
 import { fileName, listed } from "../../src/core/text";
 import type { Snapshot } from "../../src/present/snapshot";
-import { command } from "../host";
+import { command } from "../editor";
 import { facts, link, note, type View } from "../parts";
 import { button } from "../toolkit";
 

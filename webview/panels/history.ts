@@ -5,10 +5,14 @@ import { ago, listPrice, short } from "../../src/present/format";
 import type { Snapshot } from "../../src/present/snapshot";
 import { chart } from "../charts/chart";
 import { historyChart } from "../charts/history";
-import { command, navigate, navigation, send } from "../host";
+import { asking, command, editor, navigate, navigation } from "../editor";
 import { choice, heading, link, note, type View } from "../parts";
 
-export function historyPanel({ history, historyLimits, scanning, now }: Snapshot): View {
+export const historyAt = asking(() => editor.history());
+
+export function historyPanel(snapshot: Snapshot): View {
+  const { historyLimits, scanning, now } = snapshot;
+  const history = historyAt(snapshot.historyAt);
   const progress = scanning
     ? html`<label class="note">Reading your history<progress max=${scanning.total} value=${scanning.done}></progress></label>`
     : nothing;
@@ -53,7 +57,7 @@ function pastSession(
   { agent, agentLabel, id, project, title, budgetTokens, lastUsedAt }: PastSession,
   now: number,
 ): View {
-  const open = (): void => send({ type: "open-past", session: { agent, id, project } });
+  const open = (): void => void editor.openPast({ agent, id, project });
   return html`<li>
     <div class="row">${title ? html`<button class="link name" @click=${open}>${title}</button>` : html`<span class="note">Transcript deleted</span>`}<span class="figure">${short(budgetTokens)}</span></div>
     ${note([fileName(project), agentLabel, ago(lastUsedAt, now)].filter(Boolean).join(" · "))}

@@ -6,7 +6,7 @@ import { clock, duration, range, rate, usage } from "../../src/present/format";
 import type { SessionView, Snapshot } from "../../src/present/snapshot";
 import { chart } from "../charts/chart";
 import { speedChart } from "../charts/speed";
-import { command, navigate, navigation } from "../host";
+import { command, navigate, navigation } from "../editor";
 import { facts, heading, link, note, span, type View } from "../parts";
 
 /** Dispatches that overlap in time, which share one timeline. */

@@ -1,13 +1,13 @@
 import { html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
 import type { Alert } from "../../src/core/steps/alerts";
-import type { Step } from "../../src/core/steps/steps";
 import { exact, plural } from "../../src/core/text";
 import { clock, range, usage } from "../../src/present/format";
 import type { SessionView } from "../../src/present/snapshot";
+import type { StepView } from "../../src/present/steps";
 import { chart } from "../charts/chart";
 import { stepsChart } from "../charts/steps";
-import { command, navigate, navigation, send } from "../host";
+import { command, editor, navigate, navigation } from "../editor";
 import { choice, facts, heading, link, note, type View } from "../parts";
 
 const PAGE = 30;
@@ -59,12 +59,12 @@ export function stepsPanel(session: SessionView): View {
   `;
 }
 
-function checkpoint(step: Step, alert: Alert | undefined, lowerBound: boolean): View {
+function checkpoint(step: StepView, alert: Alert | undefined, lowerBound: boolean): View {
   const { number, name, open, tokens, cumulative, driver, saving, line } = step;
-  const openTranscript = (): void => send({ type: "open-transcript", line });
+  const openTranscript = (): void => void editor.openTranscript(line);
   const tip = saving
     ? html`<p class="saving">${saving.text} <span class="note">Saves ${range(saving.tokens)}.</span>
-        ${link("Copy for the agent", () => send({ type: "copy", text: saving.instruction }), saving.instruction)}</p>`
+        ${link("Copy for the agent", () => void editor.copy(saving.instruction), saving.instruction)}</p>`
     : nothing;
   return html`<li>
     <div class="row">

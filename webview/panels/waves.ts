@@ -3,14 +3,14 @@ import type { Wave } from "../../src/core/context/capacity";
 import { fileName } from "../../src/core/text";
 import { range } from "../../src/present/format";
 import type { Snapshot } from "../../src/present/snapshot";
-import { command, navigate, navigation } from "../host";
+import { command, navigate, navigation } from "../editor";
 import { link, note, span, type View } from "../parts";
 
 const MOST_WAVES = 40;
 
-export function waves({ check: { capacity, context }, planInBrief, chosenPlan }: Snapshot): View {
+export function waves({ capacity, window: known, planInBrief, chosenPlan }: Snapshot): View {
   if (!capacity || (capacity.origin === "todos" && !navigation.waves)) return nothing;
-  const window = context?.window ?? Math.max(...capacity.waves.map(({ adds }) => adds.high));
+  const window = known ?? Math.max(...capacity.waves.map(({ adds }) => adds.high));
   const shown = navigation.waves ? capacity.waves.slice(0, MOST_WAVES) : [];
   const hidden = capacity.waves.length - shown.length;
   const onToggle = (event: Event): void => navigate({ waves: (event.target as HTMLDetailsElement).open });

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { ASSUMED_WINDOW, type WindowRules } from "../../core/context/window";
+import { ASSUMED_WINDOW } from "../../core/context/window";
 import { familyOf } from "../../core/estimate/family";
+import type { WindowRules } from "../../core/session/window-rules";
 import type { HomeFolder, SessionFacts } from "../kit/agent";
 import { count, text } from "../kit/json";
 import { configFolder } from "./paths";

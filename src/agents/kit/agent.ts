@@ -1,7 +1,7 @@
 // What an agent's folder provides. Agents say where their files are and what the records mean; the engine does the I/O.
-import type { WindowRules } from "../../core/context/window";
 import type { Preset } from "../../core/dispatch/vocabulary";
 import type { Emit, EventBody } from "../../core/events";
+import type { WindowRules } from "../../core/session/window-rules";
 import type { Json } from "./json";
 import type { Link } from "./link";
 

@@ -1,13 +1,14 @@
 import { type MessagePort, parentPort } from "node:worker_threads";
-import { connect } from "../rpc";
-import { type EditorEvents, Service } from "./window";
+import type { WindowApi, WindowEvents } from "./contract";
+import { connect } from "./rpc";
+import { openWindow } from "./window";
 
-const service: Service = new Service({
+const api = openWindow({
   onStatus: (status) => editor.onStatus(status),
   onSnapshot: (json) => editor.onSnapshot(json),
   onNotice: (notice) => editor.onNotice(notice),
 });
-const editor = connect<EditorEvents, Service>(parentPort as MessagePort, service, [
+const editor: WindowEvents = connect<WindowEvents, WindowApi>(parentPort as MessagePort, api, [
   "onStatus",
   "onSnapshot",
   "onNotice",

@@ -1,18 +1,19 @@
 import { createInterface } from "node:readline/promises";
-import { changeConnection, type Direction, outcomeOf } from "../../engine/connections/connection";
+import type { Actions } from "../../api/contract";
+import type { Direction } from "../../engine/connections/connection";
 import { type Invocation, print } from "./invocation";
 
 export async function connectCommand(invocation: Invocation, direction: Direction): Promise<void> {
-  const change = (apply: boolean): ReturnType<typeof changeConnection> =>
-    changeConnection(invocation.project.machine, invocation.operands[0] ?? "", direction, apply);
-  const preview = change(false);
+  const change = (apply: boolean): ReturnType<Actions["changeConnection"]> =>
+    invocation.api.changeConnection({ agent: invocation.operands[0] ?? "", direction, apply });
+  const preview = await change(false);
   if (preview.diff && !invocation.flag("json")) print(`${preview.diff}\n\n`);
 
   const mustAsk = preview.diff && process.stdin.isTTY && !invocation.flag("yes");
   const apply = !invocation.flag("dry-run") && (!mustAsk || (await confirm()));
-  const done = apply ? change(true) : preview;
+  const { outcome, ...done } = apply ? await change(true) : preview;
   invocation.answer({ ...done, changed: apply && done.diff !== "" }, () =>
-    apply || !done.diff ? outcomeOf(done, direction) : "Nothing was changed.",
+    apply || !done.diff ? outcome : "Nothing was changed.",
   );
 }
 

@@ -1,26 +1,22 @@
-import { readFileSync, writeSync } from "node:fs";
-import { Project } from "../../api/scope";
-import { unique } from "../../core/collections";
+import { writeSync } from "node:fs";
+import type { PlanSource } from "../../api/contract";
+import type { Local } from "../../api/local";
+import { openLocal, readStandardInput } from "../../api/local";
 import { inputError } from "../../core/errors";
 import { oneLine } from "../../core/text";
-import { Machine } from "../../engine/machine/machine";
-import { decode } from "../../engine/platform/files";
-import { projectRoot } from "../../engine/platform/workspace";
-import { recogniseFile } from "../../engine/sessions/discover";
-import type { Depth, Follower } from "../../engine/sessions/follower";
 
-/** One run of a command: its arguments, and the project that it is about. */
+/** One run of a command: its arguments, and the API that it asks. */
 export class Invocation {
-  #project?: Project;
+  #api?: Local;
 
   constructor(
     readonly operands: string[],
     private readonly options: Record<string, string | boolean | undefined>,
   ) {}
 
-  get project(): Project {
-    this.#project ??= projectAt(process.cwd());
-    return this.#project;
+  get api(): Local {
+    this.#api ??= openLocal(process.cwd());
+    return this.#api;
   }
 
   flag(name: string): boolean {
@@ -47,25 +43,11 @@ export class Invocation {
   }
 
   standardInput(): string {
-    return decode(readFileSync(0));
+    return readStandardInput();
   }
 
-  /** The session in the named file, or else the latest one here. */
-  async session(depth: Depth, path: string | undefined): Promise<Follower | undefined> {
-    const { project } = this;
-    if (path === undefined) return project.latestSession(depth);
-    const follower = await project.open(await recogniseFile(project.machine, path), depth);
-    if (follower.error) throw inputError(`Cannot read ${path}: ${follower.error}`);
-    return follower;
-  }
-
-  async requiredSession(depth: Depth): Promise<Follower> {
-    const follower = await this.session(depth, this.operands[0]);
-    if (!follower)
-      throw inputError(
-        `There is no agent session for ${process.cwd()}. Name a transcript, or run "leeway doctor" to see where Leeway looked`,
-      );
-    return follower;
+  plan(path = this.text("plan")): PlanSource | undefined {
+    return path === undefined ? undefined : { path };
   }
 
   /** Prints the result as JSON or as text, whichever was asked for. */
@@ -74,7 +56,7 @@ export class Invocation {
   }
 
   warnOfProblems(): void {
-    const problems = this.#project?.machine.problems.list() ?? [];
+    const problems = this.#api?.problems() ?? [];
     const lines = problems.slice(0, MOST_WARNINGS).map(({ path, message }) => `${path}: ${message}`);
     if (problems.length > MOST_WARNINGS)
       lines.push(`${problems.length - MOST_WARNINGS} more problems. "leeway doctor" lists them all.`);
@@ -91,9 +73,4 @@ const SHORT_OUTPUT = 4000;
 export function print(text: string): void {
   if (text.length < SHORT_OUTPUT && process.platform !== "win32") writeSync(1, text);
   else process.stdout.write(text);
-}
-
-/** The folder itself comes first, then the repository that it is in. */
-export function projectAt(folder: string, machine = new Machine({ env: process.env })): Project {
-  return new Project(machine, unique([folder, projectRoot(folder, machine.homes[0].path)]));
 }

@@ -1,29 +1,18 @@
-import { parseJson } from "../../agents/kit/json";
-import { inputError } from "../../core/errors";
-import { parseJsonTree, repeatedKey } from "../../core/input/json";
-import { quotedKey } from "../../core/input/keys";
-import { namedFile } from "../../engine/platform/files";
+import { inputError, isInputError } from "../../core/errors";
+import { parseStrictJson } from "../../core/input/json";
 import { answerSections } from "../../present/routing";
 import { textSections } from "../../present/terminal";
 import type { Invocation } from "./invocation";
 
-function requestIn(text: string): unknown {
-  // The parser's own message would quote the input, which may hold a secret.
-  const request = parseJson(text);
-  if (!request) throw inputError('it is not a JSON routing request, such as {"brief": "Fix the cart tests"}');
-  const { root } = parseJsonTree(text);
-  const repeated = root && repeatedKey(root);
-  if (repeated !== undefined) throw inputError(`${quotedKey(repeated)} is given twice`);
-  return request;
+export async function routeCommand(invocation: Invocation): Promise<void> {
+  const answer = await invocation.api.route({ request: requestIn(invocation.standardInput()) });
+  invocation.answer(answer, () => textSections(answerSections(answer)));
 }
 
-export async function routeCommand(invocation: Invocation): Promise<void> {
-  const request = await namedFile("standard input", () => requestIn(invocation.standardInput()));
-  const { project } = invocation;
-  const answer = await (await import("../../api/route")).routeTask(
-    project,
-    await project.latestSession("exact"),
-    request,
-  );
-  invocation.answer(answer, () => textSections(answerSections(answer)));
+function requestIn(text: string): unknown {
+  try {
+    return parseStrictJson(text, 'a JSON routing request, such as {"brief": "Fix the cart tests"}');
+  } catch (error) {
+    throw isInputError(error) ? inputError(`Cannot read standard input: ${error.message}`) : error;
+  }
 }

@@ -1,30 +1,55 @@
-import type { Action } from "../events";
+import type { Action, EventOf } from "../events";
+import { hash } from "../hash";
 import { safeLabel } from "../privacy/patterns";
 import { clip, fileName, oneLine } from "../text";
+import type { CommandPurpose } from "./shell";
+import { purposeOf } from "./shell";
 
 export type Category = "prompts" | "reads" | "searches" | "commands" | "subagents" | "output" | "injected";
 
-/** One thing that entered the context. */
-export interface Item {
+/** How much one thing added to the context. */
+export interface Size {
   category: Category;
-  label: string;
   tokens: number;
   /** Tokens that may or may not be there: images, results that the log cut or lacks. */
   doubt: number;
 }
 
-/** A tool call as it is remembered until its result arrives: no bodies, and nothing secret. */
+export type Origin =
+  | { kind: "prompt" | "reply" | "subagent-result" }
+  | { kind: "injected"; label: string }
+  | { kind: "call"; call: Subject }
+  /** A result whose call is not in the log has none. */
+  | { kind: "result"; call?: Subject };
+
+export interface Item extends Size {
+  origin: Origin;
+}
+
+/** What a verdict needs of a tool call until its result arrives. It holds no text but paths and names. */
 export interface Call {
   id: string;
   type: Action["type"];
-  /** The file, command or search concerned. */
+  paths?: string[];
+  purpose?: CommandPurpose;
+  exploring?: boolean;
+  /** The model that a dispatch asked for. */
+  model?: string;
+  /** The name of a tool that Leeway has no type for. */
+  tool?: string;
+}
+
+export interface Subject {
+  type: Action["type"];
+  /** The file, command or search concerned, redacted and cut short. */
   subject: string;
+}
+
+export interface DescribedCall extends Call, Subject {
   /** Equal for calls that are the same. */
   signature: number;
-  paths?: string[];
-  whole?: boolean;
-  purpose?: "tests" | "checks" | "commit";
-  exploring?: boolean;
+  /** It read or wrote a whole file. */
+  whole: boolean;
 }
 
 const LONGEST_PATH = 70;
@@ -37,7 +62,7 @@ export function projectPath(path: string, cwd = ""): string {
 const shortPath = (path: string): string =>
   path.length > LONGEST_PATH ? `…/${clip(fileName(path), LONGEST_PATH)}` : path;
 
-export function subjectOf(action: Action, cwd?: string): string {
+function subjectOf(action: Action, cwd?: string): string {
   const local = (text: string): string => (cwd ? text.replaceAll(`${cwd}/`, "") : text);
   switch (action.type) {
     case "read":
@@ -55,38 +80,46 @@ export function subjectOf(action: Action, cwd?: string): string {
     case "other":
       return clip(oneLine(action.name), LONGEST_PATH);
     case "propose-plan":
-      return "the plan";
     case "bookkeeping":
-      return "the task list";
+      return "";
   }
 }
 
-export function callLabel({ type, subject }: Call): string {
-  if (type === "edit") return `edit of ${subject}`;
-  if (type === "dispatch") return `brief for “${subject}”`;
-  if (type === "propose-plan" || type === "bookkeeping") return subject;
-  return type === "command" ? `command ${subject}` : `call of ${subject}`;
-}
-
-export function describeResult(call: Call | undefined): Pick<Item, "category" | "label"> {
-  switch (call?.type) {
+export function callOf({ id, action }: EventOf<"call">, cwd?: string): Call {
+  const { type } = action;
+  switch (action.type) {
     case "read":
-      return { category: "reads", label: `read of ${call.subject}` };
-    case "search":
-      return { category: "searches", label: `search ${call.subject}` };
-    case "fetch":
-      return { category: "searches", label: `fetch of ${call.subject}` };
-    case "dispatch":
-      return { category: "subagents", label: `result of “${call.subject}”` };
+      return { id, type, paths: [projectPath(action.path, cwd)] };
     case "edit":
-      return { category: "commands", label: `echo of the edit of ${call.subject}` };
-    case "propose-plan":
-      return { category: "commands", label: "the plan, repeated on approval" };
-    case "bookkeeping":
-      return { category: "commands", label: "output of a background task" };
-    case undefined:
-      return { category: "commands", label: "tool output" };
+      return { id, type, paths: action.paths.map((path) => projectPath(path, cwd)) };
+    case "command":
+      return { id, type, purpose: purposeOf(action.command) };
+    case "dispatch": {
+      const exploring = /explor|research|investigat|scout/i.test(`${action.role} ${action.label}`);
+      return { id, type, exploring, model: action.model };
+    }
+    case "other":
+      return { id, type, tool: subjectOf(action) };
     default:
-      return { category: "commands", label: `output of ${call?.subject}` };
+      return { id, type };
   }
 }
+
+export function describeCall(call: Call, { action, input }: EventOf<"call">, cwd?: string): DescribedCall {
+  return {
+    ...call,
+    subject: subjectOf(action, cwd),
+    signature: hash(action.type === "command" ? action.command : input),
+    whole: action.type === "read" ? action.whole : action.type === "edit" && action.content !== undefined,
+  };
+}
+
+const RESULT_CATEGORIES: Partial<Record<Action["type"], Category>> = {
+  read: "reads",
+  search: "searches",
+  fetch: "searches",
+  dispatch: "subagents",
+};
+
+export const categoryOfResult = (call: Call | undefined): Category =>
+  (call && RESULT_CATEGORIES[call.type]) ?? "commands";

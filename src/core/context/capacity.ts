@@ -29,7 +29,7 @@ export interface Capacity {
   need: Range;
   stepsSeen: number;
   /** Null where `need` is only a rule of thumb or the context is unknown. */
-  fits: "here" | "in a fresh session" | "in no one session" | null;
+  fits: "here" | "fresh-session" | "nowhere" | null;
   freshRoom: number | null;
 }
 
@@ -39,8 +39,10 @@ export function capacityOf(
   context: Context | null,
   waveSize: number,
 ): Capacity | null {
+  // What the unread part of a transcript did to its plan is not known.
+  if (session?.partial && !given) return null;
   const plan = given ?? (unfinished(session?.plan?.tasks ?? []).length ? session?.plan : undefined);
-  const all = plan?.tasks ?? tasksFromTodos(session?.transcript.conversation.todos ?? []);
+  const all = plan?.tasks ?? tasksFromTodos(session?.vitals.todos ?? []);
   const open = unfinished(all);
   if (!open.length && !given) return null;
 
@@ -49,7 +51,7 @@ export function capacityOf(
   const need = cost.of(open.length, groups.length || Math.ceil(open.length / waveSize));
   const fresh = context && (session ? freshRoom(session, context) : context.window);
   const fit = (room: number, freshRoom: number): Capacity["fits"] =>
-    need.mid <= room ? "here" : need.mid <= freshRoom ? "in a fresh session" : "in no one session";
+    need.mid <= room ? "here" : need.mid <= freshRoom ? "fresh-session" : "nowhere";
   return {
     origin: plan ? "plan" : "todos",
     path: plan?.path,

@@ -1,9 +1,11 @@
 import { maxBy } from "../collections";
 import { type Range, rangeAround, roundOutward } from "../estimate/range";
-import { contentTokens } from "../session/fill";
-import { fixedPromptOf, lacksToolResults, type Session, transcriptsOf } from "../session/session";
-import { type Signal, type SignalCounts, signalsOf, tokensFromSignals } from "./signals";
-import { resolveWindow, type Window, type WindowRules } from "./window";
+import { allVitals, fixedPromptOf, lacksToolResults, type Session } from "../session/session";
+import type { SignalCounts } from "../session/signal-counts";
+import { contentTokens } from "../session/vitals";
+import type { WindowRules } from "../session/window-rules";
+import { type Signal, signalsOf, tokensFromSignals } from "./signals";
+import { type ContextWindow, resolveWindow } from "./window";
 
 export interface Context {
   tokens: number;
@@ -14,8 +16,8 @@ export interface Context {
   /** Null for a reported figure. */
   range: Range | null;
   lowerBound: boolean;
-  status: "ok" | "caution" | "at risk";
-  windowSource: Window["source"];
+  status: "ok" | "caution" | "at-risk";
+  windowSource: ContextWindow["source"];
   offset: number;
   /** Where the agent compacts by itself, if that is known. */
   compactsAt: number | null;
@@ -34,8 +36,8 @@ export function percentOf(tokens: number, { window, offset }: Pick<Context, "win
 }
 
 export function contextOf(session: Session, windowSetting: number): Context {
-  const { gauge, signals: counts } = session.transcript.conversation;
-  const gauges = transcriptsOf(session).map(({ conversation }) => conversation.gauge);
+  const { gauge, signals: counts } = session.vitals;
+  const gauges = allVitals(session).map((vitals) => vitals.gauge);
   const reported = maxBy(
     gauges.map(({ window }) => window),
     ({ time }) => time,
@@ -46,13 +48,7 @@ export function contextOf(session: Session, windowSetting: number): Context {
     peak: Math.max(...gauges.map(({ peak }) => peak)),
   });
   const signals = signalsOf(counts);
-  return describe(
-    inUse(session, signals, window.tokens),
-    window,
-    session.windowRules,
-    signals,
-    gauge.compactions.length,
-  );
+  return describe(inUse(session, signals, window.tokens), window, session.windowRules, signals, gauge.compactions);
 }
 
 /** For a user with no transcript, who ticked what applies. */
@@ -63,23 +59,21 @@ export function contextFromSignals(counts: SignalCounts, windowSetting: number):
 }
 
 function inUse(session: Session, signals: Signal[], window: number): InUse {
-  const { gauge, fill } = session.transcript.conversation;
-  const compactedAt = Math.max(
-    ...transcriptsOf(session).map(({ conversation }) => conversation.gauge.compactions.at(-1)?.time ?? 0),
-  );
-  const observed = session.companions
-    .map(({ conversation }) => conversation.gauge.reading)
+  const { gauge } = session.vitals;
+  const compactedAt = Math.max(...allVitals(session).map((vitals) => vitals.gauge.compactedAt ?? 0));
+  const observed = session.sideVitals
+    .map((vitals) => vitals.gauge.latest)
     .filter((reading) => reading && reading.time >= compactedAt);
-  const reading = maxBy([gauge.reading, ...observed], ({ time }) => time);
+  const reading = maxBy([gauge.latest, ...observed], ({ time }) => time);
   if (reading && !reading.estimated)
     return { tokens: reading.tokens, basis: "reported", range: null, lowerBound: false };
 
-  const addedSince = reading === gauge.reading ? gauge.addedSince : 0;
+  const addedSince = reading === gauge.latest ? gauge.addedSince : 0;
   const tokens = (reading?.tokens ?? fixedPromptOf(session) + (gauge.keptTokens ?? 0)) + addedSince;
   const fromSignals = tokensFromSignals(signals, window);
   if (!reading && lacksToolResults(session))
     return bySignals(fromSignals.mid > tokens ? fromSignals : rangeAround(tokens), true);
-  if (!reading && !contentTokens(fill) && !gauge.compactions.length) return bySignals(fromSignals, false);
+  if (!reading && !contentTokens(session.vitals) && !gauge.compactions) return bySignals(fromSignals, false);
   return { tokens, basis: "estimated", range: rangeAround(tokens), lowerBound: false };
 }
 
@@ -90,7 +84,13 @@ const bySignals = (range: Range, lowerBound: boolean): InUse => ({
   lowerBound,
 });
 
-function describe(used: InUse, window: Window, rules: WindowRules, signals: Signal[], compactions: number): Context {
+function describe(
+  used: InUse,
+  window: ContextWindow,
+  rules: WindowRules,
+  signals: Signal[],
+  compactions: number,
+): Context {
   const scale = { window: window.tokens, offset: (rules.offset ?? 0) < window.tokens ? (rules.offset ?? 0) : 0 };
   const percent = percentOf(used.tokens, scale);
   const threshold = rules.compactsAt?.(window.tokens) ?? 0;
@@ -99,7 +99,7 @@ function describe(used: InUse, window: Window, rules: WindowRules, signals: Sign
     ...used,
     ...scale,
     percent,
-    status: percent < CONTEXT_MARKS.caution ? "ok" : percent <= CONTEXT_MARKS.newSession ? "caution" : "at risk",
+    status: percent < CONTEXT_MARKS.caution ? "ok" : percent <= CONTEXT_MARKS.newSession ? "caution" : "at-risk",
     windowSource: window.source,
     compactsAt,
     room: Math.max(0, (compactsAt ?? window.tokens) - used.tokens),

@@ -1,6 +1,6 @@
 import { type Range, rangeAround, roundOutward } from "../estimate/range";
-import { RECENT } from "../session/checkpoint";
-import { fixedPromptOf, isWorking, lastActiveAt, type Session } from "../session/session";
+import { isWorking } from "../session/activity";
+import { fixedPromptOf, lastActiveAt, type Session } from "../session/session";
 import type { Context } from "./context";
 import { promptGrowth, promptsThatFit, type Sizes, taskGrowth, totalOfNext } from "./growth";
 
@@ -11,16 +11,17 @@ export interface Forecast {
   promptsSeen: number;
   /** The context after each of the next few prompts. */
   cone: Range[];
-  options: Option[];
+  /** Whether the cache has expired, so that everything must be read again. */
+  isCold: boolean;
+  options: MoveOption[];
 }
 
-export interface Option {
-  name: "Go on" | "Compact" | "Restart";
+export interface MoveOption {
+  move: "continue" | "compact" | "restart";
   /** Context that goes into each further response. */
   carried: Range;
   room: Range;
   oneOff: Range | null;
-  oneOffCause: string;
 }
 
 /** What a number of tasks would add to the context. */
@@ -45,9 +46,8 @@ const each = (range: Range, change: (value: number) => number): Range => ({
 });
 
 /** The growth under prompts whose turn is over. */
-export function finishedGrowth({ transcript }: Session, now: number): number[] {
-  const growth = transcript.conversation.gauge.growth.slice(-RECENT.prompts);
-  return isWorking(transcript.main, now) ? growth.slice(0, -1) : growth;
+export function finishedGrowth({ vitals: { gauge, activity } }: Session, now: number): number[] {
+  return isWorking(activity, now) ? gauge.growth.slice(0, -1) : gauge.growth;
 }
 
 export function forecastOf(session: Session, context: Context, history: Sizes | undefined, now: number): Forecast {
@@ -55,51 +55,40 @@ export function forecastOf(session: Session, context: Context, history: Sizes | 
   const growth = promptGrowth(seen, history);
   const after = (prompts: number): Range =>
     each(totalOfNext(prompts, growth), (added) => Math.round(context.tokens + added));
+  const isCold = now - lastActiveAt(session) > (session.vitals.activity.cacheLifetimeMs ?? Number.POSITIVE_INFINITY);
   return {
     promptsLeft: promptsThatFit(context.room, growth),
     perPrompt: roundOutward(totalOfNext(1, growth)),
     promptsSeen: seen.length,
     cone: Array.from({ length: CONE_PROMPTS }, (_, index) => after(index + 1)),
-    options: optionsOf(session, context, now),
+    isCold,
+    options: optionsOf(session, context, isCold),
   };
 }
 
 export const freshRoom = (session: Session, context: Context): number =>
   Math.max(0, (context.compactsAt ?? context.window) - fixedPromptOf(session) - HANDOFF_TOKENS);
 
-function optionsOf(session: Session, context: Context, now: number): Option[] {
-  const ceiling = context.compactsAt ?? context.window;
-  const option = (name: Option["name"], carried: Range, oneOff: Range | null, oneOffCause: string): Option => {
-    const room = each({ low: carried.high, mid: carried.mid, high: carried.low }, (tokens) =>
-      Math.max(0, ceiling - tokens),
-    );
-    return { name, carried, room, oneOff, oneOffCause };
+function optionsOf(session: Session, context: Context, isCold: boolean): MoveOption[] {
+  const roomBeside = (tokens: number): number => Math.max(0, (context.compactsAt ?? context.window) - tokens);
+  const option = (move: MoveOption["move"], carried: Range, oneOff: Range | null): MoveOption => {
+    const room = { low: roomBeside(carried.high), mid: roomBeside(carried.mid), high: roomBeside(carried.low) };
+    return { move, carried, room, oneOff };
   };
   const present = context.range ?? { low: context.tokens, mid: context.tokens, high: context.tokens };
   const fixed = fixedPromptOf(session);
-  const kept = session.transcript.conversation.gauge.keptTokens ?? KEPT_BY_COMPACTION;
-  const isCold = now - lastActiveAt(session) > (session.transcript.main.cacheLifetimeMs ?? Number.POSITIVE_INFINITY);
-  const compacted = Math.min(context.tokens, fixed + kept);
+  const compacted = Math.min(context.tokens, fixed + (session.vitals.gauge.keptTokens ?? KEPT_BY_COMPACTION));
+  const readToCompact = isCold ? context.tokens + compacted : Math.max(0, compacted - fixed);
   const restarted = rangeAround(fixed + HANDOFF_TOKENS);
   return [
-    option(
-      "Go on",
-      present,
-      isCold ? present : null,
-      isCold ? "the cache has expired, so everything is read again" : "nothing",
-    ),
-    option(
-      "Compact",
-      rangeAround(compacted),
-      rangeAround(COMPACTION_SUMMARY + (isCold ? context.tokens + compacted : Math.max(0, compacted - fixed))),
-      isCold ? "everything is read again to write the summary" : "the summary is written, then read",
-    ),
-    option("Restart", restarted, restarted, "the fixed prompt and the handoff"),
+    option("continue", present, isCold ? present : null),
+    option("compact", rangeAround(compacted), rangeAround(COMPACTION_SUMMARY + readToCompact)),
+    option("restart", restarted, restarted),
   ];
 }
 
 export function taskCostOf(session: Session | undefined): TaskCost {
-  const steps = session?.transcript.conversation.steps.closed.slice(-RECENT.steps).filter(({ edits }) => edits) ?? [];
+  const steps = session?.vitals.steps.recent.filter(({ edits }) => edits) ?? [];
   if (steps.length < FEWEST_STEPS)
     return { stepsSeen: 0, of: (_, waves) => each(WAVE_RULE_OF_THUMB, (tokens) => tokens * waves) };
   const growth = taskGrowth(steps.map(({ tokens }) => tokens.mid));

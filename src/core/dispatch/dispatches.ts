@@ -6,14 +6,11 @@ import { familyOf } from "../estimate/family";
 import type { DispatchAction, EventOf, SessionEvent } from "../events";
 import { hash } from "../hash";
 import type { Detection } from "../privacy/detection";
-import { safeLabel } from "../privacy/patterns";
 import { type Declaration, declarationsIn } from "./declaration";
 
 export interface Dispatch extends Omit<DispatchAction, "type" | "brief"> {
   call: string;
   time: number;
-  /** Held only until the engine has scanned it and filled in `detected`. */
-  brief?: string;
   briefHash: number;
   /** Only what there is strong evidence for, since the route log states it as a fact. */
   detected: Pick<Detection, "kind" | "class">[];
@@ -23,6 +20,9 @@ export interface Dispatch extends Omit<DispatchAction, "type" | "brief"> {
   endedAt?: number;
   resultTokens?: number;
 }
+
+/** What the thorough scan for secrets made of a dispatch. */
+export type BriefScan = Pick<Dispatch, "label" | "detected">;
 
 export interface DispatchLog {
   calls: Dispatch[];
@@ -34,7 +34,11 @@ export interface DispatchLog {
 
 export const emptyDispatchLog = (): DispatchLog => ({ calls: [], starts: [], ends: [], declared: [] });
 
-export function recordDispatchEvent(log: DispatchLog, event: SessionEvent, model?: string): void {
+export function recordDispatchEvent(
+  log: DispatchLog,
+  event: SessionEvent & { briefScan?: BriefScan },
+  model?: string,
+): void {
   const size = (text: string): number => estimateTokens(text, familyOf(model));
   if (event.kind === "subagent-start") log.starts.push(event);
   else if (event.kind === "subagent-end")
@@ -43,16 +47,16 @@ export function recordDispatchEvent(log: DispatchLog, event: SessionEvent, model
   else if (event.kind === "prompt") log.declared = [];
   else if (event.kind === "call" && event.action.type === "dispatch") {
     if (event.inherited || recentCall(log, event.id)) return;
-    const { type: _, ...action } = event.action;
+    const { type: _, brief, ...action } = event.action;
     log.calls.push({
       ...action,
-      label: safeLabel(action.label || action.role || "Subagent"),
+      label: event.briefScan?.label ?? "",
       call: event.id,
       time: event.time,
-      briefHash: hash(typedText(action.brief)),
-      detected: [],
+      briefHash: hash(typedText(brief)),
+      detected: event.briefScan?.detected ?? [],
       parentModel: model,
-      declared: declarationsIn(action.brief)[0] ?? takeDeclaration(log, action.label),
+      declared: declarationsIn(brief)[0] ?? takeDeclaration(log, action.label),
     });
   } else if (event.kind === "result") {
     const dispatch = recentCall(log, event.id);

@@ -4,7 +4,7 @@ import { isFiller, typedText } from "../activity/prompts";
 import { purposeOf } from "../activity/shell";
 import { pushBounded } from "../collections";
 import type { Action, SessionEvent } from "../events";
-import { isPlanPath } from "../plan/tracking";
+import { planIn } from "../plan/tracking";
 
 export interface Notes {
   goal?: string;
@@ -60,9 +60,8 @@ export function takeNotes(notes: Notes, event: SessionEvent): void {
 function noteOutcome(notes: Notes, action: Action, failure: string | undefined): void {
   if (action.type === "command") return noteCommand(notes, action.command, failure);
   if (failure !== undefined) return;
-  if (action.type === "propose-plan" && action.markdown) notes.planMarkdown = action.markdown;
+  notes.planMarkdown = planIn(action)?.markdown || notes.planMarkdown;
   if (action.type !== "edit") return;
-  if (action.content && action.paths.some(isPlanPath)) notes.planMarkdown = action.content;
   for (const path of action.paths) notes.changed.set(path, (notes.changed.get(path) ?? 0) + 1);
 }
 

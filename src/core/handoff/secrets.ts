@@ -1,17 +1,21 @@
 // Takes secrets out of all that a handoff is written from, before any of it is cut or reworded.
 import type { Capacity } from "../context/capacity";
-import type { SessionEvent } from "../events";
+import type { SessionEvent, TodoItem } from "../events";
 import { type Detection, isSecret, isStrong } from "../privacy/detection";
 import type { KnownSecrets } from "../privacy/known-secrets";
 import { detectByContext } from "../privacy/patterns";
 import { redact } from "../privacy/redact";
 import { scannerFor } from "../privacy/scan";
-import { type Session, titleOf } from "../session/session";
-import { stepsOf } from "../steps/steps";
 import type { Notes } from "./notes";
 
+/** All that a handoff is written from. */
 export interface Material {
-  session: Session;
+  title: string;
+  agentLabel: string;
+  cwd?: string;
+  /** The titles of finished tasks or, with none, the names of the steps that changed files. */
+  done: string[];
+  todos: TodoItem[];
   notes: Notes;
   capacity: Capacity | null;
 }
@@ -38,11 +42,16 @@ export function learnSecrets(known: KnownSecrets, event: SessionEvent): void {
   }
 }
 
-export async function withoutSecrets({ session, notes, capacity }: Material, known: KnownSecrets): Promise<Material> {
+/** Titles and names were redacted one by one, with no knowledge of the rest of the session, so they are cleaned again. */
+export async function withoutSecrets(material: Material, known: KnownSecrets): Promise<Material> {
+  const { title, done, todos, notes, capacity } = material;
   const scan = await scannerFor(textsOf(notes), known);
   const clean: Clean = (text) => redact(text, scan(text).filter(isSecret));
   return {
-    session: cleanSession(session, clean),
+    ...material,
+    title: clean(title),
+    done: done.map(clean),
+    todos: cleanTitles(todos, clean),
     notes: cleanNotes(notes, clean),
     capacity: capacity && {
       ...capacity,
@@ -70,24 +79,3 @@ const cleanNotes = (notes: Notes, clean: Clean): Notes => ({
 
 const cleanTitles = <Item extends { title: string }>(items: Item[], clean: Clean): Item[] =>
   items.map((item) => ({ ...item, title: clean(item.title) }));
-
-/** Labels were redacted one by one, with no knowledge of the rest of the session. */
-function cleanSession(session: Session, clean: Clean): Session {
-  const { transcript, plan } = session;
-  const { todos, steps } = transcript.conversation;
-  // The open step is named only when asked for, so it is closed here.
-  const closed = stepsOf(steps).map((step) => ({ ...step, name: clean(step.name) }));
-  return {
-    ...session,
-    plan: plan && { ...plan, tasks: cleanTitles(plan.tasks, clean) },
-    transcript: {
-      ...transcript,
-      title: { text: clean(titleOf(session)), byUser: false },
-      conversation: {
-        ...transcript.conversation,
-        todos: cleanTitles(todos, clean),
-        steps: { ...steps, closed, draft: { ...steps.draft, substantial: false } },
-      },
-    },
-  };
-}

@@ -1,6 +1,7 @@
 // JSON as people write it: with comments, trailing commas and keys that repeat.
 import { type Node, type ParseError, parseTree, visit } from "jsonc-parser";
 import { inputError } from "../errors";
+import { quotedKey } from "./keys";
 
 const DEEPEST_NESTING = 100;
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
@@ -34,4 +35,17 @@ export function repeatedKey(node: Node): string | undefined {
     seen.add(key);
   }
   return node.children?.map(repeatedKey).find((key) => key !== undefined);
+}
+
+/** Refuses a key that is given twice. Its messages never quote the text, which may hold a secret. */
+export function parseStrictJson(text: string, wanted: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {}
+  if (!value) throw inputError(`it is not ${wanted}`);
+  const { root } = parseJsonTree(text);
+  const repeated = root && repeatedKey(root);
+  if (repeated !== undefined) throw inputError(`${quotedKey(repeated)} is given twice`);
+  return value;
 }

@@ -2,7 +2,6 @@ import { maxBy } from "../collections";
 import type { Settings } from "../settings/schema";
 import {
   type Limit,
-  type LimitReading,
   ownLimits,
   type RecentUse,
   subscriptionLimits,
@@ -10,6 +9,7 @@ import {
   type UseSoFar,
   useSoFar,
 } from "./limits";
+import type { LimitReading } from "./readings";
 import type { Tracker } from "./tracker";
 
 export interface Budget {
@@ -26,7 +26,7 @@ export interface BudgetSources {
   tracker?: Tracker;
   recent?: RecentUse;
   /** Only those of the session's own agent. */
-  plan?: { agentLabel: string; readings: LimitReading[] };
+  subscription?: { agentLabel: string; readings: LimitReading[] };
 }
 
 export const BUDGET_MARKS = { caution: 70, critical: 90 };
@@ -36,10 +36,10 @@ function statusOf(limit: Limit | undefined): Budget["status"] {
   return limit.percent >= BUDGET_MARKS.critical ? "critical" : limit.percent >= BUDGET_MARKS.caution ? "caution" : "ok";
 }
 
-export function budgetOf({ tracker, recent, plan }: BudgetSources, settings: Settings, now: number): Budget {
+export function budgetOf({ tracker, recent, subscription }: BudgetSources, settings: Settings, now: number): Budget {
   const limits = [
     ...(tracker ? trackerLimits(tracker, now) : []),
-    ...(plan ? subscriptionLimits(plan.readings, plan.agentLabel, now) : []),
+    ...(subscription ? subscriptionLimits(subscription.readings, subscription.agentLabel, now) : []),
     ...(recent ? ownLimits(recent, settings, now) : []),
   ];
   const fullest = (period?: Limit["period"]): Limit | undefined =>

@@ -1,20 +1,18 @@
 // The three sources of a spending limit, each turned into the same shape.
-import { DAY, HOUR, MINUTE, startOfDay, startOfWeek } from "../calendar";
-import { groupBy, maxBy, sum } from "../collections";
-import type { EventOf } from "../events";
+import { DAY, HOUR, MINUTE, QUARTER_HOUR, startOfDay, startOfWeek } from "../calendar";
+import { sum } from "../collections";
 import type { Settings } from "../settings/schema";
+import type { LimitReading } from "./readings";
+import { latestReadings } from "./readings";
 import type { Tracker } from "./tracker";
 
 export interface Limit {
-  /** Whose limit it is: the tracker file, an agent's plan, or the user's own. */
-  source: string;
-  label: string;
-  /** How the status bar names the period. */
-  brief: string;
+  owner: { kind: "tracker" | "user" } | { kind: "subscription"; agentLabel: string };
+  span: { kind: "today" | "week" } | { kind: "hours" | "days"; count: number };
   period: "short" | "week";
   used: number;
   limit: number;
-  /** Plans reveal only a percentage. */
+  /** Subscriptions reveal only a percentage. */
   unit: "tokens" | "percent";
   percent: number;
   resetsAt?: number;
@@ -25,19 +23,16 @@ export interface Limit {
   staleSince?: number;
 }
 
-export type LimitReading = Pick<EventOf<"subscription-limit">, "time" | "minutes" | "percent" | "resetsAt" | "refused">;
-
 /** Budget tokens from the ledger, in quarter hours. */
 export interface RecentUse {
   asOf: number;
   quarters: [start: number, tokens: number][];
 }
 
-export const QUARTER_HOUR = 15 * MINUTE;
 const FIVE_HOURS = 5 * HOUR;
-const TODAY = { label: "Today", brief: "today", period: "short" } as const;
-const WEEK = { label: "Week", brief: "week", period: "week" } as const;
-const LAST_FIVE_HOURS = { label: "5 hours", brief: "of 5 h", period: "short" } as const;
+const TODAY = { span: { kind: "today" }, period: "short" } as const;
+const WEEK = { span: { kind: "week" }, period: "week" } as const;
+const LAST_FIVE_HOURS = { span: { kind: "hours", count: 5 }, period: "short" } as const;
 
 const inTokens = (used: number, limit: number): Pick<Limit, "used" | "limit" | "unit" | "percent"> => ({
   used,
@@ -48,7 +43,7 @@ const inTokens = (used: number, limit: number): Pick<Limit, "used" | "limit" | "
 
 export function trackerLimits(tracker: Tracker, now: number): Limit[] {
   const { day, week, changedAt, weekReset } = tracker;
-  const source = "tracker file";
+  const owner = { kind: "tracker" } as const;
   const reset = weekReset && "at" in weekReset ? weekReset : undefined;
   // A bare date names no hour, so a figure written on that day may still hold until the day ends.
   const weekEnds = !reset
@@ -59,13 +54,13 @@ export function trackerLimits(tracker: Tracker, now: number): Limit[] {
   const limits: (Limit | undefined)[] = [
     day && {
       ...TODAY,
-      source,
+      owner,
       ...inTokens(day.used, day.limit),
       ...(changedAt < startOfDay(now) ? { staleSince: changedAt } : { resetsAt: startOfDay(now, 1) }),
     },
     week && {
       ...WEEK,
-      source,
+      owner,
       ...inTokens(week.used, week.limit),
       ...(weekEnds <= now ? { staleSince: changedAt } : { resetsAt: reset?.at }),
       ...(weekReset && "text" in weekReset && { resetText: weekReset.text }),
@@ -75,10 +70,7 @@ export function trackerLimits(tracker: Tracker, now: number): Limit[] {
 }
 
 export function subscriptionLimits(readings: LimitReading[], agentLabel: string, now: number): Limit[] {
-  const latest = [...groupBy(readings, ({ minutes }) => String(minutes)).values()].map(
-    (group) => maxBy(group.toReversed(), ({ time }) => time) as LimitReading,
-  );
-  return latest
+  return latestReadings(readings, ({ minutes }) => String(minutes))
     .filter(({ resetsAt, time, minutes }) => (resetsAt || time + minutes * MINUTE) > now)
     .sort((a, b) => a.minutes - b.minutes)
     .map(({ minutes, percent, resetsAt, time }) => {
@@ -88,7 +80,7 @@ export function subscriptionLimits(readings: LimitReading[], agentLabel: string,
       const hasPace = resetsAt > 0 && elapsed > length / 10 && now - time < HOUR;
       return {
         ...periodOfLength(length),
-        source: `${agentLabel} plan`,
+        owner: { kind: "subscription", agentLabel },
         used: percent,
         limit: 100,
         unit: "percent",
@@ -99,10 +91,10 @@ export function subscriptionLimits(readings: LimitReading[], agentLabel: string,
     });
 }
 
-function periodOfLength(length: number): Pick<Limit, "label" | "brief" | "period"> {
+function periodOfLength(length: number): Pick<Limit, "span" | "period"> {
   const [hours, days] = [Math.round(length / HOUR), Math.round(length / DAY)];
-  if (hours <= 24) return { label: `${hours} hours`, brief: `of ${hours} h`, period: "short" };
-  return days === 7 ? WEEK : { label: `${days} days`, brief: `of ${days} d`, period: "week" };
+  if (hours <= 24) return { span: { kind: "hours", count: hours }, period: "short" };
+  return days === 7 ? WEEK : { span: { kind: "days", count: days }, period: "week" };
 }
 
 function reachedAt(left: number, perMs: number, now: number, resetsAt: number): number | undefined {
@@ -158,7 +150,7 @@ export function ownLimits(recent: RecentUse, settings: Settings, now: number): L
     .filter(({ limit }) => limit > 0)
     .map(({ spent, limit, pace, ...period }) => ({
       ...period,
-      source: "your limit",
+      owner: { kind: "user" },
       ...inTokens(spent, limit),
       reachedAt: reachedAt(limit - spent, pace, now, period.resetsAt),
     }));

@@ -2,16 +2,13 @@
 
 import type { Call } from "../activity/items";
 import { pushBounded } from "../collections";
-import type { SessionEvent } from "../events";
+import type { Action, SessionEvent, TodoItem } from "../events";
 import type { Task } from "./task";
-import type { Todo } from "./todos";
 
 export interface SessionPlan {
   /** Absent for a plan that lives only in the transcript. */
   path?: string;
-  /** Held only until the engine has turned it into `tasks`. */
-  markdown?: string;
-  tasks?: Task[];
+  tasks: Task[];
   editedSince: string[];
   /** The session has worked through it, although nobody ticked its tasks. */
   carriedOut: boolean;
@@ -27,8 +24,6 @@ export interface PlanTracking {
   proposed?: SessionPlan & { call: string };
 }
 
-export const emptyPlanTracking = (): PlanTracking => ({});
-
 export function isPlanPath(path: string): boolean {
   const parts = path.split(/[\\/]/);
   const name = parts.at(-1) ?? "";
@@ -36,16 +31,26 @@ export function isPlanPath(path: string): boolean {
   return /.\.md$/i.test(name) && (isInPlans || /(?:^|[_.-])(?:plans?|tasks|todo|roadmap)[_.-]/i.test(name));
 }
 
-export function trackPlans(plans: PlanTracking, event: SessionEvent, answered: Call | undefined, todos: Todo[]): void {
+/** The plan that a call proposes, or writes to a file. */
+export function planIn(action: Action): { path?: string; markdown: string } | undefined {
+  if (action.type === "propose-plan") return action.markdown ? { markdown: action.markdown } : undefined;
+  if (action.type !== "edit" || action.content === undefined) return undefined;
+  const path = action.paths.find(isPlanPath);
+  return path ? { path, markdown: action.content } : undefined;
+}
+
+/** A call that holds a plan comes with its `tasks`. */
+export function trackPlans(
+  plans: PlanTracking,
+  event: SessionEvent & { tasks?: Task[] },
+  answered: Call | undefined,
+  todos: TodoItem[],
+): void {
   const { own, proposed } = plans;
   if (event.kind === "call") {
-    const { action, id } = event;
-    const fresh = { call: id, editedSince: [], carriedOut: false };
-    if (action.type === "propose-plan" && action.markdown) plans.proposed = { ...fresh, markdown: action.markdown };
+    const { action, id, tasks } = event;
+    if (tasks) plans.proposed = { call: id, path: planIn(action)?.path, tasks, editedSince: [], carriedOut: false };
     if (action.type === "read" && isPlanPath(action.path)) plans.lastReadPath = action.path;
-    if (action.type !== "edit") return;
-    const path = action.paths.find(isPlanPath);
-    if (path && action.content !== undefined) plans.proposed = { ...fresh, path, markdown: action.content };
   } else if (event.kind === "result" && proposed?.call === event.id) {
     plans.proposed = undefined;
     if (!event.failed) plans.own = proposed;

@@ -2,8 +2,7 @@
 
 import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
 import { HOUR } from "../calendar";
-import { promptTokens } from "../tokens";
-import type { Entry } from "../usage/entry";
+import type { Prices } from "./prices";
 
 const lookUp = (model: string, time?: number): ReturnType<typeof calcPrice> =>
   calcPrice(
@@ -18,7 +17,7 @@ export const catalogWindow = (model: string): number | undefined => lookUp(model
 const pricesByModel = new Map<string, ModelPrice | "varies" | null>();
 
 /** A look-up takes longer than reading the response did, so each is made once. */
-function pricesOf(model: string, time: number): ModelPrice | null {
+function tariffOf(model: string, time: number): ModelPrice | null {
   if (!pricesByModel.has(model)) {
     const found = lookUp(model);
     pricesByModel.set(model, !found ? null : Array.isArray(found.model.prices) ? "varies" : found.model_price);
@@ -30,21 +29,19 @@ function pricesOf(model: string, time: number): ModelPrice | null {
   return pricesByModel.get(key) as ModelPrice | null;
 }
 
-/** In dollars, or undefined for a model that the catalog does not price. */
-export function listPrice(entry: Entry): number | undefined {
-  const prices = pricesOf(entry.heading.model, entry.time);
-  if (!prices?.input_mtok) return undefined;
-  const prompt = promptTokens(entry);
-  const rate = (price: ModelPrice[string] = prices.input_mtok): number =>
+/** Some models cost more once the prompt passes a size. Nothing for a model that the catalog does not price. */
+export function listPrices(model: string, time: number, promptSize = 0): Prices | undefined {
+  const tariff = tariffOf(model, time);
+  if (!tariff?.input_mtok) return undefined;
+  const rate = (price: ModelPrice[string] = tariff.input_mtok): number =>
     typeof price === "object"
-      ? (price.tiers.findLast(({ start }) => prompt > start)?.price ?? price.base)
+      ? (price.tiers.findLast(({ start }) => promptSize > start)?.price ?? price.base)
       : (price ?? 0);
-  const long = Math.min(entry.longCacheWrite, entry.cacheWrite);
-  const perMillion =
-    entry.input * rate() +
-    entry.cacheRead * rate(prices.cache_read_mtok) +
-    (entry.cacheWrite - long) * rate(prices.cache_write_mtok) +
-    long * rate(prices.cache_write_1h_mtok ?? prices.cache_write_mtok) +
-    entry.output * rate(prices.output_mtok ?? 0);
-  return perMillion / 1e6;
+  return {
+    input: rate(),
+    cacheRead: rate(tariff.cache_read_mtok),
+    cacheWrite: rate(tariff.cache_write_mtok),
+    longCacheWrite: rate(tariff.cache_write_1h_mtok ?? tariff.cache_write_mtok),
+    output: rate(tariff.output_mtok ?? 0),
+  };
 }

@@ -1,18 +1,18 @@
 // A whole request: its candidates, its advice, and whether to split it.
 
 import { range } from "../../present/format";
-import { groupBy, sum } from "../collections";
+import { sum } from "../collections";
 import { type Candidate, isSameModel, type Preset } from "../dispatch/vocabulary";
 import { estimateTokens } from "../estimate/estimate";
 import { type Range, rangeAround } from "../estimate/range";
 import { redact } from "../privacy/redact";
 import { scannerFor } from "../privacy/scan";
-import { modelOf, type Session, subagentsOf } from "../session/session";
-import { addUsage, noUsage, type Usage } from "../tokens";
+import { modelOf, type Session, usageByModel } from "../session/session";
+import type { Usage } from "../tokens";
 import { type Advice, advise, type Environment } from "./advice";
 import type { RouteRequest, Subtask } from "./request";
 
-export interface Answer extends Advice {
+export interface RouteAnswer extends Advice {
   parts?: (Advice & { role: string | null })[];
   split?: { advised: boolean; sharedContext: Range; saved: Range; reason: string };
   /** A guide only. It is not kept for later sessions. */
@@ -42,27 +42,18 @@ function candidatesOf({ host }: RouteRequest, { policy, presets, listed }: Expos
   });
 }
 
-export async function answerRequest(request: RouteRequest, exposed: Exposed): Promise<Answer> {
+export async function answerRequest(request: RouteRequest, exposed: Exposed): Promise<RouteAnswer> {
   const { session } = exposed;
-  const responses = session
-    ? [session.transcript.main, ...subagentsOf(session)].flatMap((thread) => thread.responses)
-    : [];
-  const byModel = groupBy(responses, ({ model }) => model);
-  const lastCalls = new Map(session?.transcript.main.dispatches.calls.map((call) => [call.model, call]));
-  const lastFailed = [...lastCalls.values()].filter(({ outcome }) => outcome === "failed");
+  const sessionUsage = session ? usageByModel(session) : [];
+  const hasFailed = (model: string): boolean =>
+    session?.vitals.failedModels.some((asked) => isSameModel(asked, model)) ?? false;
   const environment: Environment = {
     host: { default: session && modelOf(session), ...request.host },
     candidates: candidatesOf(request, exposed),
-    working: [...byModel.keys()].filter(
-      (model) => !lastFailed.some((call) => call.model && isSameModel(call.model, model)),
-    ),
+    working: sessionUsage.map(({ model }) => model).filter((model) => !hasFailed(model)),
   };
   const scan = await scannerFor([request, ...(request.parts ?? [])].map(({ brief = "" }) => brief));
   const route = (subtask: Subtask): Advice => advise(subtask, scan(subtask.brief ?? ""), environment);
-  const sessionUsage = [...byModel].map(([model, own]) => ({
-    model,
-    usage: own.reduce((total, { usage }) => addUsage(total, usage), noUsage()),
-  }));
   const whole = route(request);
   if (!request.parts?.length) return { ...whole, sessionUsage };
 
@@ -77,7 +68,7 @@ export async function answerRequest(request: RouteRequest, exposed: Exposed): Pr
 function judgeSplit(
   { brief = "", parts = [], sharedContextTokens }: RouteRequest,
   advice: Advice[],
-): NonNullable<Answer["split"]> {
+): NonNullable<RouteAnswer["split"]> {
   const size = (text = ""): number => estimateTokens(text, "unknown");
   const copied = (sharedContextTokens ?? size(brief)) * Math.max(1, parts.length - 1);
   const judging =

@@ -12,7 +12,9 @@ import {
   type Tier,
 } from "../dispatch/vocabulary";
 import { type Range, rangeAround } from "../estimate/range";
-import { isWorking, type Session, subagentsOf, transcriptsOf } from "../session/session";
+import { isWorking } from "../session/activity";
+import type { DetailedSession } from "../session/session";
+import { allDetails, subagentsOf } from "../session/session";
 import { type Thread, usageOf } from "../session/thread";
 import { timedRun } from "../speed/runs";
 import { type Mean, meansOf, measure } from "../speed/speed";
@@ -61,10 +63,10 @@ export interface RoutingFacts {
   now: number;
 }
 
-export function routesOf(session: Session, facts: RoutingFacts): Route[] {
+export function routesOf(session: DetailedSession, facts: RoutingFacts): Route[] {
   const subagents = subagentsOf(session);
   const unclaimed = new Map(subagents.map((thread) => [thread.id, thread]));
-  const logs = [...transcriptsOf(session).map(({ main }) => main), ...subagents].map(({ dispatches }) => dispatches);
+  const logs = [...allDetails(session).map(({ main }) => main), ...subagents].map(({ dispatches }) => dispatches);
   const starts = new Map<string, Start>();
   for (const { call, child, background, overriddenBy } of logs.flatMap((log) => log.starts)) {
     const known = starts.get(call);
@@ -87,7 +89,7 @@ export function routesOf(session: Session, facts: RoutingFacts): Route[] {
     subagents.filter(({ id }) => !linked.has(id)),
     ({ firstPromptHash }) => String(firstPromptHash),
   );
-  enter(session.transcript.main);
+  enter(session.detail.main);
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const { dispatch, caller, parent } = next;
     const start = starts.get(dispatch.call) ?? {};

@@ -1,6 +1,7 @@
+import { pushBounded } from "../collections";
 import type { EventOf } from "../events";
 
-export interface Reading {
+export interface Sample {
   tokens: number;
   time: number;
 }
@@ -8,52 +9,51 @@ export interface Reading {
 /** The context figures that an agent gave for its main conversation. */
 export interface Gauge {
   /** Absent before the first figure, and from a compaction until the next. */
-  reading?: Reading & { estimated: boolean };
-  /** Estimated content that has arrived since `reading` or the compaction. */
+  latest?: Sample & { estimated: boolean };
+  /** Estimated content that has arrived since `latest` or the compaction. */
   addedSince: number;
   /** What the last compaction kept, where the agent says. */
   keptTokens?: number;
   /** The system prompt and tools: the first figure, less the content before it. */
   fixedPrompt?: number;
-  window?: Reading;
+  window?: Sample;
   /** The most that the present model has been seen to hold. */
   peak: number;
   /** A window reported before this time belongs to another model. */
   modelChangedAt: number;
-  history: Reading[];
-  compactions: { time: number; automatic: boolean; tokensBefore?: number; atSample: number }[];
-  /** How much the context grew under each prompt. The last entry may still be growing. */
+  compactions: number;
+  compactedAt?: number;
+  /** How much the context grew under each of the latest prompts. The last entry may still be growing. */
   growth: number[];
 }
 
-export const emptyGauge = (): Gauge => ({
-  addedSince: 0,
-  peak: 0,
-  modelChangedAt: 0,
-  history: [],
-  compactions: [],
-  growth: [],
-});
+const RECENT_PROMPTS = 200;
 
-export function recordContext(gauge: Gauge, event: EventOf<"context">, contentSoFar: number): void {
+export const emptyGauge = (): Gauge => ({ addedSince: 0, peak: 0, modelChangedAt: 0, compactions: 0, growth: [] });
+
+export const beginGrowth = (gauge: Gauge): void => pushBounded(gauge.growth, 0, RECENT_PROMPTS);
+
+/** Returns whether the agent reported a new figure. */
+export function recordContext(gauge: Gauge, event: EventOf<"context">, contentSoFar: number): boolean {
   const { tokens, time, estimated = false } = event;
-  if (tokens <= 0) return;
-  const before = gauge.reading;
-  gauge.reading = { tokens, time, estimated };
-  if (tokens === before?.tokens) return;
+  if (tokens <= 0) return false;
+  const before = gauge.latest;
+  gauge.latest = { tokens, time, estimated };
+  if (tokens === before?.tokens) return false;
   gauge.addedSince = 0;
-  if (estimated) return;
-  if (!gauge.compactions.length && contentSoFar > 0) gauge.fixedPrompt ??= Math.max(0, tokens - contentSoFar);
+  if (estimated) return false;
+
+  if (!gauge.compactions && contentSoFar > 0) gauge.fixedPrompt ??= Math.max(0, tokens - contentSoFar);
   gauge.peak = Math.max(gauge.peak, tokens);
-  gauge.history.push({ tokens, time });
-  if (before && !before.estimated && gauge.growth.length) {
+  if (before && !before.estimated && gauge.growth.length)
     (gauge.growth[gauge.growth.length - 1] as number) += Math.max(0, tokens - before.tokens);
-  }
+  return true;
 }
 
-export function recordCompaction(gauge: Gauge, { time, automatic, keptTokens }: EventOf<"compaction">): void {
-  gauge.compactions.push({ time, automatic, tokensBefore: gauge.reading?.tokens, atSample: gauge.history.length });
-  gauge.reading = undefined;
+export function recordCompaction(gauge: Gauge, { time, keptTokens }: EventOf<"compaction">): void {
+  gauge.compactions++;
+  gauge.compactedAt = time;
+  gauge.latest = undefined;
   gauge.addedSince = 0;
   gauge.keptTokens = keptTokens;
 }

@@ -1,72 +1,103 @@
-import { MINUTE, SECOND } from "../calendar";
-import type { WindowRules } from "../context/window";
+import { groupBy, maxBy, sum } from "../collections";
 import type { Plan } from "../plan/task";
+import type { Prices } from "../pricing/prices";
+import type { Usage } from "../tokens";
+import { addUsage, noUsage } from "../tokens";
+import type { Detail } from "./detail";
+import type { SpendLog } from "./spend";
+import { spendIn } from "./spend";
 import type { Thread } from "./thread";
-import type { Transcript } from "./transcript";
+import type { Vitals } from "./vitals";
+import { contentTokens } from "./vitals";
+import type { WindowRules } from "./window-rules";
 
-/** Everything known about one session: its sources' states, and what its agent and the disk add. */
+/** What a verdict knows about one session: its sources' vitals, and what its agent and the disk add. */
 export interface Session {
   key: string;
   path: string;
   agent: { name: string; label: string; typicalFixedPrompt: number; omitsToolResults?: boolean };
-  transcript: Transcript;
-  /** Subagents' files, the agent's own meter, and what Leeway's hooks observed. */
-  companions: Transcript[];
-  /** When any of its sources last changed. */
+  /** Of the transcript. */
+  vitals: Vitals;
+  /** Of the agent's own meter, and of what Leeway's hooks observed. */
+  sideVitals: Vitals[];
+  /** Of subagents' own files, where they were read. It never weighs in a verdict. */
+  subagentSpend: SpendLog[];
+  /** The middle of a long transcript has not been read yet. */
+  partial: boolean;
   changedAt: number;
   windowRules: WindowRules;
-  /** The opening words of the first prompt that said anything. */
-  firstPrompt(): string | undefined;
+  /** Per million tokens, if the model has a list price. */
+  prices?: Prices;
   /** The plan that the session wrote or had accepted. */
   plan?: Plan;
+  /** The opening words of the first prompt that said anything. They are read from the transcript when asked for. */
+  firstPrompt(): string | undefined;
 }
 
-/** How long silence is believed to be work. Old logs never say that a turn has ended, and a process can die. */
-const PATIENCE: Record<Thread["phase"], number> = {
-  idle: 0,
-  replied: 20 * SECOND,
-  generating: 10 * MINUTE,
-  "running-tool": 30 * MINUTE,
-};
-
-export function isWorking({ phase, lastEventAt }: Thread, now: number): boolean {
-  return phase !== "idle" && now - lastEventAt < PATIENCE[phase];
+/** What a report knows as well. */
+export interface DetailedSession extends Session {
+  detail: Detail;
+  /** Of every other source, subagents' files included. */
+  otherDetails: Detail[];
 }
 
-export const transcriptsOf = (session: Session): Transcript[] => [session.transcript, ...session.companions];
+export const sessionKey = (agent: string, id: string): string => `${agent}:${id}`;
 
-export function titleOf(session: Session): string {
-  const titled = transcriptsOf(session).find(({ title }) => title);
-  return titled?.title?.text ?? session.firstPrompt() ?? "Untitled session";
-}
+export const allVitals = ({ vitals, sideVitals }: Session): Vitals[] => [vitals, ...sideVitals];
+
+export const allDetails = ({ detail, otherDetails }: DetailedSession): Detail[] => [detail, ...otherDetails];
+
+export const titleOf = (session: Session): string | undefined =>
+  allVitals(session).find(({ title }) => title)?.title?.text ?? session.firstPrompt();
 
 /** Some agents create a file at start-up and leave it empty. */
 export const hasContent = (session: Session): boolean =>
-  transcriptsOf(session).some(
-    ({ conversation: { fill, gauge } }) => fill.largest.length > 0 || gauge.reading || gauge.compactions.length > 0,
-  );
+  allVitals(session).some((vitals) => contentTokens(vitals) > 0 || vitals.gauge.latest || vitals.gauge.compactions > 0);
 
-export const modelOf = (session: Session): string | undefined =>
-  transcriptsOf(session).find(({ main }) => main.model)?.main.model;
+export const modelIn = (sources: Vitals[]): string | undefined =>
+  sources.find(({ activity }) => activity.model)?.activity.model;
+
+export const modelOf = (session: Session): string | undefined => modelIn(allVitals(session));
 
 /** Where the latest event has no time, the file's stands in. */
-export const lastActiveAt = ({ transcript: { main }, changedAt }: Session): number =>
-  main.phaseSince ? main.lastEventAt : changedAt;
+export const lastActiveAt = ({ vitals: { activity }, changedAt }: Session): number =>
+  activity.phaseSince ? activity.lastEventAt : changedAt;
 
-export const lastPromptedAt = (session: Session): number =>
-  session.transcript.conversation.lastPromptAt || session.changedAt;
+export const lastPromptedAt = ({ vitals, changedAt }: Session): number => vitals.lastPromptAt || changedAt;
 
-export const fixedPromptOf = ({ transcript, agent }: Session): number =>
-  transcript.conversation.gauge.fixedPrompt ?? agent.typicalFixedPrompt;
+export const fixedPromptOf = ({ vitals, agent }: Session): number =>
+  vitals.gauge.fixedPrompt ?? agent.typicalFixedPrompt;
 
-export const lacksToolResults = ({ agent, transcript }: Session): boolean =>
-  Boolean(agent.omitsToolResults) && !transcript.conversation.resultsSeen;
+export const lacksToolResults = ({ agent, vitals }: Session): boolean =>
+  Boolean(agent.omitsToolResults) && !vitals.resultsSeen;
 
 /** A subagent can be logged both in its own file and, in part, in its parent's. The fuller log stands for it. */
-export function subagentsOf(session: Session): Thread[] {
-  const byId = new Map<string, Thread>();
-  for (const thread of transcriptsOf(session).flatMap(({ subagents }) => subagents)) {
-    if (thread.responses.length >= (byId.get(thread.id)?.responses.length ?? 0)) byId.set(thread.id, thread);
-  }
-  return [...byId.values()];
+function fullestLogs<Log>(logs: Log[], describe: (log: Log) => { id: string; responses: number }): Log[] {
+  const byId = groupBy(logs, (log) => describe(log).id);
+  return [...byId.values()].map((copies) => maxBy(copies.toReversed(), (log) => describe(log).responses) as Log);
 }
+
+export function subagentsOf(session: DetailedSession): Thread[] {
+  const threads = allDetails(session).flatMap(({ subagents }) => [...subagents.values()]);
+  return fullestLogs(threads, ({ id, responses }) => ({ id, responses: responses.length }));
+}
+
+/** Subagents are included. */
+export function usageByModel(session: Session): { model: string; usage: Usage }[] {
+  const sources = [...allVitals(session).map(({ spend }) => spend), ...session.subagentSpend].map(spendIn);
+  const threads = sources.flatMap((spend) => [...groupBy(spend, ({ thread }) => thread)]);
+  const main = threads.filter(([id]) => !id);
+  const subagents = fullestLogs(
+    threads.filter(([id]) => id),
+    ([id, spend]) => ({ id, responses: sum(spend, ({ responses }) => responses) }),
+  );
+  const all = [...main, ...subagents].flatMap(([, spend]) => spend);
+  return [...groupBy(all, ({ model }) => model)].map(([model, spend]) => ({
+    model,
+    usage: spend.reduce((total, { usage }) => addUsage(total, usage), noUsage()),
+  }));
+}
+
+/** The one last prompted, not the one last written to, so that parallel sessions do not make a view flip. */
+export const lastPrompted = <Each extends { session(): Session }>(candidates: Each[]): Each | undefined =>
+  maxBy(candidates, (each) => lastPromptedAt(each.session()));

@@ -1,4 +1,6 @@
-import { isWorking, type Session, subagentsOf, transcriptsOf } from "../session/session";
+import { isWorking } from "../session/activity";
+import type { DetailedSession } from "../session/session";
+import { allDetails, subagentsOf } from "../session/session";
 import type { Thread } from "../session/thread";
 import type { TimedRun } from "./speed";
 
@@ -24,12 +26,12 @@ export function timedRun(thread: Thread, now: number): TimedRun {
   };
 }
 
-export function timedRuns(session: Session, now: number): TimedRun[] {
-  const streams = transcriptsOf(session)
+export function timedRuns(session: DetailedSession, now: number): TimedRun[] {
+  const streams = allDetails(session)
     .flatMap(({ main }) => main.streams)
     .sort((a, b) => a.time - b.time);
   return [
-    { ...timedRun(session.transcript.main, now), streams },
+    { ...timedRun(session.detail.main, now), streams },
     ...subagentsOf(session).map((thread) => timedRun(thread, now)),
   ];
 }

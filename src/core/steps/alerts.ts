@@ -1,5 +1,5 @@
 import { midpoint } from "../estimate/range";
-import type { Step } from "./steps";
+import type { StepSize } from "./cutter";
 
 export interface Alert {
   threshold: number;
@@ -10,11 +10,10 @@ export interface Alert {
 }
 
 /** Alerts follow from the closed steps alone, so a reload finds the same ones and repeats none. */
-export function alertsOf(steps: Step[], defaultInterval: number): Alert[] {
+export function alertsOf(closedSteps: StepSize[], defaultInterval: number): Alert[] {
   const alerts: Alert[] = [];
-  let passed = steps[0] ? midpoint(steps[0].cumulative) - midpoint(steps[0].tokens) : 0;
-  for (const { open, cumulative, alertInterval, number, time } of steps) {
-    if (open) break;
+  let passed = closedSteps[0] ? midpoint(closedSteps[0].cumulative) - midpoint(closedSteps[0].tokens) : 0;
+  for (const { cumulative, alertInterval, number, time } of closedSteps) {
     const interval = alertInterval ?? defaultInterval;
     const threshold = Math.floor(midpoint(cumulative) / interval) * interval;
     if (threshold > passed) alerts.push({ threshold, step: number, time, requested: alertInterval !== undefined });

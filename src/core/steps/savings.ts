@@ -1,13 +1,10 @@
-// Finds avoidable cost. Each rule is cautious, because a wrong or obvious tip is worse than none.
-
-import { short } from "../../present/format";
-import type { Call } from "../activity/items";
+import type { DescribedCall } from "../activity/items";
 import { groupBy, maxBy, pushBounded, sum } from "../collections";
 import { type Range, rangeAround } from "../estimate/range";
-import type { EventOf } from "../events";
+import type { Action, EventOf } from "../events";
 import { hash } from "../hash";
 
-export type Rule =
+export type SavingRule =
   | "large-read"
   | "repeated-read"
   | "wide-output"
@@ -16,18 +13,20 @@ export type Rule =
   | "repeated-failure"
   | "excess-examples";
 
-export interface Saving {
-  rule: Rule;
-  text: string;
-  /** The same advice, worded for the agent. */
-  instruction: string;
+interface Finding {
+  rule: SavingRule;
+  /** The file, command or search concerned, or the number of examples. */
+  subject: string;
+  /** The type of the call, for the rules that are about one. */
+  type?: Action["type"];
+  spent: number;
+}
+
+export interface Saving extends Finding {
   tokens: Range;
 }
 
-export interface Waste {
-  rule: Rule;
-  subject: string;
-  spent: number;
+export interface Waste extends Finding {
   avoidable: number;
 }
 
@@ -63,7 +62,7 @@ export const emptyMemory = (): Memory => ({
   depthWanted: false,
 });
 
-const waste = (rule: Rule, subject: string, spent: number, avoidableShare: number): Waste[] => [
+const waste = (rule: SavingRule, subject: string, spent: number, avoidableShare: number): Waste[] => [
   { rule, subject, spent, avoidable: spent * avoidableShare },
 ];
 
@@ -88,13 +87,13 @@ export function inReply(memory: Memory, tokens: number): Waste[] {
 }
 
 /** Reading a file whole was no waste if it is then rewritten. */
-export function afterCall(memory: Memory, found: Waste[], call: Call): Waste[] {
+export function afterCall(memory: Memory, found: Waste[], call: DescribedCall): Waste[] {
   if (call.type !== "edit") return found;
   memory.failures = memory.failures.filter(({ signature }) => signature === call.signature);
   return call.whole ? found.filter(({ rule, subject }) => rule !== "large-read" || subject !== call.subject) : found;
 }
 
-export function inResult(memory: Memory, call: Call, result: EventOf<"result">, tokens: number): Waste[] {
+export function inResult(memory: Memory, call: DescribedCall, result: EventOf<"result">, tokens: number): Waste[] {
   if (result.failed) return inFailure(memory, call, result.text, tokens);
   if (call.purpose === "commit") memory.committed = true;
   if (tokens < SMALLEST_TRACKED_OUTPUT || result.images) return [];
@@ -115,7 +114,7 @@ export function inResult(memory: Memory, call: Call, result: EventOf<"result">, 
 /** Some agents put a run's id and duration above its output. */
 const withoutRunDetails = (output: string): string => output.replace(/^(?:.{0,80}\n){0,5}?Output:\n/, "");
 
-function inFailure(memory: Memory, call: Call, text: string, tokens: number): Waste[] {
+function inFailure(memory: Memory, call: DescribedCall, text: string, tokens: number): Waste[] {
   const output = hash(withoutRunDetails(text).replace(/[\d.]+/g, ""));
   const earlier = memory.failures.find((failure) => failure.signature === call.signature && failure.output === output);
   if (!earlier) {
@@ -126,46 +125,16 @@ function inFailure(memory: Memory, call: Call, text: string, tokens: number): Wa
   if (++earlier.count < FAILURES_IN_A_LOOP) return [];
   const unreported = earlier.tokens;
   earlier.tokens = 0;
-  return waste("repeated-failure", call.subject, unreported, 1);
+  return [
+    { rule: "repeated-failure", subject: call.subject, type: call.type, spent: unreported, avoidable: unreported },
+  ];
 }
-
-const ADVICE: Record<Rule, (subject: string, spent: string) => [text: string, instruction: string]> = {
-  "large-read": (file, spent) => [
-    `${file} was read whole (≈${spent}). Search it first, then read the matching part.`,
-    `Search ${file} for what you need and read only that part, not the whole file.`,
-  ],
-  "repeated-read": (subject) => [
-    `${subject} was read again, unchanged. Reuse the earlier result.`,
-    `You already have the result for ${subject}. Reuse it unless it has changed.`,
-  ],
-  "wide-output": (command, spent) => [
-    `${command} printed ≈${spent}. Narrow its paths, fields, dates or count.`,
-    `Keep the output of ${command} short: narrow its paths, fields or count, or save it to a file and search that.`,
-  ],
-  "oversized-context": (_, spent) => [
-    `This request began with ${spent} of earlier work in the context. Summarise what is settled, or hand off.`,
-    "Summarise what is settled in a few lines, so that the next task can start from that summary.",
-  ],
-  "long-output": (_, spent) => [
-    `One reply ran to ≈${spent}. Ask for a shorter form.`,
-    "Answer briefly. Give the conclusion and what I must decide, and refer to files instead of quoting them.",
-  ],
-  "repeated-failure": (call) => [
-    `${call} kept failing the same way with nothing changed. Read the error and change approach.`,
-    `${call} keeps failing the same way. Read the error and change your approach before you run it again.`,
-  ],
-  "excess-examples": (count, spent) => [
-    `The prompt held ${count} near-identical examples (≈${spent}). Keep one, unless they are to be compared.`,
-    "Work from one of the examples. The others have the same shape.",
-  ],
-};
 
 export function best(found: Waste[]): Saving | null {
   const alike = groupBy(found, ({ rule, subject }) => `${rule} ${subject}`).values();
   const largest = maxBy(alike, (group) => sum(group, ({ avoidable }) => avoidable)) ?? [];
   const avoidable = sum(largest, (each) => each.avoidable);
   if (!largest[0] || avoidable < SMALLEST_SAVING) return null;
-  const { rule, subject } = largest[0];
-  const [text, instruction] = ADVICE[rule](subject, short(sum(largest, ({ spent }) => spent)));
-  return { rule, text, instruction, tokens: rangeAround(avoidable) };
+  const { rule, subject, type } = largest[0];
+  return { rule, subject, type, spent: sum(largest, ({ spent }) => spent), tokens: rangeAround(avoidable) };
 }

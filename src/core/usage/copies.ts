@@ -1,6 +1,6 @@
 // Which copy of a response counts. The answer depends on the set of copies alone, so they may arrive in any order.
 import { groupBy } from "../collections";
-import { promptTokens } from "../tokens";
+import { compareOutput, promptTokens } from "../tokens";
 import { compareStatements, compareText, type Entry } from "./entry";
 
 type Order = (a: Entry, b: Entry) => number;
@@ -14,7 +14,7 @@ const greatest = (entries: Entry[], order: Order): Entry => entries.reduce((a, b
 export function compareTruth(a: Entry, b: Entry): number {
   const [first, second] = [a.heading.session, b.heading.session];
   const byOrigin = first === second ? a.time - b.time : b.time - a.time || compareText(second, first);
-  return a.output - b.output || a.rank - b.rank || byOrigin || promptTokens(a) - promptTokens(b);
+  return compareOutput(a, b) || a.rank - b.rank || byOrigin || promptTokens(a) - promptTokens(b);
 }
 
 const compareEditions: Order = (a, b) =>

@@ -1,9 +1,10 @@
 // History as the History tab and Set Budget show it.
 
-import { dayKey, HOUR, MINUTE, startOfDay, startOfWeek } from "../calendar";
+import { dayKey, HOUR, MINUTE, QUARTER_HOUR, startOfDay, startOfWeek } from "../calendar";
 import { groupBy, maxBy } from "../collections";
 import { roundOutward } from "../estimate/range";
-import { type LimitReading, QUARTER_HOUR, usedSince } from "../limits/limits";
+import { usedSince } from "../limits/limits";
+import type { LimitReading } from "../limits/readings";
 import type { Account } from "./tally";
 import { recentUse, type Spend, usageReport } from "./usage-report";
 

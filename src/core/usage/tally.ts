@@ -1,26 +1,38 @@
 // Responses added up by owner and quarter hour. Every time zone's days begin on a quarter hour.
-import { QUARTER_HOUR } from "../limits/limits";
+
+import { QUARTER_HOUR } from "../calendar";
+import type { Prices } from "../pricing/prices";
+import { costOf } from "../pricing/prices";
+import type { Usage } from "../tokens";
+import { promptTokens } from "../tokens";
 import type { Entry, Heading } from "./entry";
 
 /** Whole numbers only, so that taking a response out again leaves no rounding behind. */
-export type Bucket = [
-  start: number,
-  responses: number,
-  input: number,
-  cacheRead: number,
-  cacheWrite: number,
-  output: number,
-  lowerBounds: number,
-  unpriced: number,
-  nanodollars: number,
-];
+export interface Bucket extends Omit<Usage, "lowerBound"> {
+  start: number;
+  responses: number;
+  lowerBounds: number;
+  unpriced: number;
+  nanodollars: number;
+}
+
+const emptyBucket = (start: number): Bucket => ({
+  start,
+  responses: 0,
+  input: 0,
+  cacheRead: 0,
+  cacheWrite: 0,
+  output: 0,
+  lowerBounds: 0,
+  unpriced: 0,
+  nanodollars: 0,
+});
 
 export interface Account extends Pick<Heading, "agent" | "session" | "project" | "model"> {
   buckets: Bucket[];
 }
 
-/** In dollars, or undefined for a model with no known price. */
-export type Pricer = (entry: Entry) => number | undefined;
+export type PriceList = (model: string, time: number, promptSize: number) => Prices | undefined;
 
 const accountKey = ({ agent, session, project, model }: Omit<Account, "buckets">): string =>
   `${agent}\n${session}\n${project}\n${model}`;
@@ -31,7 +43,7 @@ export class Tally {
 
   constructor(
     accounts: Account[],
-    private readonly price: Pricer,
+    private readonly priceList: PriceList,
   ) {
     this.#accounts = new Map(accounts.map((account) => [accountKey(account), account]));
   }
@@ -40,22 +52,27 @@ export class Tally {
   add(entry: Entry, sign: 1 | -1): void {
     const { buckets } = this.#accountOf(entry.heading);
     const start = entry.time - (entry.time % QUARTER_HOUR);
-    let bucket = buckets.findLast((known) => known[0] === start);
+    let bucket = buckets.findLast((known) => known.start === start);
     if (!bucket) {
-      bucket = [start, 0, 0, 0, 0, 0, 0, 0, 0];
+      bucket = emptyBucket(start);
       buckets.push(bucket);
     }
-    const cost = entry.reportedCost ?? this.price(entry);
-    const { input, cacheRead, cacheWrite, output } = entry;
-    const [lowerBounds, unpriced] = [Number(entry.lowerBound), Number(cost === undefined)];
-    const amounts = [0, 1, input, cacheRead, cacheWrite, output, lowerBounds, unpriced, Math.round((cost ?? 0) * 1e9)];
-    for (let part = 1; part < amounts.length; part++) (bucket[part] as number) += sign * (amounts[part] as number);
+    const prices = this.priceList(entry.heading.model, entry.time, promptTokens(entry));
+    const cost = entry.reportedCost ?? (prices && costOf(entry, prices));
+    bucket.responses += sign;
+    bucket.input += sign * entry.input;
+    bucket.cacheRead += sign * entry.cacheRead;
+    bucket.cacheWrite += sign * entry.cacheWrite;
+    bucket.output += sign * entry.output;
+    if (entry.lowerBound) bucket.lowerBounds += sign;
+    if (cost === undefined) bucket.unpriced += sign;
+    else bucket.nanodollars += sign * Math.round(cost * 1e9);
   }
 
   accounts(): Account[] {
     const accounts = [...this.#accounts.values()].map((account) => ({
       ...account,
-      buckets: account.buckets.filter(([, responses]) => responses > 0),
+      buckets: account.buckets.filter(({ responses }) => responses > 0),
     }));
     return accounts.filter(({ buckets }) => buckets.length);
   }

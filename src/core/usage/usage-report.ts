@@ -1,5 +1,6 @@
-import { DAY, dayKey, startOfWeek } from "../calendar";
-import { QUARTER_HOUR, type RecentUse } from "../limits/limits";
+import { DAY, dayKey, QUARTER_HOUR, startOfWeek } from "../calendar";
+import { addToGroup } from "../collections";
+import type { RecentUse } from "../limits/limits";
 import { budgetTokens, noUsage, type Usage } from "../tokens";
 import type { Account, Bucket } from "./tally";
 
@@ -38,16 +39,16 @@ const PERIOD_KEYS: Partial<Record<Grouping, (time: number) => string>> = {
 function spendOf(buckets: Bucket[]): Spend {
   const usage = noUsage();
   let [responses, unpricedResponses, nanodollars, lastUsedAt] = [0, 0, 0, 0];
-  for (const [start, count, input, cacheRead, cacheWrite, output, lowerBounds, unpriced, cost] of buckets) {
-    usage.input += input;
-    usage.cacheRead += cacheRead;
-    usage.cacheWrite += cacheWrite;
-    usage.output += output;
-    if (lowerBounds) usage.lowerBound = true;
-    responses += count;
-    unpricedResponses += unpriced;
-    nanodollars += cost;
-    lastUsedAt = Math.max(lastUsedAt, start);
+  for (const bucket of buckets) {
+    usage.input += bucket.input;
+    usage.cacheRead += bucket.cacheRead;
+    usage.cacheWrite += bucket.cacheWrite;
+    usage.output += bucket.output;
+    if (bucket.lowerBounds) usage.lowerBound = true;
+    responses += bucket.responses;
+    unpricedResponses += bucket.unpriced;
+    nanodollars += bucket.nanodollars;
+    lastUsedAt = Math.max(lastUsedAt, bucket.start);
   }
   return {
     usage,
@@ -67,11 +68,11 @@ export function usageReport(accounts: Account[], by: Grouping, { agent, since = 
   for (const account of accounts) {
     if (agent && account.agent !== agent) continue;
     for (const bucket of account.buckets) {
-      const [start] = bucket;
+      const { start } = bucket;
       if (start < since) continue;
       if (periodKey && !periods.has(start)) periods.set(start, periodKey(start));
       const key = periods.get(start) ?? (account[by as "project" | "agent" | "model" | "session"] || "unknown");
-      if (!groups.get(key)?.push(bucket)) groups.set(key, [bucket]);
+      addToGroup(groups, key, bucket);
     }
   }
   const rows = [...groups].map(([key, buckets]) => ({ key, ...spendOf(buckets) }));
@@ -83,9 +84,10 @@ export function usageReport(accounts: Account[], by: Grouping, { agent, since = 
 export function recentUse(accounts: Account[], now: number, days = 8): RecentUse {
   const quarters = new Map<number, number>();
   for (const { buckets } of accounts) {
-    for (const [start, , input, cacheRead, cacheWrite, output] of buckets) {
+    for (const bucket of buckets) {
+      const { start } = bucket;
       if (start < now - days * DAY || start > now + QUARTER_HOUR) continue;
-      quarters.set(start, (quarters.get(start) ?? 0) + budgetTokens({ input, cacheRead, cacheWrite, output }));
+      quarters.set(start, (quarters.get(start) ?? 0) + budgetTokens(bucket));
     }
   }
   return { asOf: now, quarters: [...quarters].sort(([a], [b]) => a - b) };

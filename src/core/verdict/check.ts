@@ -1,38 +1,38 @@
-// The answer to "should I start a new session?", for every interface.
+// Gathers the facts for "should I start a new session?", and decides.
 
-import { type Capacity, capacityOf } from "../context/capacity";
-import { type Context, contextFromSignals, contextOf } from "../context/context";
-import { type Forecast, forecastOf } from "../context/forecast";
+import { capacityOf } from "../context/capacity";
+import { contextFromSignals, contextOf } from "../context/context";
+import { forecastOf } from "../context/forecast";
 import type { Sizes } from "../context/growth";
-import type { SignalCounts } from "../context/signals";
-import { type Budget, budgetOf } from "../limits/budget";
-import type { LimitReading, RecentUse } from "../limits/limits";
+import { pool } from "../context/growth";
+import type { Budget } from "../limits/budget";
+import { budgetOf } from "../limits/budget";
+import type { RecentUse } from "../limits/limits";
+import type { AgentLimitReading } from "../limits/readings";
 import type { Tracker } from "../limits/tracker";
 import type { Plan } from "../plan/task";
-import { isWorking, type Session, transcriptsOf } from "../session/session";
+import { isWorking } from "../session/activity";
+import type { Session } from "../session/session";
+import { allVitals } from "../session/session";
+import type { SignalCounts } from "../session/signal-counts";
 import type { Settings } from "../settings/schema";
-import { plural } from "../text";
-import { type Decision, decide } from "./verdict";
+import type { Decision, Facts } from "./verdict";
+import { decide } from "./verdict";
 
-export interface Check extends Decision {
-  context: Context | null;
-  budget: Budget;
-  forecast: Forecast | null;
-  capacity: Capacity | null;
-  notes: string[];
-}
+export type Check = Facts & Decision;
 
-/** What holds beyond any one session. */
-export interface Surroundings {
+/** What holds for all of a project's sessions alike. */
+export interface SharedFacts {
   now: number;
   settings: Settings;
   tracker?: Tracker;
-  recent?: RecentUse;
-  limitReadings?: (LimitReading & { agent: string })[];
-  growthHistory?: Sizes;
+  recentUse?: RecentUse;
+  limitReadings: AgentLimitReading[];
+  /** How much each of the user's latest sessions grew under a prompt, by its key. */
+  growth: Record<string, Sizes>;
 }
 
-export interface Question {
+export interface CheckSubject {
   session?: Session;
   /** Stands in for the session's own plan. */
   plan?: Plan;
@@ -40,34 +40,38 @@ export interface Question {
   signals?: SignalCounts;
 }
 
-export function check({ session, plan, signals }: Question, surroundings: Surroundings): Check {
-  const { now, settings, tracker, recent, limitReadings = [] } = surroundings;
-  const context = session
-    ? contextOf(session, settings.contextWindow)
-    : signals
-      ? contextFromSignals(signals, settings.contextWindow)
-      : null;
-  const readings = session && [
-    ...limitReadings.filter(({ agent }) => agent === session.agent.name),
-    ...transcriptsOf(session).flatMap(({ subscriptionLimits }) => subscriptionLimits),
-  ];
-  const budget = budgetOf(
-    { tracker, recent, plan: readings && { agentLabel: session.agent.label, readings } },
-    settings,
-    now,
-  );
-  const capacity = capacityOf(plan, session, context, settings.waveSize);
-  const working = session !== undefined && isWorking(session.transcript.main, now);
+export function runCheck(subject: CheckSubject, shared: SharedFacts): Check {
+  const { session, plan, signals } = subject;
+  const { now, settings } = shared;
+  const bySignals = signals ? contextFromSignals(signals, settings.contextWindow) : null;
+  const context = session ? contextOf(session, settings.contextWindow) : bySignals;
   const canForecast = session && context && context.basis !== "signals";
-  return {
-    ...decide({ context, budget, capacity, working, now }),
+  const facts: Facts = {
+    now,
     context,
-    budget,
-    forecast: canForecast ? forecastOf(session, context, surroundings.growthHistory, now) : null,
-    capacity,
-    notes: [
-      context?.compactions ? `The agent has compacted this conversation ${plural(context.compactions, "time")}.` : "",
-      capacity?.error ? `No waves can be planned. ${capacity.error}.` : "",
-    ].filter(Boolean),
+    budget: budgetFor(session, shared),
+    forecast: canForecast ? forecastOf(session, context, growthElsewhere(session, shared), now) : null,
+    capacity: capacityOf(plan, session, context, settings.waveSize),
+    prices: session?.prices ?? null,
+    working: session !== undefined && isWorking(session.vitals.activity, now),
+    partial: session?.partial ?? false,
   };
+  return { ...facts, ...decide(facts) };
 }
+
+function budgetFor(
+  session: Session | undefined,
+  { tracker, recentUse, limitReadings, settings, now }: SharedFacts,
+): Budget {
+  const subscription = session && {
+    agentLabel: session.agent.label,
+    readings: [
+      ...limitReadings.filter(({ agent }) => agent === session.agent.name),
+      ...allVitals(session).flatMap((vitals) => vitals.limitReadings),
+    ],
+  };
+  return budgetOf({ tracker, recent: recentUse, subscription }, settings, now);
+}
+
+const growthElsewhere = (session: Session, { growth }: SharedFacts): Sizes =>
+  pool(Object.entries(growth).flatMap(([key, sizes]) => (key === session.key ? [] : sizes)));

@@ -3,7 +3,7 @@ import { AGENTS, agentNamed } from "../../agents";
 import type { Link } from "../../agents/kit/link";
 import { causeOf, inputError } from "../../core/errors";
 import { listed, printable } from "../../core/text";
-import { isInstalled, type Machine } from "../machine/machine";
+import type { Machine } from "../machine/machine";
 import { redoOnConflict } from "../platform/write-conflict";
 import { applyChanges } from "./apply";
 import { changesOf, type Direction, type FileChange } from "./changes";

@@ -1,7 +1,7 @@
 // Saves a handoff that the user has seen.
 import { join } from "node:path";
-import type { Handoff } from "../../api/handoff";
 import { causeOf, inputError } from "../../core/errors";
+import type { Handoff } from "../../core/handoff/handoff";
 import { bytesOf, entryAt } from "../platform/disk";
 import { type FileWrite, writeFiles } from "../platform/write";
 import { redoOnConflict } from "../platform/write-conflict";

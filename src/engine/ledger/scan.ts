@@ -1,8 +1,8 @@
 // The usage-only scan of sources that have changed. One or two threads run it, taking jobs from a shared counter.
 import { agentNamed } from "../../agents";
 import type { Agent, Source } from "../../agents/kit/agent";
+import type { AgentLimitReading } from "../../core/limits/readings";
 import type { SourceReading } from "../../core/usage/corrections";
-import type { AgentLimitReading } from "../machine/recent";
 import { readSource } from "../sources/read";
 import type { Bookmark } from "./bookmarks";
 import { SpendCollector } from "./spend-collector";

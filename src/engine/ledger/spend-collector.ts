@@ -1,10 +1,10 @@
 import type { Agent, Source } from "../../agents/kit/agent";
 import { type EventOf, RANK, type SessionEvent } from "../../core/events";
+import type { AgentLimitReading } from "../../core/limits/readings";
 import { promptTokens, totalTokens } from "../../core/tokens";
 import { compareTruth } from "../../core/usage/copies";
 import type { SourceReading } from "../../core/usage/corrections";
 import type { Entry, Heading } from "../../core/usage/entry";
-import type { AgentLimitReading } from "../machine/recent";
 import { statOf } from "../platform/files";
 import type { Cursor, Sink } from "../sources/cursor";
 import { OBSERVED } from "../sources/observations";

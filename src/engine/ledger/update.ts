@@ -1,10 +1,10 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
 import { groupBy, maxBy } from "../../core/collections";
+import type { AgentLimitReading } from "../../core/limits/readings";
 import { type Account, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
-import { isInstalled, type Machine } from "../machine/machine";
-import { type AgentLimitReading, writeDigest } from "../machine/recent";
+import type { Machine } from "../machine/machine";
 import { isAbsence } from "../platform/files";
 import type { Store } from "../platform/store";
 import { tidyStore } from "../platform/tidy";

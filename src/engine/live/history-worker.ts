@@ -1,14 +1,12 @@
 // Updates the ledger on a thread of its own, so that a first scan never delays the live session.
 import { parentPort, workerData } from "node:worker_threads";
-import { agentNamed } from "../../agents";
 import type { Problem } from "../../core/errors";
-import { titleOf } from "../../core/session/session";
+import { sessionKey, titleOf } from "../../core/session/session";
 import { type HistoryView, historyView, type PastSession } from "../../core/usage/overview";
 import { updateLedger } from "../ledger/update";
 import { Machine, type MachineOptions } from "../machine/machine";
 import { statOf } from "../platform/files";
-import { findPastSessions, sessionKey } from "../sessions/discover";
-import { Follower } from "../sessions/follower";
+import { SessionRegistry } from "../sessions/registry";
 
 export type HistoryMessage = { done: number; total: number } | { view: HistoryView; problems: Problem[] };
 
@@ -19,22 +17,25 @@ async function addTitles(machine: Machine, sessions: PastSession[]): Promise<voi
   const known =
     machine.store.readCache<Record<string, { title?: string; path?: string; lastUsedAt: number }>>("titles") ?? {};
   const titles: typeof known = {};
-  const find = findPastSessions(machine);
+  const registry = new SessionRegistry(machine);
   for (const session of sessions) {
     const key = sessionKey(session.agent, session.id);
     let entry = known[key];
     if (entry?.lastUsedAt !== session.lastUsedAt || (entry.path && !statOf(entry.path))) {
-      const found = find(session);
-      const follower = found && new Follower(machine, found, "quick");
+      const found = registry.find(key, session.project);
+      const follower = found && registry.follow(found, "quick");
       await follower?.refresh();
       entry = {
-        title: follower && titleOf(follower.session()),
+        title: follower && (titleOf(follower.session()) ?? "Untitled session"),
         path: found?.source.path,
         lastUsedAt: session.lastUsedAt,
       };
     }
     titles[key] = entry;
-    Object.assign(session, { title: entry.title, agentLabel: agentNamed(session.agent)?.label ?? session.agent });
+    Object.assign(session, {
+      title: entry.title,
+      agentLabel: machine.agentNamed(session.agent)?.label ?? session.agent,
+    });
   }
   if (JSON.stringify(titles) !== JSON.stringify(known)) machine.store.writeCache("titles", titles);
 }
@@ -44,7 +45,7 @@ async function main({ options, now }: { options: MachineOptions; now: number }):
   const { accounts, limitReadings } = await updateLedger(machine, now, (done, total) => send({ done, total }));
   const view = historyView(accounts, limitReadings, now);
   for (const series of Object.values(view.periods).flatMap((period) => period.series.agent))
-    series.name = agentNamed(series.name)?.label ?? series.name;
+    series.name = machine.agentNamed(series.name)?.label ?? series.name;
   const problems = machine.problems.list();
   await addTitles(machine, view.sessions);
   send({ view, problems });

@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import type { Project } from "../../api/scope";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf, type Problem } from "../../core/errors";
 import type { HistoryView } from "../../core/usage/overview";
-import type { Snapshot } from "../../present/snapshot";
+import type { Project } from "../sessions/project";
 import type { HistoryMessage } from "./history-worker";
 
 const AFTER_ACTIVITY = 15 * SECOND;
@@ -17,7 +16,8 @@ const FEWEST_SOURCES_TO_SHOW_PROGRESS = 50;
 /** Keeps the ledger up to date in the background. */
 export class HistoryKeeper {
   view: HistoryView | null = null;
-  scanning: Snapshot["scanning"] = null;
+  viewAt: number | null = null;
+  scanning: { done: number; total: number } | null = null;
   problems: Problem[] = [];
   #worker?: Worker;
   #last = { endedAt: Number.NEGATIVE_INFINITY, took: 0 };
@@ -49,8 +49,12 @@ export class HistoryKeeper {
       workerData: { options: machine.options, now: clock() },
     });
     this.#worker.on("message", (message: HistoryMessage) => {
-      if ("view" in message) [this.view, this.problems, this.scanning] = [message.view, message.problems, null];
-      else if (message.total >= FEWEST_SOURCES_TO_SHOW_PROGRESS) this.scanning = message;
+      if ("view" in message) {
+        this.view = message.view;
+        this.viewAt = Date.now();
+        this.problems = message.problems;
+        this.scanning = null;
+      } else if (message.total >= FEWEST_SOURCES_TO_SHOW_PROGRESS) this.scanning = message;
       this.onChange();
     });
     this.#worker.on("error", (error) => {
@@ -59,7 +63,8 @@ export class HistoryKeeper {
     this.#worker.on("exit", () => {
       // The first scan is long for reasons that do not recur.
       this.#last = { endedAt: Date.now(), took: Number.isFinite(this.#last.endedAt) ? Date.now() - startedAt : 0 };
-      [this.#worker, this.scanning] = [undefined, null];
+      this.#worker = undefined;
+      this.scanning = null;
     });
   }
 }

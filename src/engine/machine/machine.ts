@@ -22,11 +22,10 @@ export interface Installation {
   home: HomeFolder;
 }
 
-export const isInstalled = ({ agent, home }: Installation): boolean =>
-  agent.roots(home).some((root) => home.exists(root));
-
 /** The computer that Leeway runs on: its settings, its own folder, and the home folders that hold agents' files. */
 export class Machine {
+  /** Everything else asks here, which keeps the readers out of the bundles that are loaded later. */
+  readonly agents: Agent[] = AGENTS;
   readonly problems = new Problems();
   readonly store: Store;
   readonly settings: Settings;
@@ -66,10 +65,18 @@ export class Machine {
 
   /** Every agent in every home folder, whether or not it is installed there. */
   everywhere(): Installation[] {
-    return this.homes.flatMap((home) => AGENTS.map((agent) => ({ agent, home })));
+    return this.homes.flatMap((home) => this.agents.map((agent) => ({ agent, home })));
   }
 
   installed(): Installation[] {
-    return this.everywhere().filter(isInstalled);
+    return this.everywhere().filter((at) => this.isInstalled(at));
+  }
+
+  isInstalled({ agent, home }: Installation): boolean {
+    return agent.roots(home).some((root) => home.exists(root));
+  }
+
+  agentNamed(name: string): Agent | undefined {
+    return this.agents.find((agent) => agent.name === name);
   }
 }

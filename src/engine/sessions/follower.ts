@@ -1,243 +1,167 @@
 import { resolve } from "node:path";
 import type { Source } from "../../agents/kit/agent";
-import type { WindowRules } from "../../core/context/window";
-import { fingerprint } from "../../core/hash";
-import type { Plan, Task } from "../../core/plan/task";
 import { withProgress } from "../../core/plan/tracking";
-import { condense } from "../../core/session/checkpoint";
-import type { Session } from "../../core/session/session";
-import { applyEvent, emptyTranscript, type Transcript } from "../../core/session/transcript";
-import type { Machine } from "../machine/machine";
-import { LARGEST_WRITTEN_FILE, MEBIBYTE, stampOf, statOf } from "../platform/files";
-import { type Cursor, problemOf, type Sink, sourceKey } from "../sources/cursor";
-import { LONGEST_UNSAMPLED_LOG } from "../sources/log";
+import type { DetailedSession, Session } from "../../core/session/session";
+import { modelIn } from "../../core/session/session";
+import type { Vitals } from "../../core/session/vitals";
+import type { WindowRules } from "../../core/session/window-rules";
+import type { Installation, Machine } from "../machine/machine";
+import { statOf } from "../platform/files";
+import { sourceKey } from "../sources/cursor";
 import { observedSource } from "../sources/observations";
-import { currentStamp, readSource } from "../sources/read";
-import type { FoundSession } from "./discover";
-import { readFirstPrompt } from "./first-prompt";
-import { parsePlanIfPossible, settle } from "./settle";
+import type { ModelFacts } from "./model-facts";
+import { lookUpModel } from "./model-facts";
+import { PlanFile } from "./plan-file";
+import { SourceFollower } from "./source-follower";
 
 /**
- * - `full` reads everything, subagents included, and keeps the history that charts need.
- * - `exact` goes on from a checkpoint, or else reads the whole main conversation.
- * - `quick` does too, but without a checkpoint it reads only a long log's head and tail.
+ * How much of a session is read. Each depth serves the questions of those before it.
+ * - `quick` goes on from a checkpoint, but takes a long unread stretch a part at a time, and says so.
+ * - `exact` catches up, however long that takes.
+ * - `with-subagents` also adds up what the subagents' own files spent.
+ * - `full` reads everything from its start, and keeps the detail that reports need.
  */
-export type Depth = "full" | "exact" | "quick";
+const DEPTHS = ["quick", "exact", "with-subagents", "full"] as const;
+export type Depth = (typeof DEPTHS)[number];
 
-interface SourceState {
-  cursor?: Cursor;
-  transcript: Transcript;
+const reaches = (depth: Depth, wanted: Depth): boolean => DEPTHS.indexOf(depth) >= DEPTHS.indexOf(wanted);
+
+export interface FoundSession extends Installation {
+  key: string;
+  source: Source;
+  changedAt: number;
 }
 
-interface State {
-  sources: Record<string, SourceState>;
-  sampled: boolean;
-  planFile?: { stamp: string; tasks: Task[] };
-  catalog?: { model: string; window?: number };
-}
-
-/** Between slices, briefs and plans are dropped from memory and other work gets its turn. */
-const SLICE = 8 * MEBIBYTE;
-
-/** Keeps one session up to date with its sources, reading only what is new. */
+/** Keeps one session up to date: its transcript, the sources beside it, its plan's file and its model. */
 export class Follower {
-  #state: State = { sources: {}, sampled: false };
-  #sources: Source[] = [];
-  #subagents: Source[] = [];
+  readonly #transcript: SourceFollower;
+  #sides: SourceFollower[] = [];
+  #subagents: SourceFollower[] = [];
+  #planFile?: PlanFile;
+  #model?: ModelFacts;
   #windowRules: WindowRules = {};
-  #isUnsaved = false;
 
   constructor(
     private readonly machine: Machine,
     public found: FoundSession,
     readonly depth: Depth,
   ) {
-    const saved = depth === "full" ? undefined : machine.store.readCache<State & { key: string }>(this.#checkpointName);
-    if (saved?.key === sourceKey(found.source) && (depth === "quick" || !saved.sampled)) this.#state = saved;
+    this.#transcript = new SourceFollower(machine, found.agent, found.source, depth === "full");
     this.listSources();
   }
 
   get sources(): Source[] {
-    return this.#sources;
+    return this.#all.map(({ source }) => source);
   }
 
   get exists(): boolean {
-    return this.#stateOf(this.found.source).cursor !== undefined;
+    return this.#transcript.cursor !== undefined;
   }
 
-  /** Why the main source cannot be read at all. */
+  /** Why the transcript cannot be read at all. */
   get error(): string | undefined {
-    return this.#stateOf(this.found.source).cursor?.error;
-  }
-
-  /** Whether what it has read is enough for a question that needs `depth`. */
-  serves(depth: Depth): boolean {
-    return this.depth === "full" || depth === "quick" || (depth === "exact" && !this.#state.sampled);
-  }
-
-  listSources(): void {
-    const { agent, home, source } = this.found;
-    this.#subagents = this.depth === "full" ? (agent.subagents?.(source, home) ?? []) : [];
-    this.#sources = [
-      source,
-      observedSource(this.machine.store, agent.name, source.session),
-      ...(agent.companions?.(source, home) ?? []),
-      ...this.#subagents,
-    ];
-  }
-
-  /** Returns whether anything changed. */
-  async refresh(): Promise<boolean> {
-    let changed = false;
-    for (const source of this.#sources) changed = (await this.#read(source)) || changed;
-    changed = (await this.#readPlanFile()) || changed;
-    await this.#learnWindow();
-    this.#isUnsaved ||= changed;
-    return changed;
-  }
-
-  session(): Session {
-    const { key, agent, source } = this.found;
-    const states = this.#sources.map((each) => this.#stateOf(each));
-    const [transcript, ...companions] = states.map((state) => state.transcript) as [Transcript];
-    const { name, label, typicalFixedPrompt, omitsToolResults } = agent;
-    return {
-      key,
-      path: source.path,
-      agent: { name, label, typicalFixedPrompt, omitsToolResults },
-      transcript,
-      companions,
-      changedAt: Math.max(source.changedAt ?? 0, states[0]?.cursor?.changedAt ?? 0),
-      windowRules: this.#windowRules,
-      firstPrompt: () => this.#firstPrompt(transcript),
-      plan: this.#plan(transcript),
-    };
-  }
-
-  /** Returns whether there was anything new to save. */
-  saveCheckpoint(): boolean {
-    if (!this.#isUnsaved) return false;
-    this.#isUnsaved = false;
-    const { source } = this.found;
-    const subagents = new Set(this.#subagents.map(sourceKey));
-    const kept = Object.entries(this.#state.sources).filter(([key, { cursor }]) => cursor && !subagents.has(key));
-    const sources = Object.fromEntries(
-      kept.map(([key, { cursor, transcript }]) => [key, { cursor, transcript: condense(transcript) }]),
-    );
-    this.machine.store.writeCache(this.#checkpointName, { ...this.#state, sources, key: sourceKey(source) });
-    return true;
+    return this.#transcript.cursor?.error;
   }
 
   /** Where the session was started, which is what its relative paths mean. */
   get cwd(): string | undefined {
-    const { source } = this.found;
-    return source.cwd ?? this.#sources.map((each) => this.#stateOf(each).transcript.cwd).find(Boolean);
+    return this.found.source.cwd ?? this.#conversation.find(({ cwd }) => cwd)?.cwd;
   }
 
   /** The plan file that the session wrote or, failing that, last read. */
   get lastPlanPath(): string | undefined {
-    const { lastReadPath } = this.#stateOf(this.found.source).transcript.conversation.plans;
-    return [this.#planPath, lastReadPath && resolve(this.cwd ?? "", lastReadPath)].find((path) => path && statOf(path));
+    const { own, lastReadPath } = this.#transcript.vitals.plans;
+    return [own?.path, lastReadPath].map((path) => this.#located(path)).find((path) => path && statOf(path));
   }
 
-  /** A checkpoint holds no word of a prompt, so they are read again when a title is wanted. */
-  #firstPrompt({ conversation }: Transcript): string | undefined {
-    if (conversation.firstPrompt === "")
-      conversation.firstPrompt = readFirstPrompt(this.found.agent, this.found.source);
-    return conversation.firstPrompt;
+  serves(depth: Depth): boolean {
+    return reaches(this.depth, depth) || (depth === "exact" && !this.#isPartial);
   }
 
-  get #checkpointName(): string {
-    return `session-${fingerprint(sourceKey(this.found.source))}`;
+  /** Takes up the sources that have appeared. */
+  listSources(): void {
+    const { agent, home, source } = this.found;
+    const known = new Map(this.#all.map((follower) => [sourceKey(follower.source), follower]));
+    const follow = (each: Source): SourceFollower =>
+      known.get(sourceKey(each)) ?? new SourceFollower(this.machine, agent, each, this.depth === "full");
+    const observed = observedSource(this.machine.store, agent.name, source.session);
+    const subagents = reaches(this.depth, "with-subagents") ? agent.subagents?.(source, home) : undefined;
+    this.#transcript.source = source;
+    this.#sides = [observed, ...(agent.companions?.(source, home) ?? [])].map(follow);
+    this.#subagents = (subagents ?? []).map(follow);
   }
 
-  #stateOf(source: Source): SourceState {
-    const key = sourceKey(source);
-    this.#state.sources[key] ??= { transcript: emptyTranscript() };
-    return this.#state.sources[key];
+  /** Returns whether anything changed. */
+  async refresh(): Promise<boolean> {
+    const changes: boolean[] = [];
+    for (const follower of this.#all) changes.push(await follower.refresh(this.depth === "quick"));
+    changes.push(await this.#followPlanFile());
+    await this.#learnModel();
+    return changes.includes(true);
   }
 
-  async #read(source: Source): Promise<boolean> {
-    const { agent } = this.found;
-    const state = this.#stateOf(source);
-    const before = { ...state.cursor };
-    let hasNews = false;
-    const sink: Sink = {
-      usageOnly: false,
-      reset: () => {
-        state.transcript = { ...emptyTranscript(), cwd: source.cwd };
-        hasNews = true;
-        if (source === this.#sources[0])
-          this.#state.sampled = sample && (statOf(source.path)?.size ?? 0) > LONGEST_UNSAMPLED_LOG;
-      },
-      event: (event, line) => {
-        event.thread ??= source.thread;
-        applyEvent(state.transcript, event, line);
-        hasNews = true;
-      },
+  /** Returns whether there was anything new to save. */
+  saveCheckpoints(): boolean {
+    // A full reading has many subagents, whose checkpoints nothing quick would use.
+    const saved = this.depth === "full" ? [this.#transcript, ...this.#sides] : this.#all;
+    return saved.map((follower) => follower.saveCheckpoint()).includes(true);
+  }
+
+  session(): Session {
+    const { key, agent, source } = this.found;
+    const { name, label, typicalFixedPrompt, omitsToolResults } = agent;
+    const { vitals, cursor } = this.#transcript;
+    const { own } = vitals.plans;
+    return {
+      key,
+      path: source.path,
+      agent: { name, label, typicalFixedPrompt, omitsToolResults },
+      vitals,
+      sideVitals: this.#sides.map((side) => side.vitals),
+      subagentSpend: this.#subagents.map((subagent) => subagent.vitals.spend),
+      partial: this.#isPartial,
+      changedAt: Math.max(source.changedAt ?? 0, cursor?.changedAt ?? 0),
+      windowRules: this.#windowRules,
+      prices: this.#model?.prices,
+      plan: own && { path: this.#located(own.path), tasks: withProgress(this.#planFile?.tasks ?? own.tasks, own) },
+      firstPrompt: () => this.#transcript.firstPrompt(),
     };
-    const sample = this.depth === "quick";
-    if (currentStamp(agent, source) !== (state.cursor?.stamp ?? "")) {
-      do {
-        state.cursor = readSource(agent, source, state.cursor, sink, { mostBytes: SLICE, sample });
-        await settle(state.transcript);
-        if (state.cursor?.stamp === "") await new Promise(setImmediate);
-      } while (state.cursor?.stamp === "");
-      if (!state.cursor) state.transcript = emptyTranscript();
-    }
-    this.machine.problems.set(source.path, state.cursor && problemOf(state.cursor));
-    const { cursor } = state;
-    return (
-      hasNews ||
-      cursor?.changedAt !== before.changedAt ||
-      cursor?.error !== before.error ||
-      cursor?.damaged !== before.damaged
-    );
   }
 
-  get #planPath(): string | undefined {
-    const path = this.#stateOf(this.found.source).transcript.conversation.plans.own?.path;
+  /** Only a full reading has one. */
+  detailedSession(): DetailedSession {
+    const [detail, ...otherDetails] = this.#all.flatMap((follower) => follower.detail ?? []);
+    if (!detail) throw new Error("The session was not read in full");
+    return { ...this.session(), detail, otherDetails };
+  }
+
+  get #all(): SourceFollower[] {
+    return [this.#transcript, ...this.#sides, ...this.#subagents];
+  }
+
+  get #conversation(): Vitals[] {
+    return [this.#transcript, ...this.#sides].map(({ vitals }) => vitals);
+  }
+
+  get #isPartial(): boolean {
+    return this.#all.some(({ isPartial }) => isPartial);
+  }
+
+  #located(path: string | undefined): string | undefined {
     return path && resolve(this.cwd ?? "", path);
   }
 
-  /** The file on disk has the ticks that were made after the plan was written. */
-  async #readPlanFile(): Promise<boolean> {
-    const path = this.#planPath;
-    const stats = path ? statOf(path) : undefined;
-    const stamp = stats?.isFile() && stats.size <= LARGEST_WRITTEN_FILE ? stampOf(stats) : undefined;
-    if (stamp === this.#state.planFile?.stamp) return false;
-    this.#state.planFile =
-      path && stamp ? { stamp, tasks: await parsePlanIfPossible(this.found.home.text(path) ?? "") } : undefined;
-    return true;
+  async #followPlanFile(): Promise<boolean> {
+    const path = this.#located(this.#transcript.vitals.plans.own?.path);
+    if (path !== this.#planFile?.path) this.#planFile = path ? new PlanFile(this.machine, path) : undefined;
+    return (await this.#planFile?.refresh()) ?? false;
   }
 
-  #plan({ conversation }: Transcript): Plan | undefined {
-    const { own } = conversation.plans;
-    const tasks = this.#state.planFile?.tasks ?? own?.tasks;
-    return (
-      own &&
-      tasks && {
-        path: this.#planPath,
-        tasks: withProgress(tasks, own),
-      }
-    );
-  }
-
-  async #learnWindow(): Promise<void> {
+  async #learnModel(): Promise<void> {
     const { agent, home } = this.found;
-    const transcripts = this.#sources.map((source) => this.#stateOf(source).transcript);
-    const model = transcripts.find(({ main }) => main.model)?.main.model ?? "";
-    const rules = agent.windowRules({ model, version: transcripts[0]?.version, cwd: this.cwd }, home);
-    const isKnown =
-      !model ||
-      rules.configured ||
-      rules.listed ||
-      rules.assumed ||
-      transcripts.some(({ conversation }) => conversation.gauge.window);
-    if (!isKnown && this.#state.catalog?.model !== model) {
-      this.#state.catalog = { model, window: (await import("../../core/pricing/catalog")).catalogWindow(model) };
-      this.#isUnsaved = true;
-    }
-    this.#windowRules = { ...rules, catalog: isKnown ? undefined : this.#state.catalog?.window };
+    const model = modelIn(this.#conversation) ?? "";
+    if (model !== this.#model?.model) this.#model = model ? await lookUpModel(this.machine.store, model) : undefined;
+    const rules = agent.windowRules({ model, version: this.#transcript.vitals.version, cwd: this.cwd }, home);
+    this.#windowRules = { ...rules, catalog: this.#model?.window };
   }
 }

@@ -24,7 +24,7 @@ export interface LogPosition {
   inode: number;
   /** Of the bytes just before `offset`, which shows whether they were rewritten. */
   tailHash: number;
-  insideOversizedLine?: boolean;
+  insideSkippedLine?: boolean;
   /** The reader's. */
   state: unknown;
 }

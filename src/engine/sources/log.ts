@@ -5,7 +5,7 @@ import type { LogFormat, Reading, Source } from "../../agents/kit/agent";
 import type { Json } from "../../agents/kit/json";
 import { RANK } from "../../core/events";
 import { hash } from "../../core/hash";
-import { MEBIBYTE, stampOf, statOf } from "../platform/files";
+import { stampOf, statOf } from "../platform/files";
 import { isCompressed, readBytes, readContent, withOpenFile } from "./bytes";
 import type { Cursor, LogPosition, Sink } from "./cursor";
 import { LineSplitter } from "./lines";
@@ -14,13 +14,11 @@ import { parseLine } from "./records";
 export interface LogOptions {
   /** Stop at the first line's end after this many bytes. The cursor's stamp is then empty. */
   mostBytes?: number;
-  /** On a first read of a long log, read only its head and its tail. */
-  sample?: boolean;
+  /** Leave out all that is unread but the last of these bytes. */
+  onlyLastBytes?: number;
 }
 
 const TAIL_BYTES = 256;
-const SAMPLE = { head: MEBIBYTE / 2, tail: MEBIBYTE };
-export const LONGEST_UNSAMPLED_LOG = 2 * (SAMPLE.head + SAMPLE.tail);
 const markerBytes = new WeakMap<object, Buffer[]>();
 
 type LogCursor = Cursor & { log: LogPosition };
@@ -50,11 +48,9 @@ export function readLog(
   return withOpenFile(source.path, (file) => {
     const cursor = earlier?.log && continuesFrom(earlier as LogCursor, file, stats) ? (earlier as LogCursor) : start();
     let from = cursor.log.offset;
-    if (options.sample && from === 0 && stats.size > LONGEST_UNSAMPLED_LOG) {
-      const head = new LogParser(format, source, cursor, sink);
-      readBytes(file, 0, SAMPLE.head, (bytes) => head.lines.push(bytes));
-      from = stats.size - SAMPLE.tail;
-      cursor.log.insideOversizedLine = true;
+    if (options.onlyLastBytes && stats.size - options.onlyLastBytes > from) {
+      from = stats.size - options.onlyLastBytes;
+      cursor.log.insideSkippedLine = true;
     }
     const parser = new LogParser(format, source, cursor, sink);
     let budget = options.mostBytes ?? Number.POSITIVE_INFINITY;
@@ -71,7 +67,7 @@ export function readLog(
     );
     const isPaused = budget <= 0 && reached < stats.size;
     cursor.log.offset = reached - (isPaused ? parser.lines.unfinishedBytes : parser.finish());
-    cursor.log.insideOversizedLine = parser.lines.skipping || undefined;
+    cursor.log.insideSkippedLine = parser.lines.skipping || undefined;
     cursor.log.tailHash = tailHash(file, cursor.log.offset);
     return Object.assign(cursor, done, isPaused && { stamp: "" });
   });
@@ -152,7 +148,7 @@ class LogParser {
           cursor.log.line++;
         },
       },
-      cursor.log.insideOversizedLine,
+      cursor.log.insideSkippedLine,
     );
   }
 

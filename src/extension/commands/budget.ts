@@ -27,7 +27,9 @@ export async function setBudget({ engine }: App): Promise<void> {
   if (!period) return;
 
   const title = `Set Budget: ${period.label}`;
-  const suggestions = (await engine.service.limitSuggestions()).filter(({ setting }) => setting === period.setting);
+  const suggestions = ((await engine.api.history())?.suggestions ?? []).filter(
+    ({ setting }) => setting === period.setting,
+  );
   const choices: (vscode.QuickPickItem & { tokens?: number })[] = [
     ...suggestions.map(({ tokens, why }) => ({ label: `${short(tokens)} tokens`, description: why, tokens })),
     { label: "Another amount…" },

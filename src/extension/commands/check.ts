@@ -1,13 +1,16 @@
 import vscode = require("vscode");
 
-import { SIGNAL_CHOICES, type SignalCounts } from "../../core/context/signals";
 import { MOST_TASKS } from "../../core/plan/task";
-import { checkText, verdictLine } from "../../present/terminal";
+import type { SignalCounts } from "../../core/session/signal-counts";
+import { isAtLeast } from "../../core/verdict/verdict";
+import { checkText } from "../../present/check";
+import { SIGNAL_CHOICES } from "../../present/signals";
+import { verdictLine } from "../../present/verdict";
 import type { App } from "../ui/app";
 import { SHOW_MESSAGE } from "../ui/notifications";
 
 export async function checkSession({ engine, reports }: App): Promise<void> {
-  const known = await engine.service.ask({});
+  const { check: known } = await engine.api.check({ skipLedger: true });
   const signals = known.context ? undefined : await tickSignals();
   if (!known.context && !signals) return;
   const planned = known.capacity?.origin === "plan" ? String(known.capacity.tasks) : "";
@@ -24,10 +27,13 @@ export async function checkSession({ engine, reports }: App): Promise<void> {
   });
   if (typed === undefined) return;
 
-  const check = await engine.service.ask({ signals, tasks: typed.trim() === planned ? undefined : Number(typed) });
-  const report = checkText(check, engine.status?.session ?? null, Date.now());
+  const { check, session } = await engine.api.check({
+    signals,
+    tasks: typed.trim() === planned ? undefined : Number(typed),
+  });
+  const report = checkText(check, session);
   const choices = [...(check.newSession && known.context ? ["Hand Off"] : []), "Full Report"];
-  const severity = /^(go|caution|unknown)$/.test(check.verdict) ? "information" : "warning";
+  const severity = isAtLeast(check.verdict, "warn") ? "warning" : "information";
   void SHOW_MESSAGE[severity](verdictLine(check), ...choices).then((choice) => {
     if (choice === "Hand Off") void vscode.commands.executeCommand("leeway.handOff");
     if (choice === "Full Report") void reports.show("Session Check", report);

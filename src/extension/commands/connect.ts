@@ -12,7 +12,7 @@ const SCHEME = "leeway-change";
 export async function changeConnection({ engine }: App, direction: Direction): Promise<void> {
   const isConnecting = direction === "connect";
   const verb = isConnecting ? "Connect" : "Disconnect";
-  const agents = (await engine.service.connectableAgents()).map(({ name, label, connected, installed, problem }) => ({
+  const agents = (await engine.api.connectableAgents()).map(({ name, label, connected, installed, problem }) => ({
     name: name as string | undefined,
     label,
     // One whose settings cannot be read may be connected, and choosing it shows the whole reason.
@@ -43,10 +43,11 @@ export async function changeConnection({ engine }: App, direction: Direction): P
     );
   }
 
-  const { diff, files, label } = await engine.service.previewConnection(choice.name, direction);
+  const change = { agent: choice.name, direction };
+  const { diff, files, label } = await engine.api.changeConnection({ ...change, apply: false });
   const question = `${verb} ${label}? This changes ${listed(files)} as shown.`;
   if (diff && !(await isConfirmed(`${verb} ${label}.diff`, diff, question, verb))) return;
-  void SHOW_MESSAGE.information(await engine.service.applyConnection(choice.name, direction));
+  void SHOW_MESSAGE.information((await engine.api.changeConnection({ ...change, apply: true })).outcome);
 }
 
 async function isConfirmed(title: string, diff: string, question: string, verb: string): Promise<boolean> {

@@ -9,10 +9,13 @@ import { SHOW_MESSAGE } from "../ui/notifications";
 /** The Explorer passes the clicked file and all selected ones. The editor's menu passes only its own file. */
 export async function estimate({ engine }: App, _clicked?: vscode.Uri, selected?: unknown): Promise<void> {
   const paths = Array.isArray(selected) ? selected.map((uri: vscode.Uri) => uri.fsPath) : [];
-  const { name, subject } = paths.length
-    ? { name: paths.length > 1 ? plural(paths.length, "file") : fileName(paths[0] as string), subject: { paths } }
+  const { name, parts } = paths.length
+    ? {
+        name: paths.length > 1 ? plural(paths.length, "file") : fileName(paths[0] as string),
+        parts: paths.map((path) => ({ path })),
+      }
     : inEditor();
-  const { tokens, model, shareOfRoom } = await engine.service.estimate(subject);
+  const { tokens, model, shareOfRoom } = await engine.api.estimate({ parts, countAs: "session" });
   const share =
     shareOfRoom === undefined
       ? ""
@@ -20,13 +23,13 @@ export async function estimate({ engine }: App, _clicked?: vscode.Uri, selected?
   void SHOW_MESSAGE.information(`${name}: ${range(tokens)} tokens${model ? ` for ${model}` : ""}.${share}`);
 }
 
-function inEditor(): { name: string; subject: { text: string } } {
+function inEditor(): { name: string; parts: { text: string }[] } {
   const editor = vscode.window.activeTextEditor;
   if (!editor) throw inputError("Select some text, or right-click files in the Explorer");
   const selections = editor.selections
     .filter(({ isEmpty }) => !isEmpty)
     .map((selection) => editor.document.getText(selection));
   return selections.length
-    ? { name: "Selection", subject: { text: selections.join("\n") } }
-    : { name: fileName(editor.document.fileName), subject: { text: editor.document.getText() } };
+    ? { name: "Selection", parts: [{ text: selections.join("\n") }] }
+    : { name: fileName(editor.document.fileName), parts: [{ text: editor.document.getText() }] };
 }

@@ -2,9 +2,9 @@ import { homedir } from "node:os";
 
 import vscode = require("vscode");
 
-import { causeOf, inputError } from "../../core/errors";
 import { GROUPINGS } from "../../core/usage/usage-report";
-import { writeFiles } from "../../engine/platform/write";
+import { reportView, routeLog } from "../../present/report";
+import type { UsageAnswer } from "../../present/usage";
 import type { App } from "../ui/app";
 
 const KINDS = [
@@ -20,23 +20,21 @@ export async function exportData({ engine }: App): Promise<void> {
     format && format !== "jsonl" ? (await vscode.window.showQuickPick(groupings, { title: "Export" }))?.by : undefined;
   if (!format || (format !== "jsonl" && !by)) return;
 
-  const content =
-    format !== "jsonl" && by ? await engine.service.exportUsage(by, format) : await engine.service.exportRoutes();
+  const content = by
+    ? await usageAs(format, await engine.api.usage({ by }))
+    : routeLog(reportView(await engine.api.report({})));
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
   const target = await vscode.window.showSaveDialog({
     defaultUri: vscode.Uri.joinPath(folder, `leeway-${by ? `usage-by-${by}` : "routes"}.${format}`),
   });
   if (!target) return;
-  await save(target, content);
+  // The editor empties a file before it writes, so it is used only for places that Node cannot reach.
+  if (target.scheme === "file") await engine.api.saveExport(target.fsPath, content);
+  else await vscode.workspace.fs.writeFile(target, Buffer.from(content));
   await vscode.commands.executeCommand("vscode.open", target);
 }
 
-/** The editor empties a file before it writes, so it is used only for places that Node cannot reach. */
-async function save(target: vscode.Uri, content: string): Promise<void> {
-  if (target.scheme !== "file") return vscode.workspace.fs.writeFile(target, Buffer.from(content));
-  try {
-    writeFiles([{ path: target.fsPath, content }]);
-  } catch (error) {
-    throw inputError(`Cannot write ${target.fsPath}: ${causeOf(error)}`);
-  }
+async function usageAs(format: string, usage: UsageAnswer): Promise<string> {
+  if (format === "csv") return (await import("../../present/csv")).usageCsv(usage, true);
+  return `${JSON.stringify(usage, null, 2)}\n`;
 }

@@ -4,7 +4,7 @@ import type { App } from "../ui/app";
 import { SHOW_MESSAGE } from "../ui/notifications";
 
 export async function handOff(app: App, session?: unknown): Promise<void> {
-  const handoff = await app.engine.service.prepareHandoff(typeof session === "string" ? session : undefined);
+  const handoff = await app.engine.api.handoff({ session: typeof session === "string" ? session : undefined });
   const document = await app.previews.show(handoff);
   void SHOW_MESSAGE.information(
     "This is what the next session will know. Edit it if you like; nothing is written until you save the handoff.",
@@ -18,7 +18,7 @@ export async function finishHandoff(
   save: boolean,
 ): Promise<void> {
   const handoff = previews.edited(document);
-  if (handoff && save) await engine.service.writeHandoff(handoff);
+  if (handoff && save) await engine.api.saveHandoff(handoff);
   await previews.close(document);
   if (!handoff || !save) return;
 

@@ -1,6 +1,10 @@
 import vscode = require("vscode");
 
 import { causeOf, isInputError } from "../../core/errors";
+import { diagnosticSections } from "../../present/diagnostics";
+import { tokenSummary } from "../../present/markdown";
+import { reportView } from "../../present/report";
+import { textSections } from "../../present/terminal";
 import type { App } from "../ui/app";
 import { SHOW_MESSAGE } from "../ui/notifications";
 import { setBudget } from "./budget";
@@ -28,19 +32,19 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
   disconnectAgent: (app) => changeConnection(app, "disconnect"),
   openDashboard: ({ views }) => views.openDashboard(),
   async copySummary({ engine }) {
-    await vscode.env.clipboard.writeText(await engine.service.tokenSummary());
+    await vscode.env.clipboard.writeText(tokenSummary(reportView(await engine.api.report({}))));
     vscode.window.setStatusBarMessage("Token summary copied as Markdown", 3000);
   },
   async playDemo({ engine, views }) {
-    await Promise.all([engine.service.playDemo(), views.reveal()]);
+    await Promise.all([engine.api.playDemo(), views.reveal()]);
   },
-  dropPlan: ({ engine }) => engine.service.usePlan(undefined),
-  stopDemo: ({ engine }) => engine.service.stopDemo(),
+  dropPlan: ({ engine }) => engine.api.choosePlan(undefined),
+  stopDemo: ({ engine }) => engine.api.stopDemo(),
   async showDiagnostics({ engine, reports }) {
     const remote = vscode.env.remoteName
       ? `\n\nThis is a remote window, so only the files of that machine are read.`
       : "";
-    await reports.show("Diagnostics", `${await engine.service.diagnostics()}${remote}`);
+    await reports.show("Diagnostics", `${textSections(diagnosticSections(await engine.api.diagnostics()))}${remote}`);
   },
 };
 

@@ -67,7 +67,7 @@ export async function routeTask({ engine, reports }: App): Promise<void> {
       ? { isolated: true, reversible: true, externalEffects: false, paidTools: false }
       : undefined,
   };
-  const answer = await engine.service.route(request, await editorModels());
+  const answer = await engine.api.route({ request, listedModels: await editorModels() });
   const choices = [...(answer.redactedBrief ? ["Copy Redacted Brief"] : []), "Why?"];
   void SHOW_MESSAGE[answer.action === "dispatch" ? "information" : "warning"](
     `${adviceHeadline(answer)}.`,

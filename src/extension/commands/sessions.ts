@@ -8,8 +8,8 @@ import { plain } from "../ui/plain-text";
 import { verdictIcon } from "../ui/status-item";
 
 export async function selectSession({ engine }: App, past?: PastSession): Promise<void> {
-  if (past?.id) return engine.service.openPast(past);
-  const sessions = await engine.service.sessions();
+  if (past?.id) return engine.api.pin(`${past.agent}:${past.id}`, past.project);
+  const sessions = await engine.api.sessions();
   if (!sessions.length) throw inputError("There is no agent session in this workspace yet");
   const items = sessions.map(({ key, agent, title, context, verdict, headline, working, lastActiveAt }) => ({
     key,

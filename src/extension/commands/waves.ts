@@ -5,23 +5,22 @@ import { isPlanPath } from "../../core/plan/tracking";
 import type { App } from "../ui/app";
 
 export async function planWaves({ engine, views }: App, clicked?: unknown): Promise<void> {
-  const choice = clicked instanceof vscode.Uri ? clicked : await choosePlan(engine);
+  const choice = clicked instanceof vscode.Uri ? clicked : await askForPlan(engine);
   if (choice === undefined) return;
   const document = choice && (await vscode.workspace.openTextDocument(choice));
-  const { capacity } = await engine.service.usePlan(
+  await engine.api.choosePlan(
     document ? { path: document.fileName, text: document.isDirty ? document.getText() : undefined } : undefined,
   );
-  if (capacity?.error) throw inputError(capacity.error);
-  if (!capacity?.tasks) throw inputError("This plan has no unfinished tasks");
+  if (!(await engine.api.waves({})).tasks) throw inputError("This plan has no unfinished tasks");
   await views.reveal("waves");
 }
 
 /** Null stands for the session's own plan. */
-async function choosePlan(engine: App["engine"]): Promise<vscode.Uri | null | undefined> {
+async function askForPlan(engine: App["engine"]): Promise<vscode.Uri | null | undefined> {
   const active = vscode.window.activeTextEditor?.document;
   if (active?.languageId === "markdown" && active.uri.scheme === "file") return active.uri;
-  if ((await engine.service.ask({})).capacity) return null;
-  const read = await engine.service.planPath();
+  if ((await engine.api.check({ skipLedger: true })).check.capacity) return null;
+  const read = await engine.api.planPath();
   if (read) return vscode.Uri.file(read);
 
   const files = await vscode.workspace.findFiles("**/*.md", "**/node_modules/**", 500);

@@ -1,8 +1,7 @@
 import { dirname } from "node:path";
+import type { Configuration } from "../../api/editor/contract";
 
 import vscode = require("vscode");
-
-import type { Configuration } from "../../api/editor/window";
 
 const MIRRORED = "mirroredSettings";
 const SECTION = "leeway";

@@ -5,10 +5,10 @@ import type { BirpcReturn } from "birpc";
 
 import vscode = require("vscode");
 
-import type { EditorEvents, Service } from "../../api/editor/window";
-import { connect } from "../../api/rpc";
+import type { WindowApi, WindowEvents } from "../../api/editor/contract";
+import { connect } from "../../api/editor/rpc";
 import { causeOf } from "../../core/errors";
-import type { Notice } from "../../core/verdict/notices";
+import type { NoticeView } from "../../present/notices";
 import type { Status } from "../../present/snapshot";
 import { affectsLeeway, currentConfiguration } from "./configuration";
 
@@ -19,7 +19,7 @@ const SHUTDOWN_MS = 500;
 export class EngineClient {
   readonly #status = new vscode.EventEmitter<Status>();
   readonly #snapshot = new vscode.EventEmitter<string>();
-  readonly #notice = new vscode.EventEmitter<Notice>();
+  readonly #notice = new vscode.EventEmitter<NoticeView>();
   readonly #failure = new vscode.EventEmitter<string>();
   readonly onStatus = this.#status.event;
   readonly onSnapshot = this.#snapshot.event;
@@ -27,7 +27,7 @@ export class EngineClient {
   readonly onFailure = this.#failure.event;
 
   status?: Status;
-  #service?: BirpcReturn<Service, EditorEvents>;
+  #api?: BirpcReturn<WindowApi, WindowEvents>;
   #worker?: Worker;
   #isViewed = false;
   #isStopped = false;
@@ -35,7 +35,7 @@ export class EngineClient {
 
   constructor(private readonly context: vscode.ExtensionContext) {
     // Starting a thread takes longer than all the rest of activation, and other extensions are waiting for their turn.
-    setTimeout(() => this.#isStopped || this.service);
+    setTimeout(() => this.#isStopped || this.api);
     context.subscriptions.push(
       vscode.workspace.onDidChangeConfiguration((event) => affectsLeeway(event) && this.#configure()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.#configure()),
@@ -43,8 +43,8 @@ export class EngineClient {
     );
   }
 
-  get service(): BirpcReturn<Service, EditorEvents> {
-    return this.#service ?? this.#start();
+  get api(): BirpcReturn<WindowApi, WindowEvents> {
+    return this.#api ?? this.#start();
   }
 
   get pinned(): string | undefined {
@@ -53,26 +53,26 @@ export class EngineClient {
 
   async pin(key: string | undefined): Promise<void> {
     if (!this.status?.demo) await this.context.workspaceState.update(PINNED, key);
-    await this.service.pin(key);
+    await this.api.pin(key);
   }
 
   /** Snapshots are sent only while a view is open. */
   setViewed(isViewed: boolean): void {
     this.#isViewed = isViewed;
-    this.service.setViewed(isViewed).catch(() => {});
+    this.api.setViewed(isViewed).catch(() => {});
   }
 
   async stop(): Promise<void> {
     this.#isStopped = true;
-    await Promise.race([this.#service?.shutDown().catch(() => {}), sleep(SHUTDOWN_MS)]);
+    await Promise.race([this.#api?.shutDown().catch(() => {}), sleep(SHUTDOWN_MS)]);
     await this.#worker?.terminate();
   }
 
-  #start(): BirpcReturn<Service, EditorEvents> {
+  #start(): BirpcReturn<WindowApi, WindowEvents> {
     const startedAt = Date.now();
     let cause = "it exited";
     this.#worker = new Worker(this.context.asAbsolutePath("dist/engine-worker.js"));
-    this.#service = connect<Service, EditorEvents>(this.#worker, {
+    this.#api = connect<WindowApi, WindowEvents>(this.#worker, {
       onStatus: (status) => {
         this.status = status;
         this.#status.fire(status);
@@ -84,7 +84,7 @@ export class EngineClient {
       cause = causeOf(error);
     });
     this.#worker.on("exit", () => {
-      this.service.$close(new Error("The engine is restarting. Try again in a moment"));
+      this.api.$close(new Error("The engine is restarting. Try again in a moment"));
       if (this.#isStopped) return;
       const ranWell = Date.now() - startedAt > RESTART_DELAY_MS.longest;
       this.#restartDelay = ranWell
@@ -95,13 +95,13 @@ export class EngineClient {
     });
     this.#configure();
     if (this.#isViewed) this.setViewed(true);
-    return this.#service;
+    return this.#api;
   }
 
   #configure(): void {
-    const { service } = this;
-    service
+    const { api } = this;
+    api
       .configure(currentConfiguration(this.context), this.pinned)
-      .catch((error) => service.$closed || this.#failure.fire(causeOf(error)));
+      .catch((error) => api.$closed || this.#failure.fire(causeOf(error)));
   }
 }

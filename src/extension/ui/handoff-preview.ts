@@ -1,7 +1,7 @@
 // A handoff's checkpoint as an editable document, with the buttons that save or drop it.
-import vscode = require("vscode");
+import type { Handoff } from "../../core/handoff/handoff";
 
-import type { Handoff } from "../../api/handoff";
+import vscode = require("vscode");
 
 export class HandoffPreviews implements vscode.CodeLensProvider, vscode.Disposable {
   readonly #open = new Map<vscode.TextDocument, Handoff>();

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import vscode = require("vscode");
 
-import type { Notice } from "../../core/verdict/notices";
+import type { NoticeView } from "../../present/notices";
 import type { App } from "./app";
 import { changeSetting } from "./configuration";
 import { plain } from "./plain-text";
@@ -11,7 +11,7 @@ import { plain } from "./plain-text";
 const HEAD_START_MS = 400;
 
 export const SHOW_MESSAGE: Record<
-  Notice["severity"],
+  NoticeView["severity"],
   (text: string, ...choices: string[]) => Thenable<string | undefined>
 > = {
   error: (text, ...choices) => vscode.window.showErrorMessage(plain(text), ...choices),
@@ -21,10 +21,10 @@ export const SHOW_MESSAGE: Record<
 
 export async function showNotice(
   { engine, views }: App,
-  { key, session, setting, severity, text, offersHandoff }: Notice,
+  { key, session, setting, severity, text, offersHandoff }: NoticeView,
 ): Promise<void> {
   if (!vscode.window.state.focused) await sleep(HEAD_START_MS);
-  if (!(await engine.service.claim(key))) return;
+  if (!(await engine.api.claimNotice(key))) return;
   const isDemo = engine.status?.demo;
   const choices = [offersHandoff && "Hand Off", "Show", setting && !isDemo && "Don’t Show These"].filter(
     (choice) => typeof choice === "string",

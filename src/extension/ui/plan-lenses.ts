@@ -2,7 +2,7 @@
 import vscode = require("vscode");
 
 import { isPlanPath } from "../../core/plan/tracking";
-import { capacityInBrief } from "../../present/figures";
+import { capacityInBrief } from "../../present/waves";
 import type { EngineClient } from "./engine-client";
 import { plain } from "./plain-text";
 
@@ -25,7 +25,8 @@ export class PlanLenses implements vscode.CodeLensProvider, vscode.Disposable {
     const text = document.getText();
     if (!isPlanPath(document.fileName) && !TASK_HEADING.test(text)) return [];
     // A file with no tasks is no plan, and gets no line.
-    const check = await this.engine.service.ask({ plan: { path: document.fileName, text } }).catch(() => undefined);
+    const question = { plan: { path: document.fileName, text }, skipLedger: true };
+    const check = (await this.engine.api.check(question).catch(() => undefined))?.check;
     if (!check?.capacity) return [];
     const title = plain(`Leeway: ${capacityInBrief(check.capacity, check.context)}`);
     return [

@@ -1,7 +1,9 @@
 // The sidebar and the dashboard tab, which are one page in two layouts.
 import vscode = require("vscode");
 
-import { type FromView, type Part, type ToView, VIEW_COMMANDS } from "../../api/view-protocol";
+import { connect } from "../../api/editor/rpc";
+import type { PageApi, PageEvents, PagePart } from "../../api/editor/view-protocol";
+import { PAGE_QUERIES, VIEW_COMMANDS } from "../../api/editor/view-protocol";
 import { plural } from "../../core/text";
 import type { EngineClient } from "./engine-client";
 import { loadPage } from "./page";
@@ -9,12 +11,12 @@ import { loadPage } from "./page";
 export class Views implements vscode.Disposable {
   readonly #registrations: vscode.Disposable[];
   /** Pages that have said they are ready, and have not been hidden since. */
-  readonly #listening = new Set<vscode.Webview>();
+  readonly #listening = new Map<vscode.Webview, PageEvents>();
   /** By session. Alerts that were there when a session was first shown are not news. */
   readonly #alertsSeen = new Map<string, number>();
   #sidebar?: vscode.WebviewView;
   #dashboard?: vscode.WebviewPanel;
-  #toReveal?: Part;
+  #toReveal?: PagePart;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
@@ -28,15 +30,15 @@ export class Views implements vscode.Disposable {
         deserializeWebviewPanel: async (panel) => this.#adoptDashboard(panel),
       }),
       engine.onSnapshot((json) => {
-        for (const webview of this.#listening) send(webview, { type: "snapshot", json });
+        for (const page of this.#listening.values()) page.onSnapshot(json);
       }),
       engine.onStatus(() => this.#updateBadge()),
     ];
   }
 
-  async reveal(part?: Part): Promise<void> {
-    const webview = this.#sidebar?.webview;
-    if (part && webview && this.#listening.has(webview)) send(webview, { type: "reveal", part });
+  async reveal(part?: PagePart): Promise<void> {
+    const page = this.#sidebar && this.#listening.get(this.#sidebar.webview);
+    if (part && page) page.onReveal(part);
     else this.#toReveal = part;
     await vscode.commands.executeCommand("leeway.sidebar.focus");
   }
@@ -74,7 +76,12 @@ export class Views implements vscode.Disposable {
   }
 
   #load(webview: vscode.Webview, layout: "sidebar" | "dashboard"): void {
-    webview.onDidReceiveMessage((message: FromView) => this.#receive(webview, message));
+    const port = {
+      postMessage: (message: unknown) => void webview.postMessage(message),
+      on: (_: "message", listener: (message: unknown) => void) => webview.onDidReceiveMessage(listener),
+    };
+    const api = this.#apiFor(() => this.#greet(webview, page));
+    const page: PageEvents = connect<PageEvents, PageApi>(port, api, ["onSnapshot", "onReveal"]);
     loadPage(webview, this.context.extensionUri, layout);
   }
 
@@ -83,27 +90,35 @@ export class Views implements vscode.Disposable {
     if (!this.#listening.size) this.engine.setViewed(false);
   }
 
-  #receive(webview: vscode.Webview, message: FromView): unknown {
-    switch (message.type) {
-      case "ready":
-        this.#listening.add(webview);
-        this.engine.setViewed(true);
-        if (this.#toReveal) send(webview, { type: "reveal", part: this.#toReveal });
-        this.#toReveal = undefined;
-        return;
-      case "command":
-        return VIEW_COMMANDS.includes(message.name) && vscode.commands.executeCommand(`leeway.${message.name}`);
-      case "copy":
+  #greet(webview: vscode.Webview, page: PageEvents): void {
+    this.#listening.set(webview, page);
+    this.engine.setViewed(true);
+    if (this.#toReveal) page.onReveal(this.#toReveal);
+    this.#toReveal = undefined;
+  }
+
+  #apiFor(ready: () => void): PageApi {
+    const execute = (name: string, ...args: unknown[]): void =>
+      void vscode.commands.executeCommand(`leeway.${name}`, ...args);
+    // The engine is looked up at each call, since its thread may have been restarted.
+    const queries = PAGE_QUERIES.map((name) => [name, (question: never) => this.engine.api[name](question)]);
+    return {
+      ...Object.fromEntries(queries),
+      ready,
+      run(command) {
+        if (VIEW_COMMANDS.includes(command)) execute(command);
+      },
+      copy(text) {
         vscode.window.setStatusBarMessage("Copied", 2000);
-        return vscode.env.clipboard.writeText(message.text);
-      case "open-transcript":
-        return vscode.commands.executeCommand("leeway.openTranscript", message.line);
-      case "open-past":
-        return vscode.commands.executeCommand("leeway.selectSession", message.session);
-      case "alerts-seen":
+        void vscode.env.clipboard.writeText(text);
+      },
+      openTranscript: (line) => execute("openTranscript", line),
+      openPast: (session) => execute("selectSession", session),
+      markAlertsSeen: () => {
         this.#alertsSeen.delete(this.engine.status?.session?.key ?? "");
-        return this.#updateBadge();
-    }
+        this.#updateBadge();
+      },
+    } satisfies Omit<PageApi, (typeof PAGE_QUERIES)[number]>;
   }
 
   #updateBadge(): void {
@@ -115,5 +130,3 @@ export class Views implements vscode.Disposable {
       this.#sidebar.badge = { value: unseen, tooltip: plural(unseen, "new alert") };
   }
 }
-
-const send = (webview: vscode.Webview, message: ToView): void => void webview.postMessage(message);

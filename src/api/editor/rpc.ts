@@ -1,4 +1,4 @@
-// Calls between the extension host and the engine's thread, typed from the receiving class.
+// Typed calls between the engine's thread, the extension host and its pages.
 import { type BirpcReturn, createBirpc } from "birpc";
 
 interface Port {

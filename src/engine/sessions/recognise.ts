@@ -1,40 +1,25 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
-import type { Source, Workspace } from "../../agents/kit/agent";
+import type { Source } from "../../agents/kit/agent";
 import type { Json } from "../../agents/kit/json";
 import { inputError } from "../../core/errors";
+import { sessionKey } from "../../core/session/session";
 import type { Installation, Machine } from "../machine/machine";
 import { LARGEST_RECORD, namedFile, readText } from "../platform/files";
-import { workspaceOf } from "../platform/workspace";
 import { isCompressed } from "../sources/bytes";
 import { withDatabase } from "../sources/database";
 import { parseLine, readOpening } from "../sources/records";
-
-export interface FoundSession extends Installation {
-  key: string;
-  source: Source;
-  changedAt: number;
-}
+import type { FoundSession } from "./follower";
 
 const LINES_TO_RECOGNISE = 60;
 
-export const sessionKey = (agent: string, id: string): string => `${agent}:${id}`;
-
-export const found = ({ agent, home }: Installation, source: Source): FoundSession => ({
+export const foundSession = ({ agent, home }: Installation, source: Source): FoundSession => ({
   agent,
   home,
   source,
   key: sessionKey(agent.name, source.session),
   changedAt: source.changedAt ?? home.changedAt(source.path),
 });
-
-/** The workspace's sessions, the most recently written first. */
-export function findSessions(machine: Machine, workspace: Workspace, installed = machine.installed()): FoundSession[] {
-  const sessions = installed.flatMap((at) => at.agent.sessions(at.home, workspace).map((source) => found(at, source)));
-  machine.headers.save();
-  const seen = new Set<string>();
-  return sessions.sort((a, b) => b.changedAt - a.changedAt).filter(({ key }) => !seen.has(key) && seen.add(key));
-}
 
 /** The session in a file that the user named. Its agent is recognised from the content. */
 export function recogniseFile(machine: Machine, name: string): Promise<FoundSession> {
@@ -43,7 +28,7 @@ export function recogniseFile(machine: Machine, name: string): Promise<FoundSess
     const recognise = (opening: Json[]): FoundSession | undefined => {
       for (const at of machine.everywhere()) {
         const source = at.agent.recognise(path, opening, at.home);
-        if (source) return found(at, source);
+        if (source) return foundSession(at, source);
       }
       return undefined;
     };
@@ -67,17 +52,4 @@ export function recogniseFile(machine: Machine, name: string): Promise<FoundSess
           : "it is not JSON lines in UTF-8",
     );
   });
-}
-
-/** Finds sessions that the ledger names, listing each project at most once. */
-export function findPastSessions(
-  machine: Machine,
-): (past: { agent: string; id: string; project: string }) => FoundSession | undefined {
-  const listings = new Map<string, FoundSession[]>();
-  return ({ agent, id, project }) => {
-    const listing = `${agent} ${project}`;
-    const installed = machine.installed().filter((at) => at.agent.name === agent);
-    if (!listings.has(listing)) listings.set(listing, findSessions(machine, workspaceOf([project]), installed));
-    return listings.get(listing)?.find(({ source }) => source.session === id);
-  };
 }

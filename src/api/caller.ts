@@ -1,0 +1,44 @@
+// Several sessions can share one folder, and even one server, so each request is traced back to its own.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Json } from "../agents/kit/json";
+import type { Caller } from "../agents/kit/link";
+import type { Call } from "../core/activity/items";
+import { inputError } from "../core/errors";
+import { isWorking } from "../core/session/activity";
+import type { Depth, Follower, FoundSession } from "../engine/sessions/follower";
+import type { Project } from "../engine/sessions/project";
+
+const MOST_CANDIDATES = 12;
+/** A call reaches the transcript a moment after it reaches the server. */
+const WAITS_MS = [0, 100, 300];
+
+/** `meta` is an MCP request's metadata, and `named` the id that the call itself gave. */
+export async function callingSession(
+  project: Project,
+  { meta, named }: { meta?: unknown; named?: string },
+  depth: Depth,
+): Promise<Follower | undefined> {
+  const { machine, sessions } = project;
+  const callers = machine.agents.map(({ link }) => link?.callerOf?.(meta as Json | undefined, machine.homes[0]));
+  const hint = (name: keyof Caller): string | undefined => callers.map((caller) => caller?.[name]).find(Boolean);
+  const here = sessions.list(project.workspace);
+  const withId = (id: string | undefined): FoundSession | undefined => here.find(({ source }) => source.session === id);
+  const declared = withId(named ?? hint("session"));
+  if (named && !declared) throw inputError("There is no session with that id in this folder");
+  if (declared) return sessions.open(declared, depth);
+
+  const candidates = await Promise.all(here.slice(0, MOST_CANDIDATES).map((found) => sessions.open(found, "quick")));
+  const awaiting = (matches: (call: Call) => boolean): FoundSession | undefined =>
+    candidates.find((follower) => {
+      const { activity, awaitedCalls } = follower.session().vitals;
+      return awaitedCalls.some(matches) && (!activity.lastEventAt || isWorking(activity, project.clock()));
+    })?.found;
+  for (const wait of hint("call") && candidates.length > 1 ? WAITS_MS : []) {
+    await sleep(wait);
+    for (const follower of candidates) await follower.refresh();
+    const caller = awaiting(({ id }) => id === hint("call"));
+    if (caller) return sessions.open(caller, depth);
+  }
+  const likeliest = withId(hint("startedBy")) ?? awaiting(({ tool = "" }) => /leeway/i.test(tool));
+  return likeliest ? sessions.open(likeliest, depth) : sessions.latest(project.roots, depth);
+}

@@ -1,0 +1,87 @@
+// Everything that the editor, the command line and the MCP server can ask or do. Each is put together once.
+
+import type { Capacity } from "../core/context/capacity";
+import type { Range } from "../core/estimate/range";
+import type { Handoff } from "../core/handoff/handoff";
+import type { SessionReport } from "../core/report/report";
+import type { RouteAnswer } from "../core/routing/advisor";
+import type { SignalCounts } from "../core/session/signal-counts";
+import type { Filter, Grouping } from "../core/usage/usage-report";
+import type { Check } from "../core/verdict/check";
+import type { Direction } from "../engine/connections/changes";
+import type { ConnectableAgent, Connection } from "../engine/connections/connection";
+import type { SessionSummary } from "../present/check";
+import type { Diagnostics } from "../present/diagnostics";
+import type { UsageAnswer } from "../present/usage";
+
+/** With neither, the question is about the current session: the latest here, the one on show, or the caller. */
+export interface AboutSession {
+  transcript?: string;
+  /** A key such as `codex:0190…`. */
+  session?: string;
+}
+
+export interface PlanSource {
+  path: string;
+  /** Where an editor has newer content than the file. */
+  text?: string;
+}
+
+export interface CheckQuestion extends AboutSession {
+  /** Either of these is the work to come, in place of the session's own plan. */
+  plan?: PlanSource;
+  tasks?: number;
+  /** For a user with no transcript. */
+  signals?: Partial<SignalCounts>;
+  /** Judge the user's own limits by the ledger as it stands. */
+  skipLedger?: boolean;
+}
+
+export interface CheckAnswer {
+  check: Check;
+  session: SessionSummary | null;
+}
+
+export interface Estimate {
+  tokens: Range;
+  /** In the order in which they were given. */
+  parts: Range[];
+  model?: string;
+  /** In percent of the room that is left in the current session. */
+  shareOfRoom?: number;
+}
+
+export interface EstimateQuestion {
+  parts: ({ text: string } | { path: string })[];
+  /** A model's id, or the current session, whose model and room are then used. */
+  countAs?: { model: string } | "session";
+}
+
+export interface Queries {
+  check(question: CheckQuestion): Promise<CheckAnswer>;
+  report(question: AboutSession & { alertInterval?: number }): Promise<SessionReport>;
+  /** Of the named plan, or else of the one that the session is working from. */
+  waves(question: { plan?: PlanSource; size?: number }): Promise<Capacity>;
+  /** Nothing is written. */
+  handoff(question: AboutSession & { plan?: PlanSource }): Promise<Handoff>;
+  /** `listedModels` are the ids that the editor offers. */
+  route(question: { request: unknown; listedModels?: string[] }): Promise<RouteAnswer>;
+  usage(question: { by: Grouping } & Filter): Promise<UsageAnswer>;
+  estimate(question: EstimateQuestion): Promise<Estimate>;
+  diagnostics(): Promise<Diagnostics>;
+  connectableAgents(): Promise<ConnectableAgent[]>;
+}
+
+export interface Actions {
+  saveHandoff(handoff: Handoff): Promise<void>;
+  /** Only shows the change, unless `apply` is set. */
+  changeConnection(change: {
+    agent: string;
+    direction: Direction;
+    apply: boolean;
+  }): Promise<Connection & { outcome: string }>;
+}
+
+export type Api = Queries & Actions;
+
+export type { Connection, Direction };

@@ -1,0 +1,48 @@
+// What a window of the editor has beyond the API: a session on show, events, and the demo.
+
+import type { HistoryView } from "../../core/usage/overview";
+import type { MachineOptions } from "../../engine/machine/machine";
+import type { SessionSummary } from "../../present/check";
+import type { NoticeView } from "../../present/notices";
+import type { Status } from "../../present/snapshot";
+import type { Api, PlanSource } from "../contract";
+
+export interface Configuration {
+  machine: MachineOptions;
+  roots: string[];
+  /** The user's own settings, for the command line. Null removes one. */
+  mirrored: Record<string, unknown>;
+}
+
+export interface WindowEvents {
+  onStatus(status: Status): void;
+  /** As JSON, which the extension host passes on to its views without reading. */
+  onSnapshot(json: string): void;
+  onNotice(notice: NoticeView): void;
+}
+
+export interface WindowActions {
+  configure(configuration: Configuration, pinned?: string): Promise<void>;
+  /** Snapshots are sent only while a view is open. */
+  setViewed(isViewed: boolean): Promise<void>;
+  /** `folder` is where a session from another workspace was started. With no key, the window follows the prompts. */
+  pin(key: string | undefined, folder?: string): Promise<void>;
+  /** Makes a file the work to come or, with nothing, goes back to the session's own plan. */
+  choosePlan(plan: PlanSource | undefined): Promise<void>;
+  /** Of all windows, one gets true. */
+  claimNotice(key: string): Promise<boolean>;
+  saveExport(path: string, content: string): Promise<void>;
+  playDemo(): Promise<void>;
+  stopDemo(): Promise<void>;
+  shutDown(): Promise<void>;
+}
+
+export interface WindowQueries {
+  sessions(): Promise<SessionSummary[]>;
+  /** Null until the ledger has first been read. */
+  history(): Promise<HistoryView | null>;
+  /** The plan that the session on show wrote or last read, if it is a file. */
+  planPath(): Promise<string | undefined>;
+}
+
+export type WindowApi = Api & WindowActions & WindowQueries;

@@ -1,0 +1,85 @@
+import { hostname } from "node:os";
+import type { Plan } from "../../core/plan/task";
+import type { Session } from "../../core/session/session";
+import { lastPromptedAt } from "../../core/session/session";
+import type { Check } from "../../core/verdict/check";
+import { runCheck } from "../../core/verdict/check";
+import { alertNotice, verdictNotice } from "../../core/verdict/notices";
+import type { LiveLoop } from "../../engine/live/loop";
+import type { Project } from "../../engine/sessions/project";
+import type { NoticeView } from "../../present/notices";
+import { noticeView } from "../../present/notices";
+import type { Snapshot } from "../../present/snapshot";
+import { snapshotOf } from "../../present/snapshot";
+import { reportOf } from "../report";
+
+/** Turns a loop's present state into a Snapshot, and into the notices that have not been given yet. */
+export class Publisher {
+  latest?: Snapshot;
+  readonly #noticed = new Set<string>();
+  readonly #startedAt: number;
+
+  constructor(
+    private readonly project: Project,
+    private readonly isDemo: boolean,
+  ) {
+    this.#startedAt = project.clock();
+  }
+
+  take(loop: LiveLoop): { snapshot: Snapshot; notices: NoticeView[] } {
+    const { project } = this;
+    const { sessions, history } = loop;
+    const { settings, problems } = project.machine;
+    const shared = project.sharedFacts();
+    const plan = chosenPlanOf(loop);
+    const { selected } = sessions;
+    const checked = sessions.all.map((follower) => {
+      const session = follower.session();
+      return {
+        follower,
+        session,
+        check: runCheck({ session, plan: follower === selected ? plan : undefined }, shared),
+      };
+    });
+    checked.sort((a, b) => lastPromptedAt(b.session) - lastPromptedAt(a.session));
+    const allProblems = [...history.problems, ...problems.list()];
+    this.latest = snapshotOf({
+      check: checked.find(({ follower }) => follower === selected)?.check ?? runCheck({ plan }, shared),
+      shownKey: selected?.found.key,
+      sessions: checked,
+      detail: selected?.serves("full")
+        ? { session: selected.detailedSession(), report: reportOf(project, selected) }
+        : undefined,
+      demo: this.isDemo,
+      chosenPlan: loop.chosenPlan?.path ?? null,
+      pinned: selected !== undefined && selected.found.key === sessions.pinned,
+      historyAt: history.viewAt,
+      historyLimits: { day: settings["budget.daily"], week: settings["budget.weekly"] },
+      scanning: history.scanning,
+      problems: [...new Map(allProblems.map((problem) => [problem.path, problem])).values()],
+      looked: { machine: hostname(), workspace: project.roots, places: selected ? [] : this.#places() },
+    });
+    const own = checked.filter(({ follower }) => sessions.isOwn(follower));
+    return { snapshot: this.latest, notices: own.flatMap(({ session, check }) => this.#newNotices(session, check)) };
+  }
+
+  /** One for each agent: the first that exists, or else the usual one. */
+  #places(): Snapshot["looked"]["places"] {
+    return this.project.machine.everywhere().flatMap(({ agent, home }) => {
+      const places = agent.roots(home).map((path) => ({ agent: agent.label, path, exists: home.exists(path) }));
+      return places.find(({ exists }) => exists) ?? places.slice(0, 1);
+    });
+  }
+
+  #newNotices(session: Session, check: Check): NoticeView[] {
+    const { settings } = this.project.machine;
+    const due = [verdictNotice(session, check, settings), alertNotice(session, settings, this.#startedAt)];
+    const fresh = due.filter((notice) => notice !== undefined).filter(({ key }) => !this.#noticed.has(key));
+    for (const { key } of fresh) this.#noticed.add(key);
+    return fresh.map((notice) => noticeView(notice, session, check));
+  }
+}
+
+export function chosenPlanOf({ chosenPlan }: LiveLoop): Plan | undefined {
+  return chosenPlan?.tasks?.length ? { path: chosenPlan.path, tasks: chosenPlan.tasks } : undefined;
+}

@@ -1,0 +1,55 @@
+// The API as one process uses it, from one folder: a run of the command line, or a call of an MCP tool.
+
+import { readFileSync } from "node:fs";
+import type { Problem } from "../core/errors";
+import { Machine } from "../engine/machine/machine";
+import { settingsPath } from "../engine/machine/settings-file";
+import { decode } from "../engine/platform/files";
+import { leewayFolder } from "../engine/platform/folders";
+import { Store } from "../engine/platform/store";
+import { tidyStoreIfDue } from "../engine/platform/tidy";
+import { Project } from "../engine/sessions/project";
+import type { Api } from "./contract";
+import type { AgentAnswer } from "./hook";
+import { answerHook, answerStatusLine } from "./hook";
+import { createApi } from "./index";
+import type { Scope } from "./scope";
+
+export interface Local extends Api {
+  /** Both read an agent's payload. */
+  hook(input: string): Promise<AgentAnswer>;
+  statusLine(input: string): Promise<AgentAnswer>;
+  agentNames(): string[];
+  /** What could not be read on the way. */
+  problems(): Problem[];
+  /** Those of them in the settings and the tracker, which every answer rests on. */
+  problemsWithInputs(): Problem[];
+}
+
+/** `caller` says which session an MCP request came from. Without it, the latest in the folder is meant. */
+export type OpenLocal = (folder: string, caller?: { meta?: unknown; named?: string }) => Local;
+
+export const localScope = (project: Project): Scope => ({
+  project,
+  currentSession: (depth) => project.sessions.latest(project.roots, depth),
+});
+
+export const openLocal: OpenLocal = (folder, caller) => {
+  const machine = new Machine({ env: process.env });
+  const project = Project.at(folder, machine);
+  const scope = localScope(project);
+  if (caller) scope.currentSession = async (depth) => (await import("./caller")).callingSession(project, caller, depth);
+  const inputs = [settingsPath(machine.store), ...project.tracker.candidates];
+  return {
+    ...createApi(() => scope),
+    hook: (input) => answerHook(project, input),
+    statusLine: (input) => answerStatusLine(project, input),
+    agentNames: () => machine.agents.map(({ name }) => name),
+    problems: () => machine.problems.list(),
+    problemsWithInputs: () => machine.problems.list().filter(({ path }) => inputs.includes(path)),
+  };
+};
+
+export const tidyUp = (): void => tidyStoreIfDue(new Store(leewayFolder(process.env)));
+
+export const readStandardInput = (): string => decode(readFileSync(0));

@@ -1,0 +1,45 @@
+import { MINUTE, SECOND } from "../calendar";
+import type { SessionEvent } from "../events";
+
+/** What one agent, the main one or a subagent, is doing. */
+export interface Activity {
+  /** As the agent asked for it, which may say more than the id that answered. */
+  model?: string;
+  lastEventAt: number;
+  phase: "idle" | "generating" | "replied" | "running-tool";
+  phaseSince: number;
+  cacheLifetimeMs?: number;
+}
+
+const PHASE_AFTER: Partial<Record<SessionEvent["kind"], Activity["phase"]>> = {
+  prompt: "generating",
+  request: "generating",
+  result: "generating",
+  reply: "replied",
+  call: "running-tool",
+  "turn-end": "idle",
+};
+
+/** How long silence is believed to be work. Old logs never say that a turn has ended, and a process can die. */
+const PATIENCE: Record<Activity["phase"], number> = {
+  idle: 0,
+  replied: 20 * SECOND,
+  generating: 10 * MINUTE,
+  "running-tool": 30 * MINUTE,
+};
+
+export const noActivity = (): Activity => ({ lastEventAt: 0, phase: "idle", phaseSince: 0 });
+
+export function recordActivity(activity: Activity, event: SessionEvent): void {
+  const phase = PHASE_AFTER[event.kind];
+  if (phase || event.kind === "response") activity.lastEventAt = Math.max(activity.lastEventAt, event.time);
+  if (phase) {
+    activity.phase = phase;
+    activity.phaseSince = event.time;
+  }
+  if (event.kind === "model") activity.model = event.model;
+  if (event.kind === "response") activity.cacheLifetimeMs = event.cacheLifetimeMs ?? activity.cacheLifetimeMs;
+}
+
+export const isWorking = ({ phase, lastEventAt }: Activity, now: number): boolean =>
+  phase !== "idle" && now - lastEventAt < PATIENCE[phase];

@@ -1,0 +1,46 @@
+// What the responses in one source add up to.
+
+import type { EventOf } from "../events";
+import { RANK } from "../events";
+import type { Usage } from "../tokens";
+import { addUsage, compareOutput, noUsage } from "../tokens";
+
+export interface ModelSpend {
+  /** The subagent's id, or empty for the main conversation. */
+  thread: string;
+  model: string;
+  responses: number;
+  usage: Usage;
+}
+
+export interface SpendLog {
+  settled: Record<string, ModelSpend>;
+  /** The latest responses, whose counts a later line may still revise. */
+  open: { key: string; thread: string; model: string; usage: Usage }[];
+}
+
+/** The lines of one response are never further apart than this many responses. */
+export const REPEAT_DISTANCE = 32;
+
+export const emptySpendLog = (): SpendLog => ({ settled: {}, open: [] });
+
+export function recordSpend(log: SpendLog, { key, model, usage, rank, thread = "" }: EventOf<"response">): void {
+  // A fork's copies fill its context, but were paid for by the session that they came from.
+  if (rank === RANK.forksCopy) return;
+  const earlier = log.open.findLast((response) => response.key === key && response.thread === thread);
+  if (!earlier) log.open.push({ key, thread, model, usage });
+  else if (compareOutput(usage, earlier.usage) >= 0) Object.assign(earlier, { model, usage });
+  for (const response of log.open.splice(0, log.open.length - REPEAT_DISTANCE)) settle(log.settled, response);
+}
+
+function settle(settled: SpendLog["settled"], { thread, model, usage }: SpendLog["open"][number]): void {
+  const known = settled[`${thread} ${model}`];
+  const responses = (known?.responses ?? 0) + 1;
+  settled[`${thread} ${model}`] = { thread, model, responses, usage: addUsage(known?.usage ?? noUsage(), usage) };
+}
+
+export function spendIn({ settled, open }: SpendLog): ModelSpend[] {
+  const all = { ...settled };
+  for (const response of open) settle(all, response);
+  return Object.values(all);
+}

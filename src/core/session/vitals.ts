@@ -1,0 +1,227 @@
+// What a verdict needs to know of one source. It is small, plain JSON with no word of a prompt, and it is checkpointed.
+
+import type { Call, Category, Size } from "../activity/items";
+import { callOf, categoryOfResult } from "../activity/items";
+import { typedText } from "../activity/prompts";
+import { pushBounded, sum, unique } from "../collections";
+import { estimateTokens } from "../estimate/estimate";
+import type { Family } from "../estimate/family";
+import { familyOf } from "../estimate/family";
+import type { EventOf, SessionEvent, TodoItem } from "../events";
+import type { LimitReading } from "../limits/readings";
+import { latestReadings } from "../limits/readings";
+import { applyTodoEvent } from "../plan/todos";
+import type { PlanTracking } from "../plan/tracking";
+import { trackPlans } from "../plan/tracking";
+import { safeLabel } from "../privacy/patterns";
+import type { Cut, Cutter } from "../steps/cutter";
+import {
+  addToStep,
+  correctOpenStep,
+  cutAtCall,
+  cutAtPrompt,
+  cutAtReply,
+  cutAtTodos,
+  cutAtTurnEnd,
+  emptyCutter,
+  finishOpenStep,
+  noteOutcome,
+} from "../steps/cutter";
+import type { Activity } from "./activity";
+import { noActivity, recordActivity } from "./activity";
+import type { AnnotatedEvent } from "./annotated";
+import type { Gauge } from "./gauge";
+import { beginGrowth, emptyGauge, recordCompaction, recordContext } from "./gauge";
+import type { SignalCounts } from "./signal-counts";
+import { countCall, countPrompt, countResult, emptySignalCounts } from "./signal-counts";
+import type { SpendLog } from "./spend";
+import { emptySpendLog, recordSpend } from "./spend";
+
+export interface Vitals {
+  cwd?: string;
+  version?: string;
+  title?: { text: string; byUser: boolean };
+  /** Some prompt said more than "go on", so the transcript can name the session. */
+  hasNamingPrompt: boolean;
+  lastPromptAt: number;
+  activity: Activity;
+  gauge: Gauge;
+  /** What has entered the window since the last compaction. */
+  content: Partial<Record<Category, number>>;
+  /** The opening prompts by every tokenizer, until a model says which one counts. */
+  openingPrompts?: Record<Family, number>;
+  signals: SignalCounts;
+  steps: Cutter;
+  plans: PlanTracking;
+  todos: TodoItem[];
+  awaitedCalls: Call[];
+  resultsSeen: boolean;
+  /** Models whose latest dispatch failed. */
+  failedModels: string[];
+  spend: SpendLog;
+  limitReadings: LimitReading[];
+}
+
+/** What one event of the main conversation turned out to be. */
+export interface Measured {
+  size?: Size;
+  /** The call that was made, or answered. */
+  call?: Call;
+  cut?: Cut;
+  isNewFigure?: boolean;
+}
+
+const MOST_AWAITED_CALLS = 100;
+const MOST_LIMIT_READINGS = 8;
+const IMAGE = { tokens: 1200, doubt: 800 };
+/** What a provider puts around a call or a result. */
+const FRAMING = { call: 25, result: 12 };
+const CUT_SHORT = /\btruncated\b|<persisted-output>/;
+
+export const emptyVitals = (cwd?: string): Vitals => ({
+  cwd,
+  hasNamingPrompt: false,
+  lastPromptAt: 0,
+  activity: noActivity(),
+  gauge: emptyGauge(),
+  content: {},
+  signals: emptySignalCounts(),
+  steps: emptyCutter(),
+  plans: {},
+  todos: [],
+  awaitedCalls: [],
+  resultsSeen: false,
+  failedModels: [],
+  spend: emptySpendLog(),
+  limitReadings: [],
+});
+
+export const contentTokens = ({ content }: Vitals): number => sum(Object.values(content), (tokens) => tokens);
+
+export function applyToVitals(vitals: Vitals, event: AnnotatedEvent): Measured {
+  if (event.kind === "response") recordSpend(vitals.spend, event);
+  if (event.kind === "subscription-limit")
+    vitals.limitReadings = latestReadings([...vitals.limitReadings, event]).slice(-MOST_LIMIT_READINGS);
+  if (event.thread) return {};
+  const measured = applyToConversation(vitals, event);
+  trackPlans(vitals.plans, event, measured.call, vitals.todos);
+  recordActivity(vitals.activity, event);
+  return measured;
+}
+
+function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
+  const { gauge, steps } = vitals;
+  switch (event.kind) {
+    case "identity":
+      vitals.cwd ??= event.cwd;
+      vitals.version = event.version ?? vitals.version;
+      return {};
+    case "title":
+      if (event.title && (event.byUser || !vitals.title?.byUser))
+        vitals.title = { text: safeLabel(event.title, 80), byUser: event.byUser ?? false };
+      return {};
+    case "model":
+      onModel(vitals, event);
+      return {};
+    case "prompt":
+      return onPrompt(vitals, event);
+    case "injected": {
+      const size = addContent(vitals, "injected", event.text);
+      // What a compaction kept includes its summary.
+      if (event.summary && gauge.keptTokens !== undefined) gauge.addedSince -= size.tokens;
+      addToStep(steps, size, event.time);
+      return { size };
+    }
+    case "reply": {
+      const size = addContent(vitals, "output", event.text);
+      return { size, cut: cutAtReply(steps, size, event.text, event.time) };
+    }
+    case "call":
+      return onCall(vitals, event);
+    case "result":
+      return onResult(vitals, event);
+    case "subagent-end": {
+      const size = addContent(vitals, "subagents", event.text);
+      addToStep(steps, size, event.time);
+      steps.open.outcome = true;
+      return { size };
+    }
+    case "todos":
+    case "todo":
+      vitals.todos = applyTodoEvent(vitals.todos, event);
+      return { cut: cutAtTodos(steps, vitals.todos) };
+    case "turn-end": {
+      const unanswered = vitals.awaitedCalls.splice(0).length;
+      return { cut: cutAtTurnEnd(steps, vitals.resultsSeen ? unanswered : 0) };
+    }
+    case "context":
+      return { isNewFigure: recordContext(gauge, event, contentTokens(vitals)) };
+    case "window":
+      if (event.tokens > 0) gauge.window = { tokens: event.tokens, time: event.time };
+      return {};
+    case "compaction":
+      recordCompaction(gauge, event);
+      finishOpenStep(steps);
+      vitals.content = {};
+      vitals.signals = { ...emptySignalCounts(), compacted: true };
+      return {};
+    default:
+      return {};
+  }
+}
+
+function addContent(vitals: Vitals, category: Category, text: string, framing = 0, images = 0): Size {
+  const tokens = estimateTokens(text, familyOf(vitals.activity.model)) + framing + images * IMAGE.tokens;
+  vitals.content[category] = (vitals.content[category] ?? 0) + tokens;
+  vitals.gauge.addedSince += tokens;
+  return { category, tokens, doubt: images * IMAGE.doubt };
+}
+
+function onPrompt(vitals: Vitals, { text, images, time }: EventOf<"prompt">): Measured {
+  if (!vitals.activity.model) {
+    const counts = vitals.openingPrompts ?? { claude: 0, "claude-4.7": 0, gpt: 0, unknown: 0 };
+    for (const family of Object.keys(counts) as Family[]) counts[family] += estimateTokens(text, family);
+    vitals.openingPrompts = counts;
+  }
+  vitals.lastPromptAt = time;
+  beginGrowth(vitals.gauge);
+  countPrompt(vitals.signals);
+  const size = addContent(vitals, "prompts", text, 0, images);
+  const cut = cutAtPrompt(vitals.steps, size, typedText(text), time);
+  vitals.hasNamingPrompt ||= cut.namedBy !== undefined;
+  return { size, cut };
+}
+
+function onModel(vitals: Vitals, { model, time }: EventOf<"model">): void {
+  const { activity, openingPrompts, content } = vitals;
+  if (activity.model && model !== activity.model) Object.assign(vitals.gauge, { peak: 0, modelChangedAt: time });
+  vitals.openingPrompts = undefined;
+  if (!openingPrompts || content.prompts === undefined) return;
+  const correction = openingPrompts[familyOf(model)] - openingPrompts.unknown;
+  content.prompts = Math.max(0, content.prompts + correction);
+  correctOpenStep(vitals.steps, correction);
+}
+
+function onCall(vitals: Vitals, event: EventOf<"call">): Measured {
+  const call = callOf(event, vitals.cwd);
+  const size = addContent(vitals, "output", event.input, FRAMING.call);
+  const isSettled = vitals.awaitedCalls.length === 0 || !vitals.resultsSeen;
+  countCall(vitals.signals, call, event.action);
+  pushBounded(vitals.awaitedCalls, call, MOST_AWAITED_CALLS);
+  if (call.model) vitals.failedModels = vitals.failedModels.filter((model) => model !== call.model);
+  return { size, call, cut: cutAtCall(vitals.steps, size, call, event.time, isSettled) };
+}
+
+function onResult(vitals: Vitals, event: EventOf<"result">): Measured {
+  const call = vitals.awaitedCalls.find(({ id }) => id === event.id);
+  vitals.awaitedCalls = vitals.awaitedCalls.filter((awaited) => awaited !== call);
+  vitals.resultsSeen = true;
+  const size = addContent(vitals, categoryOfResult(call), event.text, FRAMING.result, event.images);
+  if (CUT_SHORT.test(event.text.slice(0, 200) + event.text.slice(-200))) size.doubt += size.tokens / 4;
+  addToStep(vitals.steps, size, event.time);
+  if (!call) return { size };
+  noteOutcome(vitals.steps, call, event.failed);
+  countResult(vitals.signals, call, event, size.tokens);
+  if (call.model && event.failed) vitals.failedModels = unique([...vitals.failedModels, call.model]);
+  return { size, call };
+}

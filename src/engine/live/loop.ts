@@ -1,0 +1,146 @@
+import { dirname } from "node:path";
+import { MINUTE, SECOND } from "../../core/calendar";
+import { causeOf } from "../../core/errors";
+import { limitReadingsPath, rememberGrowth } from "../machine/recent";
+import { stampOf, statOf } from "../platform/files";
+import type { PlanFile } from "../sessions/plan-file";
+import type { Project } from "../sessions/project";
+import { DiscoverySchedule } from "./discovery-schedule";
+import { FollowedSessions } from "./followed";
+import { HistoryKeeper } from "./history";
+import { FolderWatcher } from "./watcher";
+
+/** Shows the present state, and returns whether time alone will soon change it: a rate goes stale, a silent turn ends. */
+export type Publish = () => { isAgeing: boolean };
+
+const POLL = { busy: 2 * SECOND, quiet: 5 * SECOND, quietAfter: 30 * SECOND };
+/** Long enough to merge a burst of writes, short enough not to be seen. */
+const BURST = 8;
+const SAVE_EVERY = 10 * SECOND;
+
+export class LiveLoop {
+  readonly sessions: FollowedSessions;
+  readonly history: HistoryKeeper;
+  /** A plan that the user chose, which stands in for that of the session on show. */
+  chosenPlan?: PlanFile;
+  #published = { at: 0, isAgeing: false };
+  readonly #watcher = new FolderWatcher((path) => this.#onFileEvent(path));
+  #timer?: { handle: NodeJS.Timeout; dueAt: number };
+  #running: Promise<void> = Promise.resolve();
+  #isStopped = false;
+  #mustPublish = true;
+  readonly #discovery = new DiscoverySchedule();
+  #changedAt = 0;
+  #savedAt = 0;
+  #outsideStamp = "";
+
+  constructor(
+    readonly project: Project,
+    private readonly publish: Publish,
+  ) {
+    this.sessions = new FollowedSessions(project);
+    this.history = new HistoryKeeper(project, () => this.#publishSoon());
+  }
+
+  /** Looks for sessions again, and resolves once they are shown. */
+  update(): Promise<void> {
+    this.#discovery.hint("request");
+    this.#mustPublish = true;
+    return this.#enqueue();
+  }
+
+  stop(): void {
+    this.#isStopped = true;
+    clearTimeout(this.#timer?.handle);
+    this.#watcher.watch([]);
+    this.history.stop();
+  }
+
+  #onFileEvent(path: string): void {
+    const source = this.sessions.sourceKindAt(path);
+    const isKnown = source !== undefined || this.project.tracker.candidates.includes(path);
+    if (!isKnown || source === "query") this.#discovery.hint(isKnown ? "database" : "file");
+    this.#wakeIn(isKnown ? BURST : Math.max(BURST, this.#discovery.dueIn()));
+  }
+
+  #publishSoon(): void {
+    this.#mustPublish = true;
+    this.#wakeIn(BURST);
+  }
+
+  #wakeIn(delay: number): void {
+    const dueAt = Date.now() + delay;
+    if (this.#isStopped || (this.#timer && this.#timer.dueAt <= dueAt)) return;
+    clearTimeout(this.#timer?.handle);
+    const handle = setTimeout(() => {
+      this.#timer = undefined;
+      void this.#enqueue();
+    }, delay);
+    this.#timer = { handle, dueAt };
+  }
+
+  #enqueue(): Promise<void> {
+    this.#running = this.#running.then(async () => {
+      if (this.#isStopped) return;
+      const { problems, store } = this.project.machine;
+      try {
+        await this.#pass();
+      } catch (error) {
+        problems.set(store.folder, `Leeway met an unexpected error: ${causeOf(error)}.`);
+      }
+      const poll = Date.now() - this.#changedAt < POLL.quietAfter ? POLL.busy : POLL.quiet;
+      this.#wakeIn(Math.max(BURST, Math.min(poll, this.#discovery.dueIn())));
+    });
+    return this.#running;
+  }
+
+  async #pass(): Promise<void> {
+    const { sessions, project } = this;
+    if (this.#discovery.dueIn() <= 0) this.#discover();
+    const changed = await sessions.refresh();
+    if (changed) this.#changedAt = Date.now();
+    if (await this.chosenPlan?.refresh()) this.#mustPublish = true;
+    const outsideStamp =
+      [project.tracker.path, limitReadingsPath(project.machine.store)]
+        .map((path) => path && stampOf(statOf(path)))
+        .join() +
+      sessions.all.length +
+      project.machine.problems.list().length;
+    const isAgeing =
+      this.#published.isAgeing || project.tracker.isHalfWritten || project.clock() - this.#published.at > MINUTE;
+    if (changed || this.#mustPublish || isAgeing || outsideStamp !== this.#outsideStamp) this.#publish();
+    this.#outsideStamp = outsideStamp;
+    if (await sessions.deepenSelected()) {
+      this.#discover();
+      this.#publish();
+    }
+    this.history.tick(changed);
+    if (Date.now() - this.#savedAt > SAVE_EVERY) this.#save();
+  }
+
+  #discover(): void {
+    const hasNewWatch = this.#discovery.run(() =>
+      this.#watcher.watch([...this.project.tracker.candidates.map(dirname), ...this.sessions.discover()]),
+    );
+    // Whatever appeared just before a new watch began raised no event, so that calls for one more look.
+    if (hasNewWatch) this.#discovery.hint("file");
+  }
+
+  #save(): void {
+    const { all } = this.sessions;
+    this.#savedAt = Date.now();
+    const saved = all.filter((follower) => follower.saveCheckpoints());
+    if (saved.length)
+      rememberGrowth(
+        this.project.machine.store,
+        all.map((follower) => follower.session()),
+        this.project.clock(),
+      );
+  }
+
+  #publish(): void {
+    if (this.#isStopped) return;
+    this.#mustPublish = false;
+    this.#published = { at: this.project.clock(), ...this.publish() };
+  }
+}

@@ -1,0 +1,20 @@
+import { fingerprint } from "../../core/hash";
+import type { Prices } from "../../core/pricing/prices";
+import type { Store } from "../platform/store";
+
+export interface ModelFacts {
+  model: string;
+  window?: number;
+  prices?: Prices;
+}
+
+/** What the catalog says of a model. It is cached, because loading the catalog takes as long as a whole hook call. */
+export async function lookUpModel(store: Store, model: string): Promise<ModelFacts> {
+  const cacheName = `model-${fingerprint(model)}`;
+  const cached = store.readCache<ModelFacts>(cacheName);
+  if (cached?.model === model) return cached;
+  const { catalogWindow, listPrices } = await import("../../core/pricing/catalog");
+  const facts = { model, window: catalogWindow(model), prices: listPrices(model, Date.now()) };
+  store.writeCache(cacheName, facts);
+  return facts;
+}

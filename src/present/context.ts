@@ -1,0 +1,42 @@
+// The words for how full a context is.
+
+import type { Context } from "../core/context/context";
+import { percentOf } from "../core/context/context";
+import type { Range } from "../core/estimate/range";
+import { percent, range, short } from "./format";
+
+export function contextPercent(context: Context): string {
+  if (!context.range) return percent(context.percent);
+  if (context.lowerBound) return `≥${percent(context.percent)}`;
+  return `≈${Math.floor(percentOf(context.range.low, context))}–${Math.ceil(percentOf(context.range.high, context))}%`;
+}
+
+export function contextAmount(context: Context): string {
+  const { range: estimate, lowerBound, tokens, window } = context;
+  return `${!estimate ? short(tokens) : lowerBound ? `≥${short(tokens)}` : range(estimate)} of ${short(window)}`;
+}
+
+export function promptsLeft(prompts: Range): string {
+  if (prompts.high === 0) return "not one more prompt fits";
+  return prompts.low >= 100
+    ? "over 100 prompts left"
+    : `${range(prompts)} ${prompts.high === 1 ? "prompt" : "prompts"} left`;
+}
+
+export const WINDOW_SOURCES: Record<Context["windowSource"], string> = {
+  setting: "your setting",
+  reported: "reported by the agent",
+  configured: "the agent’s settings",
+  listed: "known for this model",
+  catalog: "model catalog",
+  assumed: "assumed",
+  inferred: "inferred from usage",
+};
+
+export const CONTEXT_STATUSES: Record<Context["status"], string> = {
+  ok: "ok",
+  caution: "caution",
+  "at-risk": "at risk",
+};
+
+export const PARTIAL_NOTE = "Only the start and the end of the transcript have been read so far.";

@@ -1,0 +1,36 @@
+// The one line of the editor's status bar, and of an agent's.
+
+import { BUDGET_MARKS } from "../core/limits/budget";
+import type { Throughput } from "../core/speed/speed";
+import type { Check } from "../core/verdict/check";
+import { isAtLeast } from "../core/verdict/verdict";
+import { contextPercent, promptsLeft } from "./context";
+import { dotted, percent, rate } from "./format";
+import { limitInBrief } from "./limits";
+import { HEADLINES } from "./verdict";
+
+/** Only what is known is shown. */
+function briefFigures({ context, budget: { daily, weekly }, partial }: Check): unknown[] {
+  const isWeekTighter = weekly && weekly.percent > Math.max(daily?.percent ?? 0, BUDGET_MARKS.caution);
+  const limit = isWeekTighter ? weekly : (daily ?? weekly);
+  return [
+    context && `${contextPercent(context)} context`,
+    limit && `${percent(limit.percent)} ${limitInBrief(limit)}`,
+    partial && "still reading",
+  ];
+}
+
+export function statusBarText(check: Check, throughput: Pick<Throughput, "live" | "combinedLive"> | undefined): string {
+  const speed = throughput?.combinedLive
+    ? `≈${rate(throughput.combinedLive)}`
+    : throughput?.live.some((each) => each.generatingSince) && "generating";
+  return dotted([...briefFigures(check), speed]);
+}
+
+export function agentStatusLine(check: Check, hasBegun: boolean): string {
+  const { verdict, forecast, context } = check;
+  const figures = briefFigures({ ...check, context: hasBegun ? context : null });
+  const left = context?.status !== "ok" && forecast && promptsLeft(forecast.promptsLeft);
+  const outlook = isAtLeast(verdict, "caution") ? [left, HEADLINES[verdict]] : [];
+  return dotted([...figures, ...outlook]) || "Leeway";
+}
