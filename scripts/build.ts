@@ -14,6 +14,7 @@ const ENTRIES = {
   "engine-worker": "src/api/editor/engine-worker.ts",
   "history-worker": "src/engine/live/history-worker.ts",
   "scan-worker": "src/engine/ledger/scan-worker.ts",
+  yaml: "yaml",
 };
 
 /** Equal sources give an equal stamp, so an editor and a command line of one release share their caches. */
@@ -32,6 +33,10 @@ const pending = new Map(Object.entries(ENTRIES));
 const lazyBundles: Plugin = {
   name: "lazy-bundles",
   setup(bundler) {
+    // Presets are read synchronously, so their parser is loaded by `require`.
+    bundler.onResolve({ filter: /^yaml$/ }, ({ kind }) =>
+      kind === "require-call" ? { path: "./yaml.js", external: true } : undefined,
+    );
     bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
       if (kind !== "dynamic-import" || resolveDir.includes("node_modules")) return undefined;
       const source = resolve(resolveDir, path);

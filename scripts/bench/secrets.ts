@@ -1,7 +1,6 @@
 // Counts what the secret check would do with real prompts and briefs. It prints no text of theirs.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { typedText } from "../../src/core/activity/prompts";
 import { isSecret, isStrongSecret } from "../../src/core/privacy/detection";
 import { detectSensitive } from "../../src/core/privacy/scan";
 import { recogniseFile } from "../../src/engine/sessions/discover";
@@ -20,7 +19,7 @@ export async function fieldTexts(folder: string): Promise<Record<"Prompts" | "Br
       usageOnly: false,
       reset: () => {},
       event: (event) => {
-        if (event.kind === "prompt") texts.Prompts.add(typedText(event.text));
+        if (event.kind === "prompt") texts.Prompts.add(event.typed);
         if (event.kind === "call" && event.action.type === "dispatch") texts.Briefs.add(event.action.brief);
       },
     });

@@ -5,7 +5,7 @@ import { recordObservations } from "../engine/sources/observations";
 
 export function start(api: never, agent: string, folder: string): void {
   const store = new Store(folder);
-  agentNamed(agent)?.link?.accompany?.(api, (session, events) =>
+  agentNamed(agent)?.link?.runExtension?.(api, (session, events) =>
     recordObservations(store, agent, session, events, Date.now()),
   );
 }

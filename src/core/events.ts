@@ -15,7 +15,8 @@ export type EventBody =
   | { kind: "identity"; session?: string; cwd?: string; version?: string; branch?: string; subagent?: boolean }
   | { kind: "title"; title: string; byUser?: boolean }
   | { kind: "model"; model: string }
-  | { kind: "prompt"; text: string; images?: number }
+  /** `typed` is what the user typed, without what the agent or the editor wraps around it. */
+  | { kind: "prompt"; text: string; typed: string; images?: number }
   /** Text that entered the context without the user typing it or the agent asking for it. */
   | { kind: "injected"; text: string; label: string; summary?: boolean }
   | { kind: "request" }
@@ -23,7 +24,8 @@ export type EventBody =
   | { kind: "reply"; text: string }
   /** `inherited` marks a fork's copy of a call that another session made. */
   | { kind: "call"; id: string; action: Action; input: string; inherited?: boolean }
-  | { kind: "result"; id: string; text: string; failed?: boolean; images?: number }
+  /** `cutShort` says that the text is only part of the output, so the model may have seen more or less of it. */
+  | { kind: "result"; id: string; text: string; failed?: boolean; images?: number; cutShort?: boolean }
   | { kind: "turn-end" }
   | { kind: "context"; tokens: number; estimated?: boolean }
   | { kind: "window"; tokens: number }
@@ -105,12 +107,15 @@ export type Action =
   | DispatchAction
   /** Waiting, task lists and the like: tokens, but no work of its own. */
   | { type: "bookkeeping" }
+  /** The name of an MCP call includes its server and its tool. */
   | { type: "other"; name: string };
 
 export interface DispatchAction {
   type: "dispatch";
   label: string;
   brief: string;
+  /** Equals `hash(typed)` of the first prompt of the subagent that was given this brief. */
+  briefHash: number;
   /** The named agent definition, unless it is one of the host's own. */
   preset?: string;
   role?: string;

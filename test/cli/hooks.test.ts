@@ -172,7 +172,7 @@ test("a gap of 500 ms between updates is a stall, and a shorter one is not", () 
   expect(meter.timing()).toEqual({ outputTokens: 40, streamMs: 1100, stallMs: 500, updates: 4 });
 });
 
-test("pi's companion records a stream's timings and the window, and none of its words", async () => {
+test("pi's extension records a stream's timings and the window, and none of its words", async () => {
   const home = new Home();
   const [path, records] = SAMPLES.pi(home);
   home.write(path, jsonLines(records));

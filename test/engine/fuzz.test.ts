@@ -1,9 +1,12 @@
-// Mutates the project's own fixtures. Whatever comes of it, nothing may throw, and every figure must be a figure.
+// Mutates the project's own fixtures. Whatever comes of it, no reader may crash, and every figure must be a figure.
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isInputError } from "../../src/core/errors";
 import { tasksInMarkdown } from "../../src/core/plan/markdown";
 import { planWaves } from "../../src/core/plan/waves";
+import { recogniseFile } from "../../src/engine/sessions/discover";
+import { OWN_FAULT } from "../../src/engine/sources/cursor";
+import { parseLine } from "../../src/engine/sources/records";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
 import { Home, jsonLines } from "../support/home";
@@ -30,7 +33,7 @@ const FIXTURES = {
   },
 };
 
-const junk = fc.constantFrom(
+const JUNK = [
   null,
   undefined,
   -1,
@@ -49,7 +52,7 @@ const junk = fc.constantFrom(
   [[]],
   {},
   { toString: 1 },
-);
+];
 
 function slotsOf(value) {
   return value && typeof value === "object"
@@ -65,7 +68,7 @@ const badFigures = (value) =>
 test.each(Object.keys(FIXTURES))("%s survives any field being replaced", (name) =>
   fc.assert(
     fc.asyncProperty(
-      fc.array(fc.tuple(fc.nat(), junk), { minLength: 1, maxLength: 12, size: "max" }),
+      fc.array(fc.tuple(fc.nat(), fc.constantFrom(...JUNK)), { minLength: 1, maxLength: 12, size: "max" }),
       async (mutations) => {
         const home = new Home();
         const [path, fixture] = FIXTURES[name](home);
@@ -74,12 +77,40 @@ test.each(Object.keys(FIXTURES))("%s survives any field being replaced", (name) 
         for (const [at, value] of mutations) Reflect.set(...slots[at % slots.length], value);
         home.write(path, jsonLines(records));
         const { session, ...shown } = await home.look();
-        expect(badFigures([shown, await home.usage()])).toEqual([]);
+        const spent = await home.usage();
+        expect([...shown.problems, ...spent.problems].filter(({ message }) => message.includes(OWN_FAULT))).toEqual([]);
+        expect(badFigures([shown, spent])).toEqual([]);
         expect(JSON.stringify(shown).replaceAll(home.path, "")).not.toContain("NaN");
       },
     ),
   ),
 );
+
+// Random mutations can hide a session from the listing, or miss a field. This gives the reader every single one.
+test.each(Object.keys(FIXTURES))("%s's reader crashes on no single replaced field", async (name) => {
+  const home = new Home();
+  const [path, fixture] = FIXTURES[name](home);
+  const { agent, source } = await recogniseFile(home.open().machine, home.write(path, jsonLines(fixture)));
+  const format = agent.formats[source.format];
+  const records = JSON.parse(JSON.stringify(fixture));
+  const read = (usageOnly) => {
+    const reading = { source, usageOnly, emit: () => {} };
+    const parsed = jsonLines(records).split("\n").map(parseLine).filter(Boolean);
+    const state = format.start?.();
+    for (const input of format.kind === "journal" ? [parsed] : parsed) {
+      if (format.kind === "log") format.read(input, state, reading);
+      else format.read(input, reading);
+    }
+  };
+  for (const [parent, key] of slotsOf(records)) {
+    const original = parent[key];
+    for (const value of JUNK) {
+      parent[key] = value;
+      expect(() => [false, true].forEach(read), `${key} as ${JSON.stringify(value)}`).not.toThrow();
+    }
+    parent[key] = original;
+  }
+});
 
 test("the plan parser gives tasks or names a cause, whatever is spliced into a plan", () => {
   const plan =

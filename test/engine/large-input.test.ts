@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { launchFolder } from "../../src/agents/claude-code/paths";
 import { callOf } from "../../src/agents/codex/tools";
 import { markdownPresets } from "../../src/agents/kit/presets";
-import { typedText } from "../../src/core/activity/prompts";
+import { unwrapCommon } from "../../src/agents/kit/prompts";
 import { tasksInMarkdown } from "../../src/core/plan/markdown";
 import { planWaves } from "../../src/core/plan/waves";
 import { ClaudeLog } from "../support/claude";
@@ -25,6 +25,8 @@ describe("a plan", () => {
     ["lines of punctuation", `${filled(".", 40)}\n`.repeat(90_000)],
     ["line separators", filled(".\u2028")],
     ["accents", filled("\u0301\u0316")],
+    ["terminal codes that never end", filled("\x1b[;") + filled("\x1b]8;a")],
+    ["one long terminal code", `\x1b]${filled(";a")}\n\n\x1b[${filled(";")}`],
     ["spaces", `a${filled(" ")}b`],
     ["a list of references that leads nowhere", `## Dependencies\n${"T1 , ".repeat(45)}`],
   ])("is read past %s", (_, text) => {
@@ -43,6 +45,12 @@ describe("a plan", () => {
     ["20,000 files", `- [ ] ${lines(50_000, (n) => `src/${n}/index.ts`)}`],
   ])("is refused past the limit of %s", (limit, text) => {
     expect(() => tasksInMarkdown(text)).toThrow(`limit of ${limit}`);
+  });
+
+  test("may be pasted from a terminal, with its colours, links and cursor movements", () => {
+    const plan =
+      "\x1b[2K\x1b[1m- [ ] Add \x1b]8;;file:///tax\x07tax\x1b]8;;\x07\x1b[0m\x1b[K\n\x1b[?25l- [ ] Add shipping";
+    expect(tasksInMarkdown(plan).map(({ title }) => title)).toEqual(["Add tax", "Add shipping"]);
   });
 
   test("may be one chain, written backwards", () => {
@@ -68,7 +76,7 @@ describe("a plan", () => {
 
 test.each(["<image ", "<task ", "<ide_a "])("a prompt full of %j is kept as typed", (opener) => {
   const prompt = filled(opener, 900_000).trim();
-  for (let turn = 0; turn < 10; turn++) expect(typedText(prompt)).toHaveLength(prompt.length);
+  for (let turn = 0; turn < 10; turn++) expect(unwrapCommon(prompt)).toHaveLength(prompt.length);
 });
 
 test("a path of any length is read", async () => {
@@ -99,6 +107,14 @@ test("an agent definition whose front matter never closes binds no model", () =>
   expect(markdownPresets(host, ["agents"])).toMatchObject([{ name: "scout", model: undefined }]);
 });
 
+test.each([`name: ${filled("[")}`, filled("name: a\n"), `name: a${filled("\n b")}`])(
+  "front matter of any size or depth still binds its model, %#",
+  (field) => {
+    const host = { files: () => ["scout.md"], text: () => `---\n${field}\nmodel: x\n---`, changedAt: () => 0 };
+    expect(markdownPresets(host, ["agents"])).toMatchObject([{ model: "x" }]);
+  },
+);
+
 test("subagents nested too deep in one record cost that record alone", async () => {
   const home = new Home();
   const [path, records] = SAMPLES.pi(home);
@@ -111,7 +127,7 @@ test("subagents nested too deep in one record cost that record alone", async () 
   const after = await home.look(path);
   expect(after.context.tokens).toBe(before.context.tokens);
   expect(after.session.transcript.subagents.length).toBeLessThan(100);
-  expect(after.problems).toHaveLength(1);
+  expect(after.problems).toMatchObject([{ message: expect.stringMatching(/^Skipped 1 line past a limit .* nested/) }]);
 });
 
 test("subagents nested thousands deep are all listed", async () => {

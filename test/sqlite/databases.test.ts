@@ -3,6 +3,8 @@ import { dirname, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { EVERYWHERE } from "../../src/agents/kit/agent";
+import { findSessions } from "../../src/engine/sessions/discover";
 import { expectGoldenReports, goldenHome, STORY_START } from "../support/golden";
 import { Home, jsonLines, usage } from "../support/home";
 import { startEngine } from "../support/live";
@@ -149,6 +151,20 @@ describe("Cursor", () => {
     expect(home.stored()).not.toContain("blob-key");
   });
 
+  test.each([
+    ["cut inside a count gives no figure", [0x2a, 8, 0x08, 0xd0, 0x86], { basis: "signals" }, [/meter is damaged/]],
+    ["with a group skips it", [0x0b, 0x08, 1, 0x0c, 0x2a, 4, 0x08, 0xd0, 0x86, 0x03], { tokens: 50_000 }, []],
+  ])("a root blob %s", async (_, bytes, context, problems) => {
+    const home = withSample("cursor");
+    const put = database(home, ".cursor/chats/hash/chat/store.db", ["meta (key, value)", "blobs (id, data)"]);
+    put("meta", "0", Buffer.from('{"latestRootBlobId":"root"}').toString("hex"));
+    put("blobs", "root", Buffer.from(bytes));
+    expect(await home.look()).toMatchObject({
+      context,
+      problems: problems.map((pattern) => ({ message: expect.stringMatching(pattern) })),
+    });
+  });
+
   test("a damaged database is named, and the transcript still shows", async () => {
     const home = withSample("cursor");
     home.write(`${USER}/globalStorage/state.vscdb`, "not a database ".repeat(100));
@@ -189,6 +205,37 @@ test("OpenCode's rows are followed as they are updated in place, and a fork's co
   answer("m_1", "fork", 3000, 50);
   expect((await home.usage()).totals).toEqual(usage(5, 95, 0, 100));
   expect(await home.look()).toMatchObject({ title: "Cart", context: { tokens: 200 } });
+});
+
+test("every project's sessions are listed from OpenCode's and Cursor's databases, with their folders", () => {
+  const home = withSample("cursor");
+  const put = database(home, ".local/share/opencode/opencode.db", [
+    "session_v2 (id, parent_id, directory, time_updated)",
+    "session_message (session_id, time_created, time_updated)",
+  ]);
+  put("session_v2", "s", null, home.project, 1);
+  put("session_v2", "child", "s", home.project, 1);
+  put("session_v2", "t", null, "/blog", 1);
+  const chat = (composerId, external) => ({ composerId, workspaceIdentifier: { uri: { external } } });
+  database(home, ".config/Cursor/User/globalStorage/state.vscdb", ["ItemTable (key, value)"])(
+    "ItemTable",
+    "composer.composerHeaders",
+    {
+      allComposers: [
+        chat("chat", pathToFileURL(home.project).href),
+        chat("stored", "file:///blog"),
+        chat("folderless"),
+      ],
+    },
+  );
+  const sessions = findSessions(home.open().machine, EVERYWHERE);
+  expect(Object.fromEntries(sessions.map(({ key, source }) => [key, source.cwd]))).toStrictEqual({
+    "opencode:s": home.project,
+    "opencode:t": "/blog",
+    "cursor:chat": home.project,
+    "cursor:stored": "/blog",
+    "cursor:folderless": undefined,
+  });
 });
 
 test("OpenCode's golden reports", async () => {

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import type { HomeFolder, Source, Workspace } from "../kit/agent";
-import { type Json, optional } from "../kit/json";
+import { isTrue, type Json, optional, text } from "../kit/json";
 
 const LONGEST_FOLDER_NAME = 200;
 const MODEL_CALLS = "calls.jsonl.record";
@@ -30,7 +30,8 @@ export function launchFolder(cwd: string, transcript: string): string {
   return cwd;
 }
 
-export function projectFolders(home: HomeFolder, workspace: Workspace): string[] {
+function projectFolders(home: HomeFolder, workspace: Workspace): string[] {
+  if (workspace.everywhere) return roots(home).flatMap((root) => home.folders(root));
   const names = workspace.folders
     .flatMap((folder) => [folder.normalize("NFC"), folder.normalize("NFD")])
     .map(folderName);
@@ -52,15 +53,16 @@ export const mainSource = (path: string): Source => ({ format: "transcript", pat
 export function sessions(home: HomeFolder, workspace: Workspace): Source[] {
   return projectFolders(home, workspace)
     .flatMap((folder) => home.files(folder))
-    .filter(
-      (path) => path.endsWith(".jsonl") && !isSubagentLog(path) && workspace.contains(home.opening(path, origin)?.cwd),
-    )
-    .map(mainSource);
+    .filter((path) => path.endsWith(".jsonl") && !isSubagentLog(path))
+    .flatMap((path) => {
+      const cwd = home.opening(path, origin)?.cwd;
+      return cwd && workspace.contains(cwd) ? { ...mainSource(path), cwd: launchFolder(cwd, path) } : [];
+    });
 }
 
-export const subagentFolder = (main: Source): string => join(dirname(main.path), main.session, "subagents");
+const subagentFolder = (main: Source): string => join(dirname(main.path), main.session, "subagents");
 
-function sideSource(path: string, session: string): Source | undefined {
+function subagentSource(path: string, session: string): Source | undefined {
   const thread = basename(path).replace(/^agent-|\.jsonl$|\.meta\.json$/g, "");
   if (isSubagentLog(path)) return { format: "subagent", path, session, thread };
   if (path.endsWith(".meta.json")) return { format: "launch", path, session, thread };
@@ -71,7 +73,9 @@ export function subagents(main: Source, home: HomeFolder): Source[] {
   const beside = home
     .files(dirname(main.path))
     .filter((path) => isSubagentLog(path) && home.opening(path, origin)?.session === main.session);
-  return [...home.files(subagentFolder(main), 3), ...beside].flatMap((path) => sideSource(path, main.session) ?? []);
+  return [...home.files(subagentFolder(main), 3), ...beside].flatMap(
+    (path) => subagentSource(path, main.session) ?? [],
+  );
 }
 
 export function history(home: HomeFolder): Source[] {
@@ -81,4 +85,20 @@ export function history(home: HomeFolder): Source[] {
       if (isSubagentLog(path) || path.endsWith(MODEL_CALLS)) return { format: "subagent", path, session: "" };
       return path.endsWith(".jsonl") && !path.endsWith("journal.jsonl") ? mainSource(path) : [];
     });
+}
+
+export const watched = (home: HomeFolder, workspace: Workspace, followed: Source[]): string[] => [
+  ...roots(home),
+  ...projectFolders(home, workspace),
+  ...followed.map(subagentFolder),
+];
+
+export const memoryFolder = (main: Source): string => join(dirname(main.path), "memory");
+
+export function recognise(path: string, opening: Json[]): Source | undefined {
+  const turns = opening.filter((record) => /^(user|assistant)$/.test(text(record.type)) && record.message);
+  const bookkeeping = /^(summary|file-history-snapshot|queue-operation|api-request.*|permission-mode|progress)$/;
+  if (!turns.length && !opening.some((record) => bookkeeping.test(text(record.type)))) return undefined;
+  const isSubagent = turns.length > 0 && turns.every((record) => isTrue(record.isSidechain));
+  return { ...mainSource(path), ...(isSubagent && { format: "subagent" }) };
 }

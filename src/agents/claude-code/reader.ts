@@ -22,18 +22,17 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
       // Some releases repeat a subagent's records inside the parent's progress records.
       const nested = text(outer.data?.type) === "agent_progress" ? outer.data?.message : undefined;
       const record = nested ?? outer;
-      const thread = nested
-        ? text(outer.data?.agentId) || text(outer.parentToolUseID)
-        : hasSideChains
-          ? sideChainOf(record, state)
-          : undefined;
+      const sideChain = hasSideChains && !nested ? sideChainOf(record, state) : undefined;
+      const thread = nested ? text(outer.data?.agentId) || text(outer.parentToolUseID) : sideChain;
       const lane = reading.usageOnly ? { thread, inputAt: 0 } : laneOf(state, thread);
       const line = lineOf(state, lane, time(record.timestamp ?? outer.timestamp), reading);
 
       if (record.attachment && text(record.attachment.type) === "model_call")
         readModelCall(record.attachment, record, line);
-      else if (reading.usageOnly) text(record.type) === "assistant" && readSpend(record, line);
-      else if (!isRepeat(record, state)) {
+      else if (reading.usageOnly) {
+        if (text(record.type) === "assistant") readSpend(record, line);
+      } else if (!isRepeat(record, state)) {
+        remember(record, state);
         if (nested && !lane.lastUuid)
           line.say({ kind: "subagent-start", call: text(outer.parentToolUseID), child: thread });
         lane.lastUuid = optional(record.uuid) ?? lane.lastUuid;
@@ -79,18 +78,24 @@ function laneOf(state: State, thread: string | undefined): Lane {
   let lane = state.lanes.find((known) => known.thread === thread);
   if (!lane) {
     lane = { thread, inputAt: 0 };
-    if (state.lanes.push(lane) > MOST_LANES) state.lanes.splice(1, 1);
+    state.lanes.push(lane);
+    if (state.lanes.length > MOST_LANES) state.lanes.splice(1, 1);
   }
   return lane;
 }
 
-function isRepeat(record: Json, state: State): boolean {
-  if (!record.uuid || !record.message) return false;
-  const id = hash(text(record.uuid));
+const messageHash = ({ uuid, message }: Json): number | undefined => (uuid && message ? hash(text(uuid)) : undefined);
+
+function isRepeat(record: Json, { seen = [] }: State): boolean {
+  const id = messageHash(record);
+  return id !== undefined && seen.includes(id);
+}
+
+function remember(record: Json, state: State): void {
+  const id = messageHash(record);
+  if (id === undefined) return;
   state.seen ??= [];
-  if (state.seen.includes(id)) return true;
   pushBounded(state.seen, id, REMEMBERED_RECORDS);
-  return false;
 }
 
 function readRecord(record: Json, line: Line): void {

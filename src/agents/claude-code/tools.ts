@@ -1,6 +1,8 @@
 import { shellAction } from "../../core/activity/shell";
 import type { Action, DispatchAction } from "../../core/events";
+import { hash } from "../../core/hash";
 import { filePath, type Json, optional, text } from "../kit/json";
+import { unwrap } from "./prompts";
 
 const BUILT_IN_ROLES = [
   "general-purpose",
@@ -56,6 +58,7 @@ function dispatchOf(input: Json | undefined, version: string): DispatchAction {
     type: "dispatch",
     label: text(input?.description),
     brief: text(input?.prompt),
+    briefHash: hash(unwrap(text(input?.prompt))),
     role,
     preset: isBuiltIn ? undefined : role,
     model: optional(input?.model),

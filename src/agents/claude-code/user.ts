@@ -2,7 +2,13 @@
 
 import { fileName } from "../../core/text";
 import { contentText, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
+import { promptEvent } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { unwrap } from "./prompts";
 import type { Line } from "./state";
+
+/** Opens the preview of an output that was too long to show. */
+const SAVED_TO_FILE = "<persisted-output>";
 
 const tagged = (content: string, tag: string): string | undefined => new RegExp(`<${tag}>([^<]*)<`).exec(content)?.[1];
 
@@ -32,7 +38,7 @@ function readWritten(written: string, images: number, { say }: Line): void {
   } else if (opening.startsWith("This session is being continued from a previous")) {
     say({ kind: "injected", text: written, label: "the compaction summary", summary: true });
   } else if (written || images) {
-    say({ kind: "prompt", text: written, images });
+    say(promptEvent(written, unwrap, images));
   }
 }
 
@@ -51,7 +57,9 @@ function readResult(block: Json, record: Json, { state, say }: Line): void {
       overriddenBy,
     });
   }
-  say({ kind: "result", id, text: output, failed: isTrue(block.is_error), images: imageCount(block.content) });
+  say(
+    resultEvent({ id, text: output, failed: isTrue(block.is_error), images: imageCount(block.content) }, SAVED_TO_FILE),
+  );
 
   const created = state.creating?.find(({ call }) => call === id);
   if (!created) return;

@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { ASSUMED_WINDOW, type WindowRules } from "../../core/context/window";
-import { familyOf } from "../../core/estimate/family";
+import type { WindowRules } from "../../core/context/window";
 import type { HomeFolder, SessionFacts } from "../kit/agent";
 import { count, text } from "../kit/json";
+import { CLAUDE_WINDOW, claudeWindow } from "../kit/windows";
 import { configFolder } from "./paths";
 
-const MILLION = 1_000_000;
+const { standard: STANDARD, large: LARGE } = CLAUDE_WINDOW;
 /** Models with a million tokens by default are measured against, and compacted within, this much. */
 const DEFAULT_COMPACT_WINDOW = 400_000;
 const COMPACT_BUFFER = 33_000;
@@ -22,16 +22,12 @@ export function windowRules({ model, version = "", cwd }: SessionFacts, home: Ho
 
   const id = model.replace(/\[.*/, "");
   const isExtended = id !== model;
-  const isLargeByDefault = familyOf(id) === "claude-4.7";
-  const isOlder = !model || familyOf(id) === "claude";
-  const tableSize = isExtended
-    ? MILLION
-    : isLargeByDefault
-      ? DEFAULT_COMPACT_WINDOW
-      : isOlder
-        ? ASSUMED_WINDOW
-        : undefined;
-  const listed = /^(1|true)$/.test(variable("CLAUDE_CODE_DISABLE_1M_CONTEXT")) ? ASSUMED_WINDOW : tableSize;
+  const usual = model ? claudeWindow(id, "opt-in") : STANDARD;
+  const isLargeByDefault = usual === LARGE;
+  const isOlder = usual === STANDARD;
+  const unextended = isLargeByDefault ? DEFAULT_COMPACT_WINDOW : usual;
+  const allowed = isExtended ? LARGE : unextended;
+  const listed = /^(1|true)$/.test(variable("CLAUDE_CODE_DISABLE_1M_CONTEXT")) ? STANDARD : allowed;
   const configured = settings.map((file) => count(file?.modelSettings?.[id]?.autoCompactWindow)).find(Boolean);
   const earlyShare = Number(variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")) / 100;
   // The others run until the API refuses a prompt as too long.
@@ -41,14 +37,14 @@ export function windowRules({ model, version = "", cwd }: SessionFacts, home: Ho
   return {
     configured,
     listed: model ? listed : undefined,
-    sizes: [ASSUMED_WINDOW, MILLION],
+    sizes: [STANDARD, LARGE],
     // Hooks report the model's window, but percentages are of the auto-compact window.
     basisOf: (reported) =>
-      Math.min(reported, configured ?? (reported >= MILLION && listed === DEFAULT_COMPACT_WINDOW ? listed : reported)),
+      Math.min(reported, configured ?? (reported >= LARGE && listed === DEFAULT_COMPACT_WINDOW ? listed : reported)),
     compactsAt: (window) =>
       Math.min(
         window - buffer,
-        earlyShare > 0 ? earlyShare * (isLargeByDefault && listed !== ASSUMED_WINDOW ? MILLION : window) : window,
+        earlyShare > 0 ? earlyShare * (isLargeByDefault && listed !== STANDARD ? LARGE : window) : window,
       ),
   };
 }

@@ -1,120 +1,40 @@
 // Roo Code began as a fork of Cline, and keeps its tasks in the form that Cline used to.
-import { basename, dirname, join } from "node:path";
-import { ASSUMED_WINDOW } from "../../core/context/window";
-import { familyOf } from "../../core/estimate/family";
-import type { Agent, HomeFolder, Source } from "../kit/agent";
-import { type Json, list, optional, text } from "../kit/json";
-import { sessionFormat } from "./session";
+import { defineAgent } from "../kit/define";
+import {
+  clineRoots,
+  clineSessions,
+  clineSubagents,
+  modelSource,
+  recogniseCline,
+  recogniseRoo,
+  rooRoots,
+  rooSessions,
+} from "./paths";
+import { sessionFormat } from "./reader";
 import { clineModelFormat, rooModelFormat, taskFormat } from "./task";
+import { windowRules } from "./window";
 
-const MESSAGES = "ui_messages.json";
+const shared = { typicalFixedPrompt: 11_000, omitsToolResults: true, windowRules };
 
-const taskFolders = (home: HomeFolder, extension: string): string[] =>
-  home.editorFolders().map((user) => join(user, "globalStorage", extension, "tasks"));
-
-const taskAt = (folder: string, cwd?: string): Source => ({
-  format: "task",
-  path: join(folder, MESSAGES),
-  session: basename(folder),
-  cwd,
-});
-
-const isTask = (document: Json | undefined): boolean => list(document).some(({ ts, say }) => ts && say);
-const isRoos = (path: string, task: Json | undefined): boolean =>
-  path.includes("roo-cline") || list(task).some((entry) => text(entry.text).includes('"apiProtocol"'));
-
-const dataFolder = ({ env, path }: HomeFolder): string =>
-  env.CLINE_DATA_DIR || join(env.CLINE_DIR || join(path, ".cline"), "data");
-const sessionFolder = (home: HomeFolder): string =>
-  home.env.CLINE_SESSION_DATA_DIR || join(dataFolder(home), "sessions");
-const clineTaskFolders = (home: HomeFolder): string[] => [
-  join(dataFolder(home), "tasks"),
-  ...taskFolders(home, "saoudrizwan.claude-dev"),
-];
-
-function clineTasks(home: HomeFolder): Source[] {
-  return clineTaskFolders(home).flatMap((root) => {
-    const folders = home.folders(root);
-    const index = folders.length ? list(home.json(join(root, "../state/taskHistory.json"))) : [];
-    const projects = new Map(
-      index.map(({ id, cwdOnTaskInitialization }) => [text(id), optional(cwdOnTaskInitialization)]),
-    );
-    return folders.map((folder) => taskAt(folder, projects.get(basename(folder))));
-  });
-}
-
-function clineSessions(home: HomeFolder): Source[] {
-  return home.folders(sessionFolder(home)).map((folder) => {
-    const session = basename(folder);
-    const { workspace_root, cwd } = home.json(join(folder, `${session}.json`)) ?? {};
-    return {
-      format: "session",
-      path: join(folder, `${session}.messages.json`),
-      session,
-      cwd: optional(workspace_root) ?? optional(cwd),
-    };
-  });
-}
-
-function clineSubagents(main: Source, home: HomeFolder): Source[] {
-  const paths =
-    main.format === "session" && basename(dirname(main.path)) === main.session ? home.files(dirname(main.path)) : [];
-  return paths
-    .filter((path) => path.endsWith(".messages.json") && path !== main.path)
-    .map((path) => ({ ...main, path, thread: basename(path, ".messages.json") }));
-}
-
-const clineRoots = (home: HomeFolder): string[] => [sessionFolder(home), ...clineTaskFolders(home)];
-
-export const cline: Agent = {
+export const cline = defineAgent({
   name: "cline",
   label: "Cline",
-  typicalFixedPrompt: 11_000,
-  omitsToolResults: true,
+  ...shared,
   formats: { session: sessionFormat, task: taskFormat(false), model: clineModelFormat },
   roots: clineRoots,
-  watched: clineRoots,
+  sessions: clineSessions,
+  recognise: recogniseCline,
+  sideSources: (main) => [modelSource(main, "task_metadata.json")],
   subagents: clineSubagents,
-  history: (home) => [
-    ...clineSessions(home).flatMap((main) => [main, ...clineSubagents(main, home)]),
-    ...clineTasks(home),
-  ],
-  sessions: (home, workspace) =>
-    [...clineSessions(home), ...clineTasks(home)].filter(({ cwd }) => workspace.contains(cwd)),
-  companions: (main) => [{ ...main, format: "model", path: join(dirname(main.path), "task_metadata.json") }],
-  windowRules: ({ model }) => ({
-    listed: model.endsWith(":1m") ? 1_000_000 : familyOf(model) === "claude" ? ASSUMED_WINDOW : undefined,
-  }),
+});
 
-  recognise(path, [document]) {
-    if (document?.sessionId && document.agent && document.messages)
-      return { format: "session", path, session: text(document.sessionId) };
-    return isTask(document) && !isRoos(path, document) ? { ...taskAt(dirname(path)), path } : undefined;
-  },
-};
-
-function rooRoots(home: HomeFolder): string[] {
-  const moved = home
-    .editorFolders()
-    .flatMap((user) => optional(home.json(join(user, "settings.json"))?.["roo-cline.customStoragePath"]) ?? []);
-  return [...moved.map((folder) => join(folder, "tasks")), ...taskFolders(home, "rooveterinaryinc.roo-cline")];
-}
-
-const rooTasks = (home: HomeFolder): Source[] =>
-  rooRoots(home)
-    .flatMap((root) => home.folders(root))
-    .map((folder) => taskAt(folder, optional(home.json(join(folder, "history_item.json"))?.workspace)));
-
-export const roo: Agent = {
-  ...cline,
+export const roo = defineAgent({
   name: "roo",
   label: "Roo Code",
+  ...shared,
   formats: { task: taskFormat(true), model: rooModelFormat },
   roots: rooRoots,
-  watched: rooRoots,
-  history: rooTasks,
-  sessions: (home, workspace) => rooTasks(home).filter(({ cwd }) => workspace.contains(cwd)),
-  companions: (main) => [{ ...main, format: "model", path: join(dirname(main.path), "api_conversation_history.json") }],
-  recognise: (path, [document]) =>
-    isTask(document) && isRoos(path, document) ? { ...taskAt(dirname(path)), path } : undefined,
-};
+  sessions: rooSessions,
+  recognise: recogniseRoo,
+  sideSources: (main) => [modelSource(main, "api_conversation_history.json")],
+});

@@ -1,18 +1,13 @@
 // A task's ui_messages.json: what the chat panel showed, with details as JSON inside the text.
+
 import { totalTokens, type Usage } from "../../core/tokens";
 import { type DocumentFormat, type Say, sayAt } from "../kit/agent";
 import { amount, contentText, count, type Json, list, optional, parseJson, splitInput, text } from "../kit/json";
-import { callEvents, type Tools } from "../kit/tools";
-
-const TOOLS: Tools = {
-  read: /^readFile$/,
-  search: /^(searchFiles|codebaseSearch|listFiles\w*|listCodeDefinitionNames)$/,
-  edit: /^(editedExistingFile|appliedDiff|insertContent|searchAndReplace|fileDeleted)$/,
-  write: /^newFileCreated$/,
-  command: /^command$/,
-  fetch: /^web(Fetch|Search)$/,
-  todos: /^updateTodoList$/,
-};
+import { promptEvent } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { sayCall } from "../kit/tools";
+import { unwrap } from "./prompts";
+import { TASK_TOOLS } from "./tools";
 
 const ROO_INCLUDES_CACHE_SINCE = Date.UTC(2025, 9, 31);
 const WINDOW = /# Context Window Usage\s+[\d,.]+ \/ ([\d,.]+)K/;
@@ -64,14 +59,9 @@ function readRequest(entry: Json, key: string, task: Task, say: Say): void {
   const [sent = "", environment = ""] = text(details.request).split("<environment_details>");
 
   if (task.awaited && sent)
-    say({
-      kind: "result",
-      id: task.awaited,
-      text: sent,
-      failed: /<error>|exit code:? [1-9]/i.test(sent.slice(0, 500)),
-    });
+    say(resultEvent({ id: task.awaited, text: sent, failed: /<error>|exit code:? [1-9]/i.test(sent.slice(0, 500)) }));
   if (task.model) say({ kind: "model", model: task.model });
-  // Restoring a checkpoint takes the later requests out, and leaves their sum.
+  // Going back to an earlier point of a task takes the later requests out, and leaves their sum.
   const sumsSince = text(entry.say) === "deleted_api_reqs" ? task.previousAt : undefined;
   if (totalTokens(usage))
     say({
@@ -95,12 +85,11 @@ function readRequest(entry: Json, key: string, task: Task, say: Say): void {
 
 function readShown(kind: string, entry: Json, task: Task, say: Say): void {
   const content = text(entry.text);
-  if (kind === "task" || kind === "user_feedback")
-    say({ kind: "prompt", text: content, images: list(entry.images).length });
+  if (kind === "task" || kind === "user_feedback") say(promptEvent(content, unwrap, list(entry.images).length));
   else if (kind === "tool" || kind === "command") {
     const input = kind === "tool" ? parseJson(content) : ({ command: entry.text } as Json);
     task.awaited = String(amount(entry.ts));
-    for (const event of callEvents(TOOLS, task.awaited, optional(input?.tool) ?? kind, input)) say(event);
+    sayCall(say, TASK_TOOLS, { id: task.awaited, name: optional(input?.tool) ?? kind, input });
   } else if (kind === "compaction" || kind === "condense_context") {
     const { tokensBefore, tokensAfter } = parseJson(content) ?? {};
     const scaled = count(tokensBefore) && Math.round((task.context * count(tokensAfter)) / count(tokensBefore));

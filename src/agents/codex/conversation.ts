@@ -1,6 +1,10 @@
 // The content of a rollout. Each thing is logged both as an item and as an event, and is taken from only one of them.
+
 import { pushBounded } from "../../core/collections";
 import { amount, contentText, count, imageCount, type Json, list, optional, parseJson, text } from "../kit/json";
+import { promptEvent } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { unwrap } from "./prompts";
 import type { Line } from "./state";
 import { callOf, reportsFailure } from "./tools";
 import { noteInput, noteOutput } from "./usage";
@@ -14,7 +18,7 @@ export function readResponseItem(item: Json, line: Line): void {
   else if (type === "message") readMessage(item, line);
   else if (type === "agent_message") {
     noteInput(line);
-    const [, child] = state.children?.findLast(([path]) => path === text(item.author)) ?? [];
+    const child = state.children?.findLast(({ path }) => path === text(item.author))?.thread;
     const message = contentText(item.content);
     say(
       child && message.includes("FINAL_ANSWER")
@@ -56,7 +60,7 @@ function readOutput(item: Json, line: Line): void {
     ? !wrapped
     : state.commandFailed || count(wrapped?.metadata?.exit_code) > 0 || reportsFailure(raw);
   state.commandFailed = false;
-  say({ kind: "result", id, text: optional(wrapped?.output) ?? raw, failed, images: imageCount(item.output) });
+  say(resultEvent({ id, text: optional(wrapped?.output) ?? raw, failed, images: imageCount(item.output) }));
 }
 
 export function readEvent(event: Json, line: Line): void {
@@ -64,14 +68,12 @@ export function readEvent(event: Json, line: Line): void {
   const { state, say } = line;
   switch (text(item.type)) {
     case "user_message":
-    case "UserMessage":
+    case "UserMessage": {
       noteInput(line);
       state.span = undefined;
-      return say({
-        kind: "prompt",
-        text: text(item.message) || contentText(item.content),
-        images: list(item.images).length + list(item.local_images).length + imageCount(item.content),
-      });
+      const images = list(item.images).length + list(item.local_images).length + imageCount(item.content);
+      return say(promptEvent(text(item.message) || contentText(item.content), unwrap, images));
+    }
     case "Reasoning":
     case "AgentMessage":
       return noteOutput(line, { startedAt: amount(event.started_at_ms) || undefined });
@@ -82,7 +84,7 @@ export function readEvent(event: Json, line: Line): void {
     case "SubAgentActivity":
       if (!/^(started)?$/.test(text(item.kind))) return;
       state.children ??= [];
-      pushBounded(state.children, [text(item.agent_path), text(item.agent_thread_id)], MOST_SUBAGENTS);
+      pushBounded(state.children, { path: text(item.agent_path), thread: text(item.agent_thread_id) }, MOST_SUBAGENTS);
       return say({
         kind: "subagent-start",
         call: text(item.id ?? item.event_id),

@@ -65,7 +65,7 @@ function sourceOf(rollout: Rollout, all: () => Rollout[]): Source {
     );
     if (current && base) continues.unshift({ path: current.path, bytes: base.bytes });
   }
-  return { format: "rollout", path: rollout.path, session: rollout.id, continues };
+  return { format: "rollout", path: rollout.path, session: rollout.id, cwd: optional(rollout.cwd), continues };
 }
 
 export const namedSource = (path: string, header: Header, home: HomeFolder): Source =>
@@ -94,5 +94,18 @@ export function subagents(main: Source, home: HomeFolder): Source[] {
   );
 }
 
-export const todaysFolder = (home: HomeFolder): string =>
-  join(configFolder(home), "sessions", ...dayKey(Date.now()).split("-"));
+export const watched = (home: HomeFolder): string[] => [
+  join(configFolder(home), "sessions", ...dayKey(Date.now()).split("-")),
+];
+
+export const sideSources = ({ session }: Source, home: HomeFolder): Source[] => [
+  { format: "titles", path: join(configFolder(home), "session_index.jsonl"), session },
+];
+
+export function recognise(path: string, opening: Json[], home: HomeFolder): Source | undefined {
+  const header = opening.map(headerOf).find(Boolean);
+  if (header) return namedSource(path, header, home);
+  return opening.some((record) => record.payload && record.timestamp)
+    ? { format: "rollout", path, session: basename(path) }
+    : undefined;
+}

@@ -20,7 +20,7 @@ export interface State {
   commandFailed?: boolean;
   spawning?: string[];
   /** Subagents' threads by the path that their messages carry. */
-  children?: [path: string, thread: string][];
+  children?: { path: string; thread: string }[];
 }
 
 export interface Line {

@@ -1,6 +1,8 @@
 import { shellAction } from "../../core/activity/shell";
 import type { Action, TodoItem } from "../../core/events";
+import { hash } from "../../core/hash";
 import { contentText, type Json, list, optional, parseJson, text, todoItems, todoStatus } from "../kit/json";
+import { unwrap } from "./prompts";
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\`[^\`]*\``;
 const SCRIPT_COMMAND = new RegExp(String.raw`\bcmd"?\s*:\s*(${STRING})`, "g");
@@ -45,6 +47,7 @@ function directAction(name: string, fields: Json | undefined): Action {
     type: "dispatch",
     label: text(fields?.task_name) || brief,
     brief,
+    briefHash: hash(unwrap(brief)),
     role,
     preset: role && !/^(default|worker|explorer)$/.test(role) ? role : undefined,
     model: optional(fields?.model),

@@ -1,24 +1,25 @@
 // A request is one turn of the user's, however many model calls it took.
+
 import type { Usage } from "../../core/tokens";
+import type { DocumentFormat } from "../kit/agent";
 import { type Reading, type Say, sayAt } from "../kit/agent";
 import { amount, count, type Json, list, optional, parseJson, splitInput, text } from "../kit/json";
-import { callEvents, type Tools } from "../kit/tools";
-
-const TOOLS: Tools = {
-  read: /^read_file$/,
-  search: /^((grep|file|semantic)_search|list_dir|list_code_usages)$/,
-  edit: /^((multi_)?replace_string_in_file|insert_edit_into_file|apply_patch)$/,
-  write: /^create_file$/,
-  command: /^run_in_terminal$/,
-  fetch: /^fetch_webpage$/,
-  dispatch: /^runSubagent$/,
-  todos: /^manage_todo_list$/,
-  bookkeeping: /^get_terminal_output$/,
-};
+import { promptEvent, unwrapCommon } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { sayCall } from "../kit/tools";
+import { replay } from "./patches";
+import { TOOLS } from "./tools";
 
 const DEEPEST_RESULT = 30;
 
-export function readChat(chat: Json, reading: Reading): void {
+export const chatFormat: DocumentFormat = { kind: "document", read: readChat };
+
+export const patchesFormat: DocumentFormat = {
+  kind: "journal",
+  read: (patches, reading) => readChat(replay(patches), reading),
+};
+
+function readChat(chat: Json, reading: Reading): void {
   const requests = list(chat.requests);
   reading.emit({ kind: "title", time: 0, title: text(chat.customTitle) });
   for (const request of requests) readRequest(request, reading);
@@ -50,7 +51,7 @@ function readRequest(request: Json, reading: Reading): void {
   const model = asked === "auto" ? (optional(metadata?.resolvedModel) ?? asked) : asked;
 
   if (model) sayFirst({ kind: "model", model });
-  if (!reading.usageOnly) sayFirst({ kind: "prompt", text: text(request.message?.text) });
+  if (!reading.usageOnly) sayFirst(promptEvent(text(request.message?.text), unwrapCommon));
 
   // Only a turn of one call can be timed, since the log does not say how long its tools took.
   const timing =
@@ -95,9 +96,9 @@ function readRound(round: Json, results: Json | undefined, say: Say): void {
   const calls = list(round.toolCalls);
   if (text(round.response)) say({ kind: "reply", text: text(round.response) });
   for (const { id, name, arguments: input } of calls)
-    for (const event of callEvents(TOOLS, text(id), text(name), parseJson(input))) say(event);
+    sayCall(say, TOOLS, { id: text(id), name: text(name), input: parseJson(input) });
   for (const { id } of calls)
-    if (results?.[text(id)]) say({ kind: "result", id: text(id), text: resultText(results[text(id)], 0) });
+    if (results?.[text(id)]) say(resultEvent({ id: text(id), text: resultText(results[text(id)], 0) }));
 }
 
 /** A result is text, or a tree of the prompt elements that it was rendered to. */

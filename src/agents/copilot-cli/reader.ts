@@ -1,32 +1,25 @@
 import { noUsage } from "../../core/tokens";
 import { logFormat, type Reading, type Say, sayAt } from "../kit/agent";
 import { count, type Json, list, optional, text, time } from "../kit/json";
-import { callEvents, type Tools } from "../kit/tools";
-import { type Books, beginRun, bookMessage, bookShutdown, usageFrom } from "./spend";
+import { promptEvent } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { sayCall } from "../kit/tools";
+import { unwrap } from "./prompts";
+import { TOOLS } from "./tools";
+import { beginRun, countMessage, countShutdown, type UsageState, usageFrom } from "./usage";
 
-interface State extends Books {
+interface State extends UsageState {
   model?: string;
   /** When the request under way began, by thread. */
-  requests: [thread: string, time: number][];
+  requests: { thread?: string; time: number }[];
   /** The last context figure, which holds only until the conversation goes on. */
-  reading?: { tokens: number; time: number };
+  lastContext?: { tokens: number; time: number };
 }
 
-const TOOLS: Tools = {
-  read: /^view$/,
-  search: /^(grep|glob|rg)$/,
-  edit: /^(edit|str_replace|apply_patch)$/,
-  write: /^create$/,
-  command: /^(bash|powershell)$/,
-  fetch: /^web_(fetch|search)$/,
-  dispatch: /^task$/,
-  bookkeeping: /^(report_intent|read_agent|read_bash|update_todo)$/,
-  builtInRoles: /^(task|explore|general-purpose|code-review|research)$/,
-  selectable: true,
-};
+const MOST_THREADS = 20;
 
 export const eventsFormat = logFormat<State>({
-  start: () => ({ run: "", accounts: [], requests: [] }),
+  start: () => ({ run: "", models: [], requests: [] }),
   markers: ['"session.', '"assistant.message"'],
 
   read(event, state, reading) {
@@ -35,31 +28,35 @@ export const eventsFormat = logFormat<State>({
     const thread = type.startsWith("subagent.") ? undefined : optional(event.agentId ?? data?.parentToolCallId);
     const say = sayAt(reading, at, thread);
 
-    if (type.startsWith("session.")) return thread ? undefined : readSessionEvent(event, at, state, say);
+    if (type.startsWith("session.")) {
+      if (!thread) readSessionEvent(event, at, state, say);
+      return;
+    }
     if (type === "assistant.message") return readMessage(event, state, say, { at, thread });
     if (/^(user\.message|assistant\.turn_start|tool\.execution_complete)$/.test(type)) {
-      state.requests = [...state.requests.filter(([name]) => name !== (thread ?? "")).slice(-20), [thread ?? "", at]];
+      const others = state.requests.filter((request) => request.thread !== thread);
+      state.requests = [...others.slice(-MOST_THREADS), { thread, time: at }];
     }
-    if (!thread && type === "user.message") outdateReading(state, reading);
+    if (!thread && type === "user.message") outdateContext(state, reading);
     readActivity(type, data ?? {}, say);
   },
 });
 
-function outdateReading(state: State, { emit }: Reading): void {
-  if (state.reading) emit({ kind: "context", ...state.reading, estimated: true });
-  state.reading = undefined;
+function outdateContext(state: State, { emit }: Reading): void {
+  if (state.lastContext) emit({ kind: "context", ...state.lastContext, estimated: true });
+  state.lastContext = undefined;
 }
 
 function readSessionEvent({ type: name, id, data }: Json, at: number, state: State, say: Say): void {
   const type = text(name).slice("session.".length);
   const noteContext = (tokens: number): void => {
-    state.reading = { tokens, time: at };
+    state.lastContext = { tokens, time: at };
     say({ kind: "context", tokens });
   };
 
   if (data?.tokenLimit) say({ kind: "window", tokens: count(data.tokenLimit) });
   if (type === "start") {
-    Object.assign(state, { accounts: [], model: optional(data?.selectedModel) });
+    Object.assign(state, { models: [], model: optional(data?.selectedModel) });
     say({
       kind: "identity",
       session: optional(data?.sessionId),
@@ -69,7 +66,7 @@ function readSessionEvent({ type: name, id, data }: Json, at: number, state: Sta
   } else if (type === "title_changed") say({ kind: "title", title: text(data?.title) });
   else if (type === "model_change") state.model = optional(data?.newModel) ?? state.model;
   else if (type === "shutdown") {
-    bookShutdown(state, data?.modelMetrics, say);
+    countShutdown(state, data?.modelMetrics, say);
     noteContext(count(data?.currentTokens));
     say({ kind: "turn-end" });
   } else if (type === "compaction_complete" && data?.success) {
@@ -99,34 +96,35 @@ function readMessage(
   const model = optional(data?.model) ?? state.model ?? "";
   const calls = list(data?.toolRequests);
   const output = count(data?.outputTokens);
-  const requestedAt = state.requests.find(([name]) => name === (thread ?? ""))?.[1] ?? 0;
+  const requestedAt = state.requests.find((request) => request.thread === thread)?.time ?? 0;
   if (!thread) state.model = model;
 
   if (model) say({ kind: "model", model });
   if (output) {
-    bookMessage(state, model, output, say);
+    countMessage(state, model, output, say);
     const timing = { requestedAt, endedAt: at, toolCall: calls.length > 0 };
     say({ kind: "response", key: text(data?.messageId ?? id), model, usage: { ...noUsage(), output }, timing });
   }
   if (text(data?.content)) say({ kind: "reply", text: text(data?.content) });
   for (const call of calls)
-    for (const event of callEvents(TOOLS, text(call.toolCallId), text(call.name), call.arguments)) say(event);
+    sayCall(say, TOOLS, { id: text(call.toolCallId), name: text(call.name), input: call.arguments });
   if (!calls.length && text(data?.phase) !== "commentary") say({ kind: "turn-end" });
 }
 
 function readActivity(type: string, data: Json, say: Say): void {
   const call = text(data.toolCallId);
-  if (type === "user.message") say({ kind: "prompt", text: text(data.content) });
+  if (type === "user.message") say(promptEvent(text(data.content), unwrap));
   else if (type === "assistant.turn_start") say({ kind: "request" });
   else if (type === "abort") say({ kind: "turn-end" });
   else if (type === "subagent.started") say({ kind: "subagent-start", call, child: call });
   else if (type === "tool.execution_complete") {
     const output = text(data.result?.content ?? data.error?.message);
-    say({
-      kind: "result",
-      id: call,
-      text: output,
-      failed: !data.success || /with exit code [1-9]\d*>\s*$/.test(output.slice(-60)),
-    });
+    say(
+      resultEvent({
+        id: call,
+        text: output,
+        failed: !data.success || /with exit code [1-9]\d*>\s*$/.test(output.slice(-60)),
+      }),
+    );
   }
 }

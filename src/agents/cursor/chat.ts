@@ -1,8 +1,12 @@
 // The editor's database. It also holds sign-in tokens and can be gigabytes, so rows are only ever asked for by key.
+
 import { ASSUMED_WINDOW } from "../../core/context/window";
 import { type Database, type DocumentFormat, type QueryFormat, type Reading, sayAt } from "../kit/agent";
 import { amount, argumentText, count, type Json, list, optional, parseJson, text, time, todoItems } from "../kit/json";
-import { callEvents } from "../kit/tools";
+import { promptEvent } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { sayCall } from "../kit/tools";
+import { unwrap } from "./prompts";
 import { TOOLS } from "./tools";
 
 export function valueAt(database: Database, table: "cursorDiskKV" | "ItemTable", key: string): Json | undefined {
@@ -91,19 +95,21 @@ function readBubble(bubble: Json, reading: Reading): void {
   const say = sayAt(reading, time(bubble.createdAt));
   const model = namedModel(bubble.modelInfo?.modelName);
   if (model) say({ kind: "model", model });
-  if (text(bubble.text)) say({ kind: count(bubble.type) === USER ? "prompt" : "reply", text: text(bubble.text) });
+  const written = text(bubble.text);
+  if (written) say(count(bubble.type) === USER ? promptEvent(written, unwrap) : { kind: "reply", text: written });
 
   const { name, toolCallId, rawArgs, params, result, status } = bubble.toolFormerData ?? {};
   if (!name) return;
   const id = text(toolCallId ?? bubble.bubbleId);
   const output = parseJson(result);
-  for (const event of callEvents(TOOLS, id, text(name), parseJson(rawArgs) ?? parseJson(params))) say(event);
+  sayCall(say, TOOLS, { id, name: text(name), input: parseJson(rawArgs) ?? parseJson(params) });
   if (output?.agentId) say({ kind: "subagent-start", call: id, child: text(output.agentId) });
   if (text(status) !== "loading")
-    say({
-      kind: "result",
-      id,
-      text: argumentText(output ?? result),
-      failed: text(status) === "error" || count(output?.exitCode) > 0,
-    });
+    say(
+      resultEvent({
+        id,
+        text: argumentText(output ?? result),
+        failed: text(status) === "error" || count(output?.exitCode) > 0,
+      }),
+    );
 }

@@ -1,31 +1,25 @@
 // The CLI keeps its meter in a protobuf blob. The row that names the blob also holds a key, which is never read out.
+import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+import { causeOf, inputError } from "../../core/errors";
 import { type Database, type QueryFormat, sayAt } from "../kit/agent";
-import { count, type Json, parseJson, text } from "../kit/json";
+import { amount, count, type Json, parseJson, text } from "../kit/json";
 
 const FIELDS = { tokenDetails: 5, time: 26, used: 1, window: 2 };
-const FIXED_SIZES: Record<number, number> = { 1: 8, 5: 4 };
 
 /** The last value of each field of a protobuf message: a number, or the bytes of a nested one. */
 function fieldsOf(bytes: unknown): Map<number, number | Uint8Array> {
   const fields = new Map<number, number | Uint8Array>();
   if (!(bytes instanceof Uint8Array)) return fields;
-  let offset = 0;
-  const varint = (): number => {
-    for (let [value, scale] = [0, 1]; ; scale *= 128) {
-      const byte = bytes[offset++] ?? 0;
-      value += (byte & 127) * scale;
-      if (byte < 128) return value;
+  const reader = new BinaryReader(bytes);
+  try {
+    while (reader.pos < reader.len) {
+      const [field, type] = reader.tag();
+      if (type === WireType.Varint) fields.set(field, Number(reader.uint64()));
+      else if (type === WireType.LengthDelimited) fields.set(field, reader.bytes());
+      else reader.skip(type, field);
     }
-  };
-  while (offset < bytes.length) {
-    const tag = varint();
-    const [field, type] = [Math.floor(tag / 8), tag % 8];
-    if (type === 0) fields.set(field, varint());
-    else {
-      const length = FIXED_SIZES[type] ?? varint();
-      fields.set(field, bytes.subarray(offset, offset + length));
-      offset += length;
-    }
+  } catch (error) {
+    throw inputError(`its meter is damaged (${causeOf(error)})`);
   }
   return fields;
 }
@@ -45,7 +39,7 @@ export const cliMeterFormat: QueryFormat = {
     const { latestRootBlobId, name, lastUsedModel } = metaOf(database);
     const root = fieldsOf([...database.rows("SELECT data FROM blobs WHERE id = ?", text(latestRootBlobId))][0]?.data);
     const details = fieldsOf(root.get(FIELDS.tokenDetails));
-    const say = sayAt(reading, Number(root.get(FIELDS.time)) || 0);
+    const say = sayAt(reading, amount(root.get(FIELDS.time)));
     if (text(name) !== "New Agent") say({ kind: "title", title: text(name) });
     if (!/^(default)?$/.test(text(lastUsedModel))) say({ kind: "model", model: text(lastUsedModel) });
     say({ kind: "window", tokens: count(details.get(FIELDS.window)) });

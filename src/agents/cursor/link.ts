@@ -3,7 +3,8 @@ import type { Action, EventBody } from "../../core/events";
 import { totalTokens } from "../../core/tokens";
 import { count, type Json, list, splitInput, text } from "../kit/json";
 import type { Addition, Link } from "../kit/link";
-import { callEvents } from "../kit/tools";
+import { fromUrlPath } from "../kit/paths";
+import { toolAction } from "../kit/tools";
 import { configFolder } from "./paths";
 import { TOOLS } from "./tools";
 
@@ -29,12 +30,8 @@ function observedAt(event: string, payload: Json, identity: EventBody): EventBod
 }
 
 function actionAt(event: string, payload: Json): Action | undefined {
-  if (event !== "subagentstart" && event !== "pretooluse") return undefined;
-  const [call] =
-    event === "pretooluse"
-      ? callEvents(TOOLS, "", text(payload.tool_name), payload.tool_input)
-      : callEvents(TOOLS, "", "Task", payload);
-  return call?.kind === "call" ? call.action : undefined;
+  if (event === "pretooluse") return toolAction(TOOLS, text(payload.tool_name), payload.tool_input);
+  return event === "subagentstart" ? toolAction(TOOLS, "Task", payload) : undefined;
 }
 
 export const link: Link = {
@@ -69,7 +66,7 @@ export const link: Link = {
       const event = text(payload.hook_event_name).toLowerCase();
       const [session, path] = [text(payload.conversation_id), text(payload.transcript_path)];
       if (!event || !session) return undefined;
-      const cwd = text(list(payload.workspace_roots)[0]).replace(/^\/(?=[a-z]:)/i, "");
+      const cwd = fromUrlPath(text(list(payload.workspace_roots)[0]));
       return {
         event,
         session,

@@ -1,30 +1,48 @@
 import { basename, dirname, join } from "node:path";
-import type { Database, HomeFolder, Source, Workspace } from "../kit/agent";
-import { editorWorkspace, localPath } from "../kit/editor-workspaces";
-import { amount, type Json, list, text } from "../kit/json";
-import { chatRow, valueAt } from "./chat";
-
-export const LABEL = "Cursor";
+import type { HomeFolder, Source, Workspace } from "../kit/agent";
+import { type Json, list, optional, text } from "../kit/json";
+import { stem } from "../kit/paths";
+import { chatRow } from "./chat";
+import { chatDatabase, editorWorkspaces, LABEL, storedChats } from "./chat-list";
 
 export const configFolder = (home: HomeFolder): string => join(home.path, ".cursor");
 
 const userFolders = (home: HomeFolder): string[] =>
   home.editorFolders().filter((user) => /^cursor/i.test(basename(dirname(user))));
-const chatDatabase = (user: string): string => join(user, "globalStorage/state.vscdb");
 
 export const roots = (home: HomeFolder): string[] => [
   join(configFolder(home), "projects"),
   ...userFolders(home).map(chatDatabase),
 ];
 
-/** A folder's name cannot be turned back into a path, so only the workspace's own folders are tried. */
-export const transcriptFolders = (home: HomeFolder, workspace: Workspace): { folder: string; cwd: string }[] =>
-  workspace.folders.map((cwd) => {
-    const name = cwd.replace(/^\/|(?<=^[a-z]):/i, "").replace(/[^A-Za-z0-9]/g, "-");
-    return { cwd, folder: join(configFolder(home), "projects", name, "agent-transcripts") };
-  });
+const projectName = (cwd: string): string => cwd.replace(/^\/|(?<=^[a-z]):/i, "").replace(/[^A-Za-z0-9]/g, "-");
 
-const stem = (path: string): string => basename(path).replace(/\.\w+$/, "");
+interface Project {
+  folder: string;
+  cwd?: string;
+}
+
+/** A folder's name cannot be turned back into a path, so it is matched with the paths that the editor or the CLI noted. */
+function allProjects(home: HomeFolder): Project[] {
+  const opened = userFolders(home)
+    .flatMap((user) => editorWorkspaces(home, user))
+    .flatMap(({ folders }) => folders);
+  const paths = new Map(opened.map((cwd) => [projectName(cwd), cwd]));
+  return home.folders(join(configFolder(home), "projects")).map((folder) => ({
+    folder,
+    cwd: paths.get(basename(folder)) ?? optional(home.json(join(folder, ".workspace-trusted"))?.workspacePath),
+  }));
+}
+
+function transcriptFolders(home: HomeFolder, workspace: Workspace): Project[] {
+  const projects = workspace.everywhere
+    ? allProjects(home)
+    : workspace.folders.map((cwd) => ({ cwd, folder: join(configFolder(home), "projects", projectName(cwd)) }));
+  return projects.map(({ cwd, folder }) => ({ cwd, folder: join(folder, "agent-transcripts") }));
+}
+
+export const watched = (home: HomeFolder, workspace: Workspace): string[] =>
+  transcriptFolders(home, workspace).map(({ folder }) => folder);
 
 /** A chat with a transcript is read from that, and the database gives only its meter. */
 export function sessions(home: HomeFolder, workspace: Workspace): Source[] {
@@ -39,63 +57,16 @@ export function sessions(home: HomeFolder, workspace: Workspace): Source[] {
       [".txt", "text"],
       [".jsonl", "transcript"],
     ] as const) {
-      for (const path of paths.filter((each) => each.endsWith(extension)))
-        found.set(stem(path), { format, path, cwd, session: stem(path) });
+      for (const path of paths.filter((each) => each.endsWith(extension))) {
+        const session = stem(path);
+        found.set(session, { format, path, session, cwd: cwd ?? found.get(session)?.cwd });
+      }
     }
   }
   return [...found.values()];
 }
 
-/** The list of chats has moved twice: from each workspace's database, to one key of the global one, to a table. */
-function storedChats(home: HomeFolder, user: string, workspace: Workspace): Source[] {
-  const path = chatDatabase(user);
-  const stores = home
-    .folders(join(user, "workspaceStorage"))
-    .map((storage) => editorWorkspace(home, storage))
-    .filter(({ folders }) => folders.some(workspace.contains));
-  const folderOf = (id: unknown): string | undefined =>
-    stores.find((store) => store.id === id)?.folders.find(workspace.contains);
-
-  const older = stores.flatMap(({ storage, id }) =>
-    (home.query(join(storage, "state.vscdb"), LABEL, listedChats) ?? []).map((header) => ({
-      header,
-      cwd: folderOf(id),
-    })),
-  );
-  const paths = new Map<string, string | undefined>();
-  const newer = (home.query(path, LABEL, (database) => [...listedChats(database), ...tabledChats(database)]) ?? []).map(
-    (header) => {
-      const { id = header.workspaceId, uri } = header.workspaceIdentifier ?? {};
-      const address = text(uri?.external);
-      if (!paths.has(address)) paths.set(address, localPath(address, home));
-      return { header, cwd: folderOf(id) ?? paths.get(address) };
-    },
-  );
-  return [...older, ...newer]
-    .filter(
-      ({ header, cwd }) => workspace.contains(cwd) && !header.isSubagent && !header.subagentInfo && !header.isArchived,
-    )
-    .map(({ header, cwd }) => ({
-      format: "chat",
-      path,
-      cwd,
-      session: text(header.composerId),
-      changedAt: amount(header.lastUpdatedAt ?? header.createdAt),
-    }));
-}
-
-const listedChats = (database: Database): Json[] =>
-  (database.columns("ItemTable").length ? ["composer.composerData", "composer.composerHeaders"] : []).flatMap((key) =>
-    list(valueAt(database, "ItemTable", key)?.allComposers),
-  );
-
-function tabledChats(database: Database): Json[] {
-  const wanted = /^(composerId|workspaceId|createdAt|lastUpdatedAt|isArchived|isSubagent)$/;
-  const columns = database.columns("composerHeaders").filter((name) => wanted.test(name));
-  return columns.length ? [...database.rows(`SELECT ${columns.join()} FROM composerHeaders`)] : [];
-}
-
-export function companions({ session, format }: Source, home: HomeFolder): Source[] {
+export function sideSources({ session, format }: Source, home: HomeFolder): Source[] {
   if (format === "export") return [];
   const { CURSOR_CONFIG_DIR, XDG_CONFIG_HOME } = home.env;
   const cliFolders = [CURSOR_CONFIG_DIR, XDG_CONFIG_HOME && join(XDG_CONFIG_HOME, "cursor"), configFolder(home)];
@@ -120,4 +91,11 @@ export function subagents(main: Source, home: HomeFolder): Source[] {
   return home
     .files(join(folder, "subagents"))
     .map((path) => ({ format: "transcript", path, session: main.session, thread: stem(path) }));
+}
+
+export function recognise(path: string, opening: Json[], home: HomeFolder): Source | undefined {
+  const source = { path, session: stem(path) };
+  if (opening.some(({ role, message, type }) => role && message && !type)) return { ...source, format: "transcript" };
+  if (text(opening[0]?.data?.composerId) && list(opening[0]?.bubbles).length) return { ...source, format: "export" };
+  return path.endsWith(".txt") && /^\s*user:/.test(home.text(path) ?? "") ? { ...source, format: "text" } : undefined;
 }

@@ -1,4 +1,6 @@
+import { text } from "../kit/json";
 import type { Tools } from "../kit/tools";
+import { unwrap } from "./prompts";
 
 /** Transcripts have the names that the model sees, and the database the editor's own. */
 export const TOOLS: Tools = {
@@ -9,9 +11,12 @@ export const TOOLS: Tools = {
   write: /^[Ww]rite$/,
   command: /^(Shell|run_terminal_(cmd|command_v2))$/,
   fetch: /^(Web(Fetch|Search)|web_(fetch|search))$/,
-  plan: /^(CreatePlan|create_plan)$/,
+  proposePlan: /^(CreatePlan|create_plan)$/,
   dispatch: /^(Task|Subagent|task_v2)$/,
   todos: /^(TodoWrite|todo_write)$/,
   builtInRoles: /^(unspecified|generalPurpose|general-purpose|explore|shell|bash|browser.*)$/,
   selectable: true,
+  unwrap,
+  forwardedName: (name, input) =>
+    name === "CallMcpTool" && input?.server ? `mcp__${text(input.server)}__${text(input.toolName)}` : undefined,
 };

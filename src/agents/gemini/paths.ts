@@ -1,6 +1,9 @@
 import { basename, dirname, join } from "node:path";
 import type { HomeFolder, Source, Workspace } from "../kit/agent";
+import { EVERYWHERE } from "../kit/agent";
+import type { Json } from "../kit/json";
 import { optional } from "../kit/json";
+import { chatFiles, stem } from "../kit/paths";
 
 export const configFolder = (home: HomeFolder): string => join(home.env.GEMINI_CLI_HOME || home.path, ".gemini");
 
@@ -16,56 +19,57 @@ const sha256 = (path: string): string =>
   process.getBuiltinModule("node:crypto").createHash("sha256").update(path).digest("hex");
 
 /** Older releases name a project's folder by the hash of its path, and keep the path nowhere. */
-export function chatFolders(home: HomeFolder, workspace: Workspace): string[] {
-  const belongs = (folder: string): boolean =>
-    /^[\da-f]{64}$/.test(basename(folder)) && !projectOf(folder, home)
-      ? workspace.folders.some((path) => sha256(path) === basename(folder))
-      : workspace.contains(projectOf(folder, home));
+function chatFolders(home: HomeFolder, workspace: Workspace): { chats: string; cwd?: string }[] {
+  const hashedAs = (name: string): string | undefined =>
+    /^[\da-f]{64}$/.test(name) ? workspace.folders.find((path) => sha256(path) === name) : undefined;
   return roots(home)
     .flatMap((root) => home.folders(root))
-    .filter(belongs)
-    .map((folder) => join(folder, "chats"));
-}
-
-/** Resuming an old chat copies it to a log of the same name, which then stands for both. */
-function chatsIn(folder: string, home: HomeFolder, depth = 0): string[] {
-  const paths = new Set(home.files(folder, depth));
-  return [...paths].filter((path) => path.endsWith(".jsonl") || (path.endsWith(".json") && !paths.has(`${path}l`)));
+    .map((folder) => ({ chats: join(folder, "chats"), cwd: projectOf(folder, home) || hashedAs(basename(folder)) }))
+    .filter(({ cwd }) => workspace.contains(cwd));
 }
 
 const formatOf = (path: string): string => (path.endsWith(".json") ? "old-chat" : "chat");
-const stem = (path: string): string => basename(path).replace(/\.jsonl?$/, "");
 
-export function sourceAt(path: string, home: HomeFolder): Source {
+function sourceAt(path: string, cwd: string | undefined, home: HomeFolder): Source {
   const id = path.endsWith(".json") ? undefined : home.opening(path, (header) => optional(header.sessionId));
-  return { format: formatOf(path), path, session: id ?? stem(path), cwd: projectOf(dirname(dirname(path)), home) };
+  return { format: formatOf(path), path, session: id ?? stem(path), cwd };
 }
 
 export const sessions = (home: HomeFolder, workspace: Workspace): Source[] =>
-  chatFolders(home, workspace)
-    .flatMap((folder) => chatsIn(folder, home))
-    .map((path) => sourceAt(path, home));
+  chatFolders(home, workspace).flatMap(({ chats, cwd }) =>
+    chatFiles(home, chats).map((path) => sourceAt(path, cwd, home)),
+  );
 
-export const subagentFolder = (main: Source): string => join(dirname(main.path), main.session);
+const subagentFolder = (main: Source): string => join(dirname(main.path), main.session);
 
 export const subagents = (main: Source, home: HomeFolder): Source[] =>
-  chatsIn(subagentFolder(main), home).map((path) => ({
+  chatFiles(home, subagentFolder(main)).map((path) => ({
     format: formatOf(path),
     path,
     session: main.session,
     thread: stem(path),
   }));
 
-export function history(home: HomeFolder): Source[] {
-  return roots(home)
-    .flatMap((root) => home.folders(root))
-    .flatMap((folder) => {
-      const [cwd, chats] = [projectOf(folder, home), join(folder, "chats")];
-      return chatsIn(chats, home, 1).map((path) => ({
-        format: formatOf(path),
-        path,
-        cwd,
-        session: dirname(path) === chats ? "" : basename(dirname(path)),
-      }));
-    });
+export const history = (home: HomeFolder): Source[] =>
+  chatFolders(home, EVERYWHERE).flatMap(({ chats, cwd }) =>
+    chatFiles(home, chats, 1).map((path) => ({
+      format: formatOf(path),
+      path,
+      cwd,
+      session: dirname(path) === chats ? "" : basename(dirname(path)),
+    })),
+  );
+
+export const watched = (home: HomeFolder, workspace: Workspace, followed: Source[]): string[] => [
+  ...roots(home),
+  ...chatFolders(home, workspace).map(({ chats }) => chats),
+  ...followed.map(subagentFolder),
+];
+
+export function recognise(path: string, [header]: Json[], home: HomeFolder): Source | undefined {
+  if (!header?.sessionId || !header.projectHash) return undefined;
+  return {
+    ...sourceAt(path, projectOf(dirname(dirname(path)), home), home),
+    format: header.messages ? "old-chat" : "chat",
+  };
 }

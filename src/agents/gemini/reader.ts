@@ -1,9 +1,13 @@
 // A chat is a log of changes: a response is written again, whole, each time that one of its tool calls moves on.
+
 import { pushBounded } from "../../core/collections";
 import type { ResponseTiming } from "../../core/events";
 import { type DocumentFormat, logFormat, type Reading, type Say, sayAt } from "../kit/agent";
 import { argumentText, contentText, count, type Json, list, optional, splitInput, text, time } from "../kit/json";
-import { callEvents, type Tools } from "../kit/tools";
+import { promptEvent, unwrapCommon } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { sayCall } from "../kit/tools";
+import { TOOLS } from "./tools";
 
 interface State {
   session?: string;
@@ -14,19 +18,6 @@ interface State {
   seen: string[];
   response?: { id: string; timing: ResponseTiming };
 }
-
-const TOOLS: Tools = {
-  read: /^read_(file|many_files)$/,
-  search: /^(glob|grep_search|search_file_content|list_directory)$/,
-  edit: /^replace$/,
-  write: /^write_file$/,
-  command: /^run_shell_command$/,
-  fetch: /^(web_fetch|google_web_search)$/,
-  dispatch: /^(invoke_agent|delegate_to_agent|generalist|codebase_investigator|cli_help)$/,
-  todos: /^write_todos$/,
-  bookkeeping: /^(complete_task|update_topic)$/,
-  builtInRoles: /^(generalist|codebase_investigator|cli_help|browser_agent)$/,
-};
 
 const REMEMBERED = 200;
 const start = (): State => ({ latestAt: 0, inputAt: 0, seen: [] });
@@ -57,17 +48,17 @@ function readRecord(record: Json, state: State, reading: Reading): void {
     const at = time(message.timestamp);
     state.latestAt = Math.max(state.latestAt, at);
     if (text(message.type) === "gemini") readResponse(message, at, state, reading);
-    else if (text(message.type) === "user" && !reading.usageOnly && isNew(text(message.id), state))
-      readUser(message, at, state, sayAt(reading, at));
+    else if (text(message.type) === "user" && !reading.usageOnly)
+      once(text(message.id), state, () => readUser(message, at, state, sayAt(reading, at)));
   }
   const title = optional(record.summary ?? record.$set?.summary);
   if (title && !reading.source.thread) reading.emit({ kind: "title", time: 0, title });
 }
 
-function isNew(id: string, { seen }: State): boolean {
-  if (id && seen.includes(id)) return false;
+function once(id: string, { seen }: State, read: () => void): void {
+  if (id && seen.includes(id)) return;
   pushBounded(seen, id, REMEMBERED);
-  return true;
+  read();
 }
 
 function readUser(message: Json, at: number, state: State, say: Say): void {
@@ -84,7 +75,7 @@ function readUser(message: Json, at: number, state: State, say: Say): void {
   } else if (!content || content.startsWith("<session_context>")) return;
   else if (results.length || at === state.compressedAt || content.startsWith("System: "))
     say({ kind: "injected", text: content, label: "text added by the agent" });
-  else say({ kind: "prompt", text: content });
+  else say(promptEvent(content, unwrapCommon));
 }
 
 function readResponse(message: Json, at: number, state: State, reading: Reading): void {
@@ -107,10 +98,10 @@ function readResponse(message: Json, at: number, state: State, reading: Reading)
   if (reading.usageOnly || at === state.compressedAt) return;
 
   const reply = contentText(message.content);
-  if (reply && isNew(id, state)) say({ kind: "reply", text: reply });
+  if (reply) once(id, state, () => say({ kind: "reply", text: reply }));
   for (const call of calls) {
-    if (isNew(`call ${text(call.id)}`, state))
-      for (const event of callEvents(TOOLS, text(call.id), text(call.name), call.args)) say(event);
+    const callId = text(call.id);
+    once(`call ${callId}`, state, () => sayCall(say, TOOLS, { id: callId, name: text(call.name), input: call.args }));
   }
   for (const call of calls.filter(({ result }) => result)) {
     const sayLater = sayAt(reading, time(call.timestamp) || at);
@@ -122,12 +113,9 @@ function readResponse(message: Json, at: number, state: State, reading: Reading)
 
 /** A command that fails is still a successful call, with its exit code in the output. */
 function readResult(id: string, response: Json | undefined, state: State, say: Say): void {
-  if (!isNew(`result ${id}`, state)) return;
-  const output = argumentText(response?.output ?? response?.error);
-  say({
-    kind: "result",
-    id,
-    text: output,
-    failed: Boolean(response?.error) || /^Exit Code: [1-9]/m.test(output.slice(-500)),
+  once(`result ${id}`, state, () => {
+    const output = argumentText(response?.output ?? response?.error);
+    const failed = Boolean(response?.error) || /^Exit Code: [1-9]/m.test(output.slice(-500));
+    say(resultEvent({ id, text: output, failed }));
   });
 }

@@ -19,17 +19,17 @@ export interface Agent {
   roots(home: HomeFolder): string[];
   /** Every source that may hold spend. */
   history(home: HomeFolder): Source[];
-  /** The main source of each session that was started in the workspace. */
+  /** The main source of each session that was started in the workspace, which may be `EVERYWHERE`. */
   sessions(home: HomeFolder, workspace: Workspace): Source[];
   /** Folders in which a new session of the workspace, or a new subagent of one of these, would appear. */
   watched(home: HomeFolder, workspace: Workspace, sessions: Source[]): string[];
   /** The source that a named file is, if its opening records are this agent's. */
   recognise(path: string, opening: Json[], home: HomeFolder): Source | undefined;
   /** Further sources on the main conversation, such as a title or a meter. */
-  companions?(main: Source, home: HomeFolder): Source[];
-  subagents?(main: Source, home: HomeFolder): Source[];
+  sideSources(main: Source, home: HomeFolder): Source[];
+  subagents(main: Source, home: HomeFolder): Source[];
   windowRules(session: SessionFacts, home: HomeFolder): WindowRules;
-  presets?(home: HomeFolder, projects: string[]): Preset[];
+  presets(home: HomeFolder, projects: string[]): Preset[];
   /** The folder that every later session loads, with its MEMORY.md. */
   memoryFolder?(main: Source): string;
   /** The terminal command that starts a new session. */
@@ -50,6 +50,7 @@ export interface Source {
   session: string;
   /** The subagent whose log this is. */
   thread?: string;
+  /** The folder that the session was started in, where the listing can tell. */
   cwd?: string;
   /** When the session last changed, where the file's own time does not say. */
   changedAt?: number;
@@ -109,8 +110,12 @@ export interface Database {
 
 export interface Workspace {
   folders: string[];
+  /** It has no folders and contains every session, even one whose folder is unknown. */
+  everywhere?: boolean;
   contains(path: string | undefined): boolean;
 }
+
+export const EVERYWHERE: Workspace = { folders: [], everywhere: true, contains: () => true };
 
 /** A home folder, read-only. What cannot be read is reported by the engine and looks absent here. */
 export interface HomeFolder {

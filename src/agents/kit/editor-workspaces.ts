@@ -2,6 +2,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { HomeFolder } from "./agent";
 import { list, text } from "./json";
+import { fromUrlPath } from "./paths";
 
 export interface EditorWorkspace {
   id: string;
@@ -17,7 +18,7 @@ export function localPath(uri: string, home: HomeFolder): string | undefined {
   const isHere =
     protocol === "file:" ? !authority : distribution && distribution === home.env.WSL_DISTRO_NAME?.toLowerCase();
   try {
-    return isHere ? decodeURIComponent(pathname).replace(/^\/(?=[a-z]:)/i, "") : undefined;
+    return isHere ? fromUrlPath(decodeURIComponent(pathname)) : undefined;
   } catch {
     return undefined;
   }

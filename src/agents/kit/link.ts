@@ -15,7 +15,7 @@ export interface Link {
   /** Who is calling an MCP tool, as far as the request's metadata and the server's environment say. */
   callerOf?(meta: Json | undefined, home: HomeFolder): Caller;
   /** Runs inside the agent, on its own extension interface. */
-  accompany?(api: never, record: (session: string, events: EventBody[]) => void): void;
+  runExtension?(api: never, record: (session: string, events: EventBody[]) => void): void;
 }
 
 /** Paths that stay the same when Leeway is updated. */
@@ -23,8 +23,8 @@ export interface Launcher {
   path: string;
   /** Runs the launcher from a shell. */
   command: string;
-  /** A module whose `start(api, agent)` runs an agent's `accompany`. */
-  companion: string;
+  /** A module whose `start(api, agent)` runs an agent's `runExtension`. */
+  extension: string;
 }
 
 export type Addition =

@@ -1,20 +1,33 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import type { Preset } from "../../core/dispatch/vocabulary";
-import type { HomeFolder } from "./agent";
+import type { Agent, HomeFolder } from "./agent";
+import { frontMatterField } from "./front-matter";
+import { settingsFolders } from "./paths";
 
 /** Agent definitions written as Markdown with front matter. Where a name repeats, earlier folders come first. */
 export function markdownPresets(home: HomeFolder, folders: string[]): Preset[] {
   const paths = folders.flatMap((folder) => home.files(folder, 2)).filter((path) => path.endsWith(".md"));
   return paths.map((path) => {
-    const frontMatter = /^---[ \t\r]*\n([\s\S]*?)\n---/.exec(home.text(path) ?? "")?.[1] ?? "";
-    const field = (name: string): string | undefined =>
-      new RegExp(`^${name}:[ \\t]*["']?([^\\s"'#]+)`, "m").exec(frontMatter)?.[1];
-    const model = field("model");
+    const markdown = home.text(path) ?? "";
+    const model = frontMatterField(markdown, "model");
     return {
-      name: field("name") ?? basename(path).replace(/(\.agent)?\.md$/, ""),
+      name: frontMatterField(markdown, "name") ?? basename(path).replace(/(\.agent)?\.md$/, ""),
       model: model === "inherit" ? undefined : model,
-      effort: field("effort"),
+      effort: frontMatterField(markdown, "effort"),
       changedAt: home.changedAt(path),
     };
   });
+}
+
+/** The presets in the `agents` folder of each of an agent's settings folders. */
+export function presetsIn(
+  inProject: string,
+  configFolder: (home: HomeFolder) => string,
+  read = markdownPresets,
+): Agent["presets"] {
+  return (home, projects) =>
+    read(
+      home,
+      settingsFolders(projects, inProject, configFolder(home)).map((folder) => join(folder, "agents")),
+    );
 }

@@ -1,8 +1,12 @@
 // Agents name their tools differently, but their arguments alike. Each agent gives only its table of names.
 
 import { shellAction } from "../../core/activity/shell";
-import type { Action, DispatchAction, EventBody } from "../../core/events";
+import type { Action, DispatchAction } from "../../core/events";
+import { hash } from "../../core/hash";
+import type { Say } from "./agent";
 import { argumentText, filePath, type Json, list, optional, text, todoItems } from "./json";
+import type { Unwrap } from "./prompts";
+import { unwrapCommon } from "./prompts";
 
 const KINDS = [
   "read",
@@ -11,7 +15,7 @@ const KINDS = [
   "write",
   "command",
   "fetch",
-  "plan",
+  "proposePlan",
   "dispatch",
   "todos",
   "bookkeeping",
@@ -25,6 +29,10 @@ export interface Tools extends Partial<Record<Kind, RegExp>> {
   inheritingRoles?: RegExp;
   /** Whether a dispatch can name a model. */
   selectable?: boolean;
+  /** The agent's way with prompts, since a brief becomes a subagent's first one. */
+  unwrap?: Unwrap;
+  /** The tool that is really called, for a tool that only passes calls on. */
+  forwardedName?(name: string, input: Json | undefined): string | undefined;
 }
 
 const FIELDS = {
@@ -40,17 +48,22 @@ const FIELDS = {
 const field = (input: Json | undefined, name: keyof typeof FIELDS): Json | undefined =>
   FIELDS[name].map((key) => input?.[key]).find(Boolean);
 
-export function callEvents(
-  tools: Tools,
-  id: string,
-  name: string,
-  input: Json | undefined,
-  inherited?: boolean,
-): EventBody[] {
-  const kind = KINDS.find((each) => tools[each]?.test(name));
-  const action = actionOf(kind, input, tools) ?? { type: "other", name };
-  const call: EventBody = { kind: "call", id, action, input: argumentText(input), inherited };
-  return kind === "todos" ? [call, { kind: "todos", items: todoItems(input?.todos ?? input?.todoList) }] : [call];
+export interface ToolCall {
+  id: string;
+  name: string;
+  input: Json | undefined;
+  inherited?: boolean;
+}
+
+const kindOf = (tools: Tools, name: string): Kind | undefined => KINDS.find((kind) => tools[kind]?.test(name));
+
+export const toolAction = (tools: Tools, name: string, input: Json | undefined): Action =>
+  actionOf(kindOf(tools, name), input, tools) ?? { type: "other", name: tools.forwardedName?.(name, input) ?? name };
+
+/** Says the call, and the task list that it sets, if any. */
+export function sayCall(say: Say, tools: Tools, { id, name, input, inherited }: ToolCall): void {
+  say({ kind: "call", id, action: toolAction(tools, name, input), input: argumentText(input), inherited });
+  if (kindOf(tools, name) === "todos") say({ kind: "todos", items: todoItems(input?.todos ?? input?.todoList) });
 }
 
 function actionOf(kind: Kind | undefined, input: Json | undefined, tools: Tools): Action | undefined {
@@ -71,7 +84,7 @@ function actionOf(kind: Kind | undefined, input: Json | undefined, tools: Tools)
       return shellAction(text(input?.command) || list(input?.commands).map(text).join("; "));
     case "fetch":
       return { type: "fetch", target: text(field(input, "target")) };
-    case "plan":
+    case "proposePlan":
       return { type: "propose-plan", markdown: text(input?.plan) };
     case "dispatch":
       return dispatchOf(input, tools);
@@ -82,7 +95,7 @@ function actionOf(kind: Kind | undefined, input: Json | undefined, tools: Tools)
 
 function dispatchOf(
   input: Json | undefined,
-  { builtInRoles, inheritingRoles, selectable = false }: Tools,
+  { builtInRoles, inheritingRoles, selectable = false, unwrap = unwrapCommon }: Tools,
 ): DispatchAction {
   const role = optional(field(input, "role"));
   const brief = text(field(input, "brief"));
@@ -92,6 +105,7 @@ function dispatchOf(
     type: "dispatch",
     label: text(input?.description) || brief,
     brief,
+    briefHash: hash(unwrap(brief)),
     role,
     preset: isBuiltIn ? undefined : role,
     model,

@@ -3,22 +3,11 @@ import { RANK } from "../../core/events";
 import { totalTokens } from "../../core/tokens";
 import { type Database, type QueryFormat, type Reading, sayAt } from "../kit/agent";
 import { amount, argumentText, contentText, count, type Json, optional, text } from "../kit/json";
-import { callEvents, type Tools } from "../kit/tools";
+import { promptEvent, unwrapCommon } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { sayCall } from "../kit/tools";
 import type { Message, Tables } from "./tables";
-
-const TOOLS: Tools = {
-  read: /^read$/,
-  search: /^(grep|glob|list|codesearch)$/,
-  edit: /^(edit|multiedit|patch|apply_patch)$/,
-  write: /^write$/,
-  command: /^(bash|shell)$/,
-  fetch: /^web(fetch|search)$/,
-  dispatch: /^(task|subagent)$/,
-  todos: /^todowrite$/,
-  bookkeeping: /^todoread$/,
-  builtInRoles: /^(general|explore)$/,
-  inheritingRoles: /^(general|explore)$/,
-};
+import { TOOLS } from "./tools";
 
 const DEEPEST_NESTING = 10;
 
@@ -98,7 +87,7 @@ function readMessage(message: Message, isCopy: boolean, reading: Reading): void 
   } else {
     const isTyped = (part: Json): boolean => type === "user" && !part.synthetic;
     const [typed, added] = [contentText(texts.filter(isTyped)), contentText(texts.filter((part) => !isTyped(part)))];
-    if (typed) say({ kind: "prompt", text: typed.replace(/^"(.*)"$/s, "$1") });
+    if (typed) say(promptEvent(typed.replace(/^"(.*)"$/s, "$1"), unwrapCommon));
     if (added) say({ kind: "injected", text: added, label: "text added by the agent" });
   }
 }
@@ -111,14 +100,19 @@ function readResponse(message: Message, parts: Json[], isCopy: boolean, reading:
 
   sayAt(reading, timing.requestedAt)({ kind: "request" });
   if (modelOf(data)) say({ kind: "model", model: modelOf(data) });
-  say({ kind: "context", tokens: readSpend(message, isCopy, reading, timing) });
+  const tokens = readSpend(message, isCopy, reading, timing);
+  say({ kind: "context", tokens });
   const reply = contentText(parts.filter((part) => text(part.type) === "text"));
   if (reply) say({ kind: "reply", text: reply });
 
   const idOf = (call: Json): string => text(call.callID ?? call.id);
   for (const call of calls)
-    for (const event of callEvents(TOOLS, idOf(call), text(call.tool ?? call.name), call.state?.input, isCopy))
-      say(event);
+    sayCall(say, TOOLS, {
+      id: idOf(call),
+      name: text(call.tool ?? call.name),
+      input: call.state?.input,
+      inherited: isCopy,
+    });
   for (const call of calls) {
     const { status, output, content, error, metadata, time } = call.state ?? {};
     const child = optional(metadata?.sessionId ?? metadata?.sessionID);
@@ -126,10 +120,8 @@ function readResponse(message: Message, parts: Json[], isCopy: boolean, reading:
     if (!/^(completed|error)$/.test(text(status))) continue;
     const result = text(output) || contentText(content) || argumentText(error);
     const failed = Boolean(error) || count(metadata?.exit) > 0;
-    sayAt(
-      reading,
-      amount(time?.end ?? call.time?.completed) || timing.endedAt,
-    )({ kind: "result", id: idOf(call), text: result, failed });
+    const sayLater = sayAt(reading, amount(time?.end ?? call.time?.completed) || timing.endedAt);
+    sayLater(resultEvent({ id: idOf(call), text: result, failed }));
   }
   if (data.error || (data.finish && !calls.length)) say({ kind: "turn-end" });
 }

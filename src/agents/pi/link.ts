@@ -1,66 +1,21 @@
-// The companion extension. Of a response's content it takes only the length.
 import { join } from "node:path";
-import type { EventBody } from "../../core/events";
-import { StreamMeter } from "../../core/speed/stream-meter";
-import type { HomeFolder } from "../kit/agent";
-import { count, type Json, text } from "../kit/json";
 import type { Link } from "../kit/link";
+import { runExtension } from "./extension";
+import { configFolder } from "./paths";
 
-interface Context {
-  sessionManager: { getSessionId(): string };
-  getContextUsage?(): Json | undefined;
-}
-
-interface Api {
-  on(event: string, handler: (event: Json, context: Context) => void): void;
-}
-
-const REPORT_EVERY_MS = 400;
-
-function accompany(api: Api, record: (session: string, events: EventBody[]) => void): void {
-  let meter = new StreamMeter();
-  let [reportedAt, windowOf] = [0, ""];
-
-  const report = ({ message }: Json, context: Context, done: boolean): void => {
-    const session = context.sessionManager.getSessionId();
-    const [model, stop] = [text(message?.model), text(message?.stopReason)];
-    const window = count(context.getContextUsage?.()?.contextWindow);
-    const stream = meter.timing(done ? count(message?.usage?.output) : undefined);
-    const ending = done && { toolCall: stop === "toolUse", aborted: /^(error|aborted)$/.test(stop) };
-    const events: EventBody[] = [{ kind: "stream", key: String(message?.timestamp), model, stream, done, ...ending }];
-    if (`${session} ${model} ${window}` !== windowOf && done) {
-      windowOf = `${session} ${model} ${window}`;
-      events.push({ kind: "window", tokens: window });
-    }
-    reportedAt = performance.now();
-    record(session, events);
-  };
-
-  api.on("message_update", (event, context) => {
-    const { length } = text(event.assistantMessageEvent?.delta);
-    if (length) meter.update(performance.now(), length);
-    if (length && performance.now() - reportedAt > REPORT_EVERY_MS) report(event, context, false);
-  });
-
-  api.on("message_end", (event, context) => {
-    if (text(event.message?.role) !== "assistant") return;
-    report(event, context, true);
-    meter = new StreamMeter();
-  });
-}
-
-export const linkOf = (name: string, configFolder: (home: HomeFolder) => string): Link => ({
+export const linkOf = (name: string): Link => ({
   afterwards: "New sessions report their speed while they stream, and their true window.",
-  accompany,
+  runExtension,
 
-  additions: (home, { companion }) => [
+  additions: (home, { extension }) => [
     {
-      file: join(configFolder(home), "extensions/leeway.js"),
+      file: join(configFolder(name, home), "extensions/leeway.js"),
       kind: "file",
+      // Installed copies are compared with this text, so its wording stays as it is.
       content: `// Added by Leeway, to record stream timings and counts. "leeway disconnect ${name}" removes it.
 import { createRequire } from "node:module";
 
-const companion = ${JSON.stringify(companion)};
+const companion = ${JSON.stringify(extension)};
 
 export default function (api) {
   try {

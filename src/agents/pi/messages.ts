@@ -1,10 +1,14 @@
+import { inputError } from "../../core/errors";
 import type { ModelResponse, ResponseTiming } from "../../core/events";
 import { RANK } from "../../core/events";
 import { totalTokens, type Usage } from "../../core/tokens";
 import { type Reading, type Say, sayAt } from "../kit/agent";
 import { amount, contentText, count, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
-import { callEvents, type Tools } from "../kit/tools";
+import { promptEvent, unwrapCommon } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { sayCall } from "../kit/tools";
 import { type Header, threadOf } from "./paths";
+import { TOOLS } from "./tools";
 
 export interface State {
   header?: Header;
@@ -24,15 +28,6 @@ export interface Line {
 }
 
 const DEEPEST_EMBEDDING = 50;
-
-const TOOLS: Tools = {
-  read: /^read$/,
-  search: /^(grep|find|ls)$/,
-  edit: /^edit$/,
-  write: /^write$/,
-  command: /^bash$/,
-  dispatch: /^subagent$/,
-};
 
 const sayOn = ({ reading, time, thread }: Line): Say => sayAt(reading, time, thread);
 
@@ -65,7 +60,7 @@ export function readMessage(message: Json, line: Line): void {
   if (role === "assistant") readResponse(message, line);
   else if (role === "toolResult") readResult(message, line);
   else if (role === "user")
-    sayOn(line)({ kind: "prompt", text: contentText(message.content), images: imageCount(message.content) });
+    sayOn(line)(promptEvent(contentText(message.content), unwrapCommon, imageCount(message.content)));
   else if (role === "bashExecution" && !message.excludeFromContext)
     sayOn(line)({ kind: "injected", text: text(message.output), label: "a command that you ran" });
 }
@@ -89,7 +84,7 @@ function readResponse(message: Json, line: Line): void {
   for (const { id, name, arguments: input } of calls) {
     const tasks = text(name) === "subagent" ? list(input?.tasks ?? input?.chain) : [];
     for (const [index, task] of (tasks.length ? tasks : [input]).entries()) {
-      for (const event of callEvents(TOOLS, partId(id, index), text(name), task, line.isCopy)) say(event);
+      sayCall(say, TOOLS, { id: partId(id, index), name: text(name), input: task, inherited: line.isCopy });
     }
   }
   if (!calls.length || aborted) say({ kind: "turn-end" });
@@ -101,7 +96,7 @@ const partId = (call: unknown, index: number): string => `${text(call)}${index ?
 function readResult(message: Json, line: Line): void {
   const say = sayOn(line);
   const depth = (line.depth ?? 0) + 1;
-  if (depth > DEEPEST_EMBEDDING) throw new Error("its subagents are nested too deeply");
+  if (depth > DEEPEST_EMBEDDING) throw inputError(`subagents are nested more than ${DEEPEST_EMBEDDING} deep`);
   const runs = text(message.toolName) === "subagent" ? list(message.details?.results) : [];
   // A subagent's own messages hold its usage, so the result's sum of them is left out.
   if (!runs.length) readSpend(message, line, { aside: true });
@@ -118,13 +113,14 @@ function readResult(message: Json, line: Line): void {
         time: amount(embedded.timestamp) + amount(embedded.durationMs) || line.time,
       });
     }
-    if (index) say({ kind: "result", id: call, text: "", failed: count(run.exitCode) > 0 });
+    if (index) say(resultEvent({ id: call, text: "", failed: count(run.exitCode) > 0 }));
   }
-  say({
-    kind: "result",
-    id: text(message.toolCallId),
-    text: contentText(message.content),
-    failed: isTrue(message.isError),
-    images: imageCount(message.content),
-  });
+  say(
+    resultEvent({
+      id: text(message.toolCallId),
+      text: contentText(message.content),
+      failed: isTrue(message.isError),
+      images: imageCount(message.content),
+    }),
+  );
 }

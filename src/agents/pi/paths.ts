@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { HomeFolder, Source, Workspace } from "../kit/agent";
 import { type Json, optional, text, time } from "../kit/json";
 
@@ -9,6 +9,21 @@ export interface Header {
   /** The file that this one was forked from. */
   parent?: string;
   isSubagent?: boolean;
+}
+
+/** `name` is "pi" or "selesai", here and below. */
+const variable = (name: string, home: HomeFolder, suffix: string): string | undefined =>
+  home.env[`${name.toUpperCase()}_CODING_AGENT_${suffix}`];
+
+export const configFolder = (name: string, home: HomeFolder): string =>
+  variable(name, home, "DIR") || join(home.path, `.${name}`, "agent");
+
+export function roots(name: string, home: HomeFolder): string[] {
+  const config = configFolder(name, home);
+  const moved =
+    variable(name, home, "SESSION_DIR") ||
+    text(home.json(join(config, "settings.json"))?.sessionDir).replace(/^~/, home.path);
+  return [...(moved ? [moved] : []), join(config, "sessions")];
 }
 
 export function headerOf({ type, id, cwd, timestamp, parentSession, branchedFrom }: Json): Header | undefined {
@@ -37,27 +52,46 @@ function openingOf(path: string, home: HomeFolder): Header | undefined {
   return home.opening(path, pick, Number.POSITIVE_INFINITY);
 }
 
-export const sessionFiles = (home: HomeFolder, folder: string, depth = 0): string[] =>
+const sessionFiles = (home: HomeFolder, folder: string, depth = 0): string[] =>
   home.files(folder, depth).filter((path) => path.endsWith(".jsonl") && !path.endsWith("_transcript.jsonl"));
 
 /** A root that the user chose holds its sessions directly. */
-export function projectFolders(home: HomeFolder, workspace: Workspace, roots: string[]): string[] {
-  const names = workspace.folders.map((folder) =>
+export function projectFolders(name: string, home: HomeFolder, workspace: Workspace): string[] {
+  const prefixes = workspace.folders.map((folder) =>
     `--${folder.replace(/^[\\/]/, "").replace(/[\\/:]/g, "-")}`.toLowerCase(),
   );
-  const isWanted = (folder: string): boolean => names.some((name) => folder.toLowerCase().startsWith(name));
-  return [...roots, ...roots.flatMap((root) => home.folders(root, isWanted))];
+  // Any other folder in a root holds the subagents of a session beside it.
+  if (workspace.everywhere) prefixes.push("--");
+  const isWanted = (folder: string): boolean => prefixes.some((prefix) => folder.toLowerCase().startsWith(prefix));
+  const parents = roots(name, home);
+  return [...parents, ...parents.flatMap((root) => home.folders(root, isWanted))];
 }
 
-export function sessions(home: HomeFolder, workspace: Workspace, roots: string[]): Source[] {
-  return projectFolders(home, workspace, roots)
+export function sessions(name: string, home: HomeFolder, workspace: Workspace): Source[] {
+  return projectFolders(name, home, workspace)
     .flatMap((folder) => sessionFiles(home, folder))
     .flatMap((path) => {
       const header = openingOf(path, home);
-      return header && !header.isSubagent && workspace.contains(header.cwd)
-        ? { format: "session", path, session: header.id }
-        : [];
+      return header && !header.isSubagent && workspace.contains(header.cwd) ? mainSource(path, header) : [];
     });
+}
+
+const mainSource = (path: string, { id, cwd }: Header): Source => ({
+  format: "session",
+  path,
+  session: id,
+  cwd: optional(cwd),
+});
+
+export const history = (name: string, home: HomeFolder): Source[] =>
+  roots(name, home)
+    .flatMap((root) => sessionFiles(home, root, 6))
+    .map((path) => ({ format: "session", path, session: "" }));
+
+export function recognise(name: string, path: string, [first]: Json[]): Source | undefined {
+  const header = first && headerOf(first);
+  const writer = /[\\/]\.selesai[\\/]/.test(path) ? "selesai" : "pi";
+  return header && writer === name ? mainSource(path, header) : undefined;
 }
 
 export function subagents(main: Source, home: HomeFolder): Source[] {

@@ -1,25 +1,5 @@
 import { safeLabel } from "../privacy/patterns";
 
-/** A tag ends before the next one opens, or every unclosed one would search the rest of the prompt. */
-const EDITOR_TAGS =
-  /<(ide_[a-z_]+|system[-_]reminder|timestamp|attached_files|additional_data|environment_details|current_datetime|reminder|image)\b[^<>]*>[\s\S]*?(?:<\/\1>|$)/g;
-const WRAPPER_TAGS =
-  /<\/?(?:user_query|user_message|user_input|task|feedback|teammate-message)\b[^<>]*>|\[Image #\d+\]/g;
-const EDITOR_PREAMBLE = /^# (?:Context from my IDE setup|Files mentioned by the user)[\s\S]*?## My request for Codex:/;
-
-/** Past this, a prompt is pasted data, and reading it for words would only copy it again and again. */
-const LONGEST_TYPED = 1_000_000;
-
-/** What the user typed, without what editors add around it. */
-export const typedText = (prompt: string): string =>
-  prompt
-    .slice(0, LONGEST_TYPED)
-    .replace(EDITOR_TAGS, "")
-    .replace(WRAPPER_TAGS, "")
-    .trim()
-    .replace(EDITOR_PREAMBLE, "")
-    .trim();
-
 const FILLER_WORDS = new Set(
   `y yes yep yeah yup ok okay k sure go on ahead continue proceed carry keep going resume do it that this please pls thanks thank
    you thx ty great good nice excellent awesome amazing well work job perfect cool fine lgtm looks sounds approved approve agreed right correct next done wait hold

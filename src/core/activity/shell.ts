@@ -1,7 +1,10 @@
+import { split } from "shlex";
 import type { Action } from "../events";
 
 const LONGEST_UNDERSTOOD_COMMAND = 2000;
-const WORD = /"([^"]*)"|'([^']*)'|(\S+)/g;
+/** A backslash before a character that needs no escape shows that the word's backslashes separate folders. */
+const WINDOWS_PATH = /\\[\p{L}\d_.]/u;
+const SEPARATOR_STAND_IN = "\0";
 const SIMPLE_COMMAND = /(?:"[^"]*"|'[^']*'|>&|[^;&\n])+/g;
 const SEARCH_TOOLS = /^(rg|grep|egrep|ag|find|fd|ls|tree)$/;
 const CHECK =
@@ -20,8 +23,23 @@ function essence(command: string): string {
     .replace(/^(?:(?:cd|source|export) [^;&\n]+(?:&&|;|\n)\s*|[A-Z_]+=\S* +|timeout \d+\w? +)+/, "");
 }
 
-const wordsOf = (command: string): string[] =>
-  [...command.matchAll(WORD)].map((match) => match[1] ?? match[2] ?? match[0]);
+function wordsOf(command: string): string[] {
+  const shielded = command.replace(/\S+/g, (word) =>
+    WINDOWS_PATH.test(word) ? word.replaceAll("\\", SEPARATOR_STAND_IN) : word,
+  );
+  // The last quote may close a shell wrapper whose opening is gone.
+  const words = trySplit(shielded) ?? trySplit(shielded.replace(/['"]$/, "")) ?? shielded.split(/\s+/).filter(Boolean);
+  return words.map((word) => word.replaceAll(SEPARATOR_STAND_IN, "\\"));
+}
+
+/** Nothing if a quote is left open, as in a command that was cut short or split at a quoted pipe. */
+function trySplit(command: string): string[] | undefined {
+  try {
+    return split(command);
+  } catch {
+    return undefined;
+  }
+}
 
 /** Reads and searches through the shell count as reads and searches. */
 export function shellAction(command: string): Action {

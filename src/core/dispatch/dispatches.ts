@@ -1,10 +1,8 @@
 // What one thread's log says about the subagents that it started.
 
-import { typedText } from "../activity/prompts";
 import { estimateTokens } from "../estimate/estimate";
 import { familyOf } from "../estimate/family";
 import type { DispatchAction, EventOf, SessionEvent } from "../events";
-import { hash } from "../hash";
 import type { Detection } from "../privacy/detection";
 import { safeLabel } from "../privacy/patterns";
 import { type Declaration, declarationsIn } from "./declaration";
@@ -49,7 +47,6 @@ export function recordDispatchEvent(log: DispatchLog, event: SessionEvent, model
       label: safeLabel(action.label || action.role || "Subagent"),
       call: event.id,
       time: event.time,
-      briefHash: hash(typedText(action.brief)),
       detected: [],
       parentModel: model,
       declared: declarationsIn(action.brief)[0] ?? takeDeclaration(log, action.label),

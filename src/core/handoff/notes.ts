@@ -1,6 +1,6 @@
 // What a handoff needs from a transcript's text. It is gathered on request and never cached.
 
-import { isFiller, typedText } from "../activity/prompts";
+import { isFiller } from "../activity/prompts";
 import { purposeOf } from "../activity/shell";
 import { pushBounded } from "../collections";
 import type { Action, SessionEvent } from "../events";
@@ -36,7 +36,7 @@ export const emptyNotes = (): Notes => ({
 export function takeNotes(notes: Notes, event: SessionEvent): void {
   if (event.thread) return;
   if (event.kind === "prompt") {
-    const typed = typedText(event.text).slice(0, KEPT_TEXT);
+    const typed = event.typed.slice(0, KEPT_TEXT);
     if (isFiller(typed)) return;
     if (notes.goal) pushBounded(notes.laterRequests, typed, 4);
     notes.goal ??= typed;

@@ -1,4 +1,5 @@
 // A Markdown plan, reduced to the headings and list items that could be its tasks.
+import { stripVTControlCharacters } from "node:util";
 import { type Block, firstLine, parseBlocks } from "./blocks";
 
 export interface Part {
@@ -23,11 +24,11 @@ const CHECKBOX = /^\[([ xX✓✔~-]?)\]\*?\s*/;
  * accents, and normalising such a pile is quadratic.
  */
 const asTyped = (text: string): string =>
-  text
+  stripVTControlCharacters(text)
     .replace(/\p{M}{30}/gu, "")
     .normalize("NFC")
     .replace(/\p{Z}/gu, " ")
-    .replace(/\p{Cc}\[[\d;]*m|[\u200b\ufeff]/gu, "");
+    .replace(/[\u200b\ufeff]/g, "");
 
 const isList = ({ type }: Block): boolean => type.endsWith("_list");
 

@@ -1,7 +1,7 @@
 // Sizes each event of the main conversation, and hands it to the parts that keep track of one thing each.
 
 import { type Call, callLabel, describeResult, type Item, projectPath, subjectOf } from "../activity/items";
-import { promptName, typedText } from "../activity/prompts";
+import { promptName } from "../activity/prompts";
 import { purposeOf } from "../activity/shell";
 import { pushBounded } from "../collections";
 import { emptySignalCounts, noteCall, notePrompt, noteResult, type SignalCounts } from "../context/signals";
@@ -42,7 +42,6 @@ const MOST_AWAITED_CALLS = 100;
 const IMAGE = { tokens: 1200, doubt: 800 };
 /** What a provider puts around a call or a result. */
 const FRAMING = { call: 25, result: 12 };
-const CUT_SHORT = /\btruncated\b|<persisted-output>/;
 
 export const emptyConversation = (): Conversation => ({
   gauge: emptyGauge(),
@@ -70,7 +69,7 @@ export function applyToConversation(conversation: Conversation, event: SessionEv
 
   switch (event.kind) {
     case "prompt": {
-      const typed = typedText(event.text);
+      const { typed } = event;
       const name = promptName(typed);
       if (!place.model) keepForAnyTokenizer(conversation, event.text);
       conversation.firstPrompt ??= name;
@@ -108,7 +107,7 @@ export function applyToConversation(conversation: Conversation, event: SessionEv
       conversation.awaitedCalls = conversation.awaitedCalls.filter((call) => call !== answered);
       conversation.resultsSeen = true;
       const item = sized(event.text, describeResult(answered), FRAMING.result, event.images);
-      if (CUT_SHORT.test(event.text.slice(0, 200) + event.text.slice(-200))) item.doubt += item.tokens / 4;
+      if (event.cutShort) item.doubt += item.tokens / 4;
       steps.onResult(log, item, answered, event, at);
       if (answered) noteResult(conversation.signals, answered, event, item.tokens);
       break;

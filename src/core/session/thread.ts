@@ -1,4 +1,3 @@
-import { typedText } from "../activity/prompts";
 import { type DispatchLog, emptyDispatchLog, recordDispatchEvent } from "../dispatch/dispatches";
 import type { EventOf, ModelResponse, SessionEvent } from "../events";
 import { RANK } from "../events";
@@ -66,7 +65,7 @@ export function applyToThread(thread: Thread, event: SessionEvent): void {
   }
   const latest = thread.responses.at(-1);
   if (event.kind === "model") thread.model = event.model;
-  else if (event.kind === "prompt") thread.firstPromptHash ??= hash(typedText(event.text));
+  else if (event.kind === "prompt") thread.firstPromptHash ??= hash(event.typed);
   else if (event.kind === "response") recordResponse(thread, event);
   else if (event.kind === "stream") replaceOrAppend(thread.streams, event, () => true);
   else if (event.kind === "reply" && latest) latest.visibleTokens += event.text.length / CHARACTERS_PER_TOKEN;

@@ -14,7 +14,8 @@ export function launcherOf(store: Store): Launcher {
   return {
     path,
     command: IS_WINDOWS ? `"${path.replaceAll("\\", "/")}"` : `${IF_PRESENT} ${shellQuoted(path)}`,
-    companion: store.path("bin", "companion.cjs"),
+    // Extensions that are already installed name this file.
+    extension: store.path("bin", "companion.cjs"),
   };
 }
 
@@ -42,11 +43,11 @@ function script(cli: string, folder: string): string {
 
 /** What it takes to point the launcher at the copy of Leeway that is running. */
 export function launcherWrites(store: Store): FileWrite[] {
-  const { path, companion } = launcherOf(store);
+  const { path, extension } = launcherOf(store);
   const loader = `exports.start = (api, agent) => require(${JSON.stringify(join(__dirname, "companion.js"))}).start(api, agent, ${JSON.stringify(store.folder)});\n`;
   return [
     { path, content: script(join(__dirname, "cli.js"), store.folder), mode: 0o700 },
-    { path: companion, content: loader, mode: 0o600 },
+    { path: extension, content: loader, mode: 0o600 },
   ].filter((write) => !isUpToDate(write));
 }
 

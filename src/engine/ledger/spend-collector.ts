@@ -7,6 +7,7 @@ import type { Entry, Heading } from "../../core/usage/entry";
 import type { AgentLimitReading } from "../machine/recent";
 import { statOf } from "../platform/files";
 import type { Cursor, Sink } from "../sources/cursor";
+import { skippedCount } from "../sources/cursor";
 import { OBSERVED } from "../sources/observations";
 import { formatOf } from "../sources/read";
 import type { Identity } from "./bookmarks";
@@ -58,7 +59,7 @@ export class SpendCollector implements Sink {
     return {
       ...this.#origin,
       isComplete: this.#isFromStart && cursor !== undefined && !cursor.error,
-      skippedLines: Boolean(cursor?.damaged || cursor?.oversized),
+      skippedLines: skippedCount(cursor) > 0,
       entries: [...this.#entries.values()],
       summed: this.#summed,
     };

@@ -16,9 +16,9 @@ const MOST_OPENING_LINES = 200;
 /** The opening facts of logs, such as their folder, which would otherwise cost a read of every file at every start. */
 export class HeaderCache {
   #known?: Record<string, unknown>;
-  #hasNews = false;
+  #isUnsaved = false;
   /** Files that yielded nothing, as they were then. */
-  readonly #barren = new Map<string, string>();
+  readonly #withoutHeader = new Map<string, string>();
 
   constructor(private readonly store: Store) {}
 
@@ -26,20 +26,23 @@ export class HeaderCache {
     this.#known ??= this.store.readCache("headers") ?? {};
     if (path in this.#known) return this.#known[path] as T;
     const stamp = stampOf(statOf(path));
-    if (!stamp || this.#barren.get(path) === stamp) return undefined;
+    if (!stamp || this.#withoutHeader.get(path) === stamp) return undefined;
     let found: T | undefined;
     readOpening(path, mostLines, (record) => {
       found = pick(record);
       return found === undefined;
     });
-    if (found === undefined) this.#barren.set(path, stamp);
-    else [this.#known[path], this.#hasNews] = [found, true];
+    if (found === undefined) this.#withoutHeader.set(path, stamp);
+    else {
+      this.#known[path] = found;
+      this.#isUnsaved = true;
+    }
     return found;
   }
 
   save(): void {
-    if (this.#hasNews) this.store.writeCache("headers", this.#known);
-    this.#hasNews = false;
+    if (this.#isUnsaved) this.store.writeCache("headers", this.#known);
+    this.#isUnsaved = false;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Agent, Source } from "../../agents/kit/agent";
-import { promptName, typedText } from "../../core/activity/prompts";
+import { promptName } from "../../core/activity/prompts";
 import type { Cursor, Sink } from "../sources/cursor";
 import { readSource } from "../sources/read";
 
@@ -12,7 +12,7 @@ export function readFirstPrompt(agent: Agent, source: Source): string | undefine
     usageOnly: false,
     reset: () => {},
     event(event) {
-      if (event.kind === "prompt" && !event.thread) name ??= promptName(typedText(event.text));
+      if (event.kind === "prompt" && !event.thread) name ??= promptName(event.typed);
     },
   };
   let cursor: Cursor | undefined;

@@ -9,7 +9,7 @@ import type { Session } from "../../core/session/session";
 import { applyEvent, emptyTranscript, type Transcript } from "../../core/session/transcript";
 import type { Machine } from "../machine/machine";
 import { LARGEST_WRITTEN_FILE, MEBIBYTE, stampOf, statOf } from "../platform/files";
-import { type Cursor, problemOf, type Sink, sourceKey } from "../sources/cursor";
+import { type Cursor, problemOf, type Sink, skippedCount, sourceKey } from "../sources/cursor";
 import { LONGEST_UNSAMPLED_LOG } from "../sources/log";
 import { observedSource } from "../sources/observations";
 import { currentStamp, readSource } from "../sources/read";
@@ -81,7 +81,7 @@ export class Follower {
     this.#sources = [
       source,
       observedSource(this.machine.store, agent.name, source.session),
-      ...(agent.companions?.(source, home) ?? []),
+      ...agent.sideSources(source, home),
       ...this.#subagents,
     ];
   }
@@ -191,7 +191,7 @@ export class Follower {
       hasNews ||
       cursor?.changedAt !== before.changedAt ||
       cursor?.error !== before.error ||
-      cursor?.damaged !== before.damaged
+      skippedCount(cursor) !== skippedCount(before)
     );
   }
 

@@ -3,6 +3,7 @@
 import type { Stats } from "node:fs";
 import type { LogFormat, Reading, Source } from "../../agents/kit/agent";
 import type { Json } from "../../agents/kit/json";
+import { causeOf, isInputError } from "../../core/errors";
 import { RANK } from "../../core/events";
 import { hash } from "../../core/hash";
 import { MEBIBYTE, stampOf, statOf } from "../platform/files";
@@ -167,16 +168,20 @@ class LogParser {
   #take(record: Json | null | undefined): void {
     const { cursor } = this;
     if (record === null) return;
-    try {
-      if (record) {
-        this.format.read(record, cursor.log.state, this.#reading);
-        cursor.records++;
-        return;
-      }
-    } catch {
-      // A record that the reader chokes on is damaged like any other, and must not hide the rest.
+    const line = this.#reading.usageOnly ? undefined : cursor.log.line + 1;
+    if (!record) {
+      cursor.damaged = (cursor.damaged ?? 0) + 1;
+      cursor.firstDamagedLine ??= line;
+      return;
     }
-    cursor.damaged = (cursor.damaged ?? 0) + 1;
-    if (!this.#reading.usageOnly) cursor.firstDamagedLine ??= cursor.log.line + 1;
+    try {
+      this.format.read(record, cursor.log.state, this.#reading);
+      cursor.records++;
+    } catch (error) {
+      // One record must not hide the rest.
+      const kind = isInputError(error) ? "refused" : "crashed";
+      const skipped = cursor[kind] ?? { count: 0, line, cause: causeOf(error) };
+      cursor[kind] = { ...skipped, count: skipped.count + 1 };
+    }
   }
 }

@@ -1,4 +1,4 @@
-// What only hooks, the status line and the pi companion can see is kept as a log of events for each session.
+// What only hooks, the status line and pi's extension can see is kept as a log of events for each session.
 import { basename } from "node:path";
 import { type HomeFolder, logFormat, type Source } from "../../agents/kit/agent";
 import type { EventBody, SessionEvent } from "../../core/events";

@@ -1,9 +1,10 @@
 import { type Stats, statSync } from "node:fs";
 import type { Agent, DocumentFormat, Format, LogFormat, QueryFormat, Reading, Source } from "../../agents/kit/agent";
 import type { Json } from "../../agents/kit/json";
-import { causeOf, inputError } from "../../core/errors";
+import { causeOf, errorCode, inputError, isInputError } from "../../core/errors";
 import { isAbsence, LARGEST_RECORD, readText, stampOf, statOf } from "../platform/files";
 import type { Cursor, Sink } from "./cursor";
+import { OWN_FAULT } from "./cursor";
 import { databaseStamp, stampOfRead, withDatabase } from "./database";
 import { type LogOptions, readLog } from "./log";
 import { OBSERVED, observedFormat } from "./observations";
@@ -45,6 +46,16 @@ export function readSource(
   }
 }
 
+/** A reader may refuse its input, and a database may fail under it. Anything else that it throws is a crash. */
+function runReader<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (isInputError(error) || errorCode(error) === "ERR_SQLITE_ERROR") throw error;
+    throw new Error(`${OWN_FAULT} stopped the reader (${causeOf(error)})`, { cause: error });
+  }
+}
+
 function readDocument(format: DocumentFormat, reading: Reading, stats: Stats, sink: Sink): Cursor {
   const { path } = reading.source;
   const entries: Json[] = [];
@@ -55,7 +66,7 @@ function readDocument(format: DocumentFormat, reading: Reading, stats: Stats, si
   // Parsing comes before the reset, so a file that is caught half written leaves the last good result.
   if (!document) throw inputError("it is not valid JSON, or is still being written");
   sink.reset();
-  format.read(document, reading);
+  runReader(() => format.read(document, reading));
   return { stamp: stampOf(stats), changedAt: stats.mtimeMs, records: 1, damaged };
 }
 
@@ -64,10 +75,10 @@ function readQuery(format: QueryFormat, reading: Reading, earlier: Cursor | unde
   const { changedAt = 0 } = source;
   const stamp = stampOfRead(source.path);
   return withDatabase(source.path, (database) => {
-    const revision = JSON.stringify(format.revision(database, source) ?? null);
+    const revision = JSON.stringify(runReader(() => format.revision(database, source)) ?? null);
     if (earlier?.revision === revision) return { ...earlier, stamp, changedAt };
     if (!earlier || !format.keepsOnlyLatest) sink.reset();
-    format.read(database, reading);
+    runReader(() => format.read(database, reading));
     return { stamp, revision, changedAt, records: 1 };
   });
 }

@@ -1,7 +1,11 @@
 // Transcripts have no ids, usage, model or tool results, and a time only on some prompts.
+
 import { type DocumentFormat, logFormat, type Say, sayAt } from "../kit/agent";
 import { contentText, imageCount, type Json, list, text, time } from "../kit/json";
-import { callEvents } from "../kit/tools";
+import { promptEvent } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { sayCall } from "../kit/tools";
+import { unwrap } from "./prompts";
 import { TOOLS } from "./tools";
 
 interface State {
@@ -31,19 +35,22 @@ export const transcriptFormat = logFormat<State>({
       const reply = content.replaceAll("[REDACTED]", "").trim();
       if (reply) say({ kind: "reply", text: reply });
       for (const { name, input } of blocks.filter((block) => /^tool_(use|call)$/.test(text(block.type))))
-        sayCall(text(name), input, state, say);
+        readCall(text(name), input, state, say);
       return;
     }
     const results = blocks.filter((block) => /^tool[_-]result$/.test(text(block.type)));
-    for (const result of results)
-      say({ kind: "result", id: String(++state.answered), text: contentText(result.content) });
+    for (const result of results) {
+      state.answered++;
+      say(resultEvent({ id: String(state.answered), text: contentText(result.content) }));
+    }
     if (content && !results.length && text(role) === "user")
-      sayAt(reading, timeIn(content))({ kind: "prompt", text: content, images: imageCount(blocks) });
+      sayAt(reading, timeIn(content))(promptEvent(content, unwrap, imageCount(blocks)));
   },
 });
 
-function sayCall(name: string, input: Json | undefined, state: State, say: Say): void {
-  for (const event of callEvents(TOOLS, String(++state.calls), name, input)) say(event);
+function readCall(name: string, input: Json | undefined, state: State, say: Say): void {
+  state.calls++;
+  sayCall(say, TOOLS, { id: String(state.calls), name, input });
 }
 
 const MARKER = /^(user:|assistant:|\[Thinking\]|\[Tool call\]|\[Tool result\])/m;
@@ -57,11 +64,11 @@ export const textFormat: DocumentFormat = {
     const pieces = text(transcript).split(MARKER);
     for (let index = 1; index < pieces.length; index += 2) {
       const [marker, body] = [pieces[index], pieces[index + 1]?.trim() ?? ""];
-      if (marker === "user:") say({ kind: "prompt", text: body });
+      if (marker === "user:") say(promptEvent(body, unwrap));
       if (marker === "assistant:" && body) say({ kind: "reply", text: body });
       if (marker !== "[Tool call]") continue;
       const fields = [...body.matchAll(/^ +(\w+): (.*)/gm)].map(([, name, value]) => [name, value]);
-      sayCall(body.split(/\s/, 1)[0] as string, Object.fromEntries(fields), state, say);
+      readCall(body.split(/\s/, 1)[0] as string, Object.fromEntries(fields), state, say);
     }
   },
 };

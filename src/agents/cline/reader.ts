@@ -1,18 +1,13 @@
 // The sessions of Cline's SDK: one document of messages, rewritten whole.
+
 import { totalTokens } from "../../core/tokens";
 import { type DocumentFormat, type Say, sayAt } from "../kit/agent";
 import { amount, argumentText, contentText, isTrue, type Json, list, optional, splitInput, text } from "../kit/json";
-import { callEvents, type Tools } from "../kit/tools";
-
-const TOOLS: Tools = {
-  read: /^read_files?$/,
-  search: /^search_(codebase|files)$/,
-  edit: /^(editor|apply_patch|replace_in_file)$/,
-  write: /^write_to_file$/,
-  command: /^(run_commands|execute_command)$/,
-  fetch: /^fetch_web_content$/,
-  dispatch: /^spawn_agent$/,
-};
+import { promptEvent } from "../kit/prompts";
+import { resultEvent } from "../kit/results";
+import { sayCall } from "../kit/tools";
+import { unwrap } from "./prompts";
+import { SESSION_TOOLS } from "./tools";
 
 export const sessionFormat: DocumentFormat = {
   kind: "document",
@@ -31,13 +26,14 @@ export const sessionFormat: DocumentFormat = {
 function readInput({ content }: Json, say: Say): void {
   const results = list(content).filter(({ type }) => text(type) === "tool_result");
   for (const result of results)
-    say({
-      kind: "result",
-      id: text(result.tool_use_id),
-      text: argumentText(result.content),
-      failed: isTrue(result.is_error),
-    });
-  if (!results.length) say({ kind: "prompt", text: contentText(content) });
+    say(
+      resultEvent({
+        id: text(result.tool_use_id),
+        text: argumentText(result.content),
+        failed: isTrue(result.is_error),
+      }),
+    );
+  if (!results.length) say(promptEvent(contentText(content), unwrap));
 }
 
 function readResponse({ modelInfo, metrics, content }: Json, key: string, say: Say): void {
@@ -63,6 +59,6 @@ function readResponse({ modelInfo, metrics, content }: Json, key: string, say: S
   }
   if (contentText(content)) say({ kind: "reply", text: contentText(content) });
   for (const { id, name, input } of calls)
-    for (const event of callEvents(TOOLS, text(id), text(name), list(input?.files)[0] ?? input)) say(event);
+    sayCall(say, SESSION_TOOLS, { id: text(id), name: text(name), input: list(input?.files)[0] ?? input });
   if (!calls.length) say({ kind: "turn-end" });
 }

@@ -1,0 +1,7 @@
+import type { WindowRules } from "../../core/context/window";
+import type { SessionFacts } from "../kit/agent";
+import { CLAUDE_WINDOW, standardClaudeWindow } from "../kit/windows";
+
+export const windowRules = ({ model }: SessionFacts): WindowRules => ({
+  listed: model.endsWith(":1m") ? CLAUDE_WINDOW.large : standardClaudeWindow(model, "opt-in"),
+});

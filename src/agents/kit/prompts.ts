@@ -1,0 +1,42 @@
+// Tells what the user typed from what an agent or an editor put around it.
+import type { EventBody } from "../../core/events";
+
+/** An agent's own additions to a prompt. Tags are given as patterns for their names. */
+export interface PromptWrapping {
+  /** Tags that go, with all that is inside them. */
+  addedTags?: string[];
+  /** Tags around the user's words. */
+  enclosingTags?: string[];
+  preamble?: RegExp;
+}
+
+export type Unwrap = (prompt: string) => string;
+
+const COMMON_ADDED_TAGS = ["ide_[a-z_]+", "system[-_]reminder", "image"];
+const COMMON_ENCLOSING_TAGS = ["task"];
+const IMAGE_PLACEHOLDER = String.raw`\[Image #\d+\]`;
+
+/** Past this, a prompt is pasted data, and reading it for words would only copy it again and again. */
+const LONGEST_TYPED = 1_000_000;
+
+export function unwrapper({ addedTags = [], enclosingTags = [], preamble }: PromptWrapping): Unwrap {
+  const addedNames = [...COMMON_ADDED_TAGS, ...addedTags].join("|");
+  const enclosingNames = [...COMMON_ENCLOSING_TAGS, ...enclosingTags].join("|");
+  // A tag ends before the next one opens, or every unclosed one would search the rest of the prompt.
+  const added = new RegExp(String.raw`<(${addedNames})\b[^<>]*>[\s\S]*?(?:</\1>|$)`, "g");
+  const enclosing = new RegExp(String.raw`</?(?:${enclosingNames})\b[^<>]*>|${IMAGE_PLACEHOLDER}`, "g");
+  return (prompt) => {
+    const untagged = prompt.slice(0, LONGEST_TYPED).replace(added, "").replace(enclosing, "").trim();
+    return preamble ? untagged.replace(preamble, "").trim() : untagged;
+  };
+}
+
+/** For an agent with no additions of its own. */
+export const unwrapCommon = unwrapper({});
+
+export const promptEvent = (text: string, unwrap: Unwrap, images?: number): EventBody => ({
+  kind: "prompt",
+  text,
+  typed: unwrap(text),
+  images,
+});
