@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { agentNamed } from "../../src/agents";
+import { ClaudeLog } from "../support/claude";
 import { Home } from "../support/home";
 
 function presetsOf(agent, home) {
@@ -38,4 +39,11 @@ test.each([
   home.write(`${inHome}/a.${extension}`, "");
   home.write(`shop/${inProject}/b.${extension}`, "");
   expect(presetsOf(agent, home).map(({ name }) => name)).toEqual(["b", "a"]);
+});
+
+test("the built command line loads the YAML parser when a report needs a preset", () => {
+  const home = new Home();
+  home.write("shop/.claude/agents/file.md", "---\nname: Code Reviewer\nmodel: haiku\n---\n");
+  new ClaudeLog(home).prompt("Review").delegate({ subagent_type: "Code Reviewer" }, "claude-haiku-4-5").save();
+  expect(home.json(["report"]).routes).toMatchObject([{ mode: "PRESET", verification: "verified" }]);
 });
