@@ -29,7 +29,7 @@ test.each([
   expect(await home.look()).toMatchObject(expected);
   expect(await home.look(path)).toMatchObject(expected);
   expect((await home.usage("project")).rows).toMatchObject([{ key: home.project, usage: totals }]);
-  expect(await home.open([`${home.project}-api`]).latestSession("quick")).toBeUndefined();
+  expect(await home.latest("quick", home.open([`${home.project}-api`]))).toBeUndefined();
   expect(home.json(["handoff"]).checkpoint.text).toContain("> Fix the cart");
 });
 
@@ -89,10 +89,10 @@ describe("Copilot Chat", () => {
 
 test("a document that is caught half written keeps its last good reading", async () => {
   const { home, path } = sample("cline");
-  const follower = await home.open().latestSession("full");
+  const follower = await home.latest();
   home.write(path, home.read(path).slice(0, 50));
   await follower.refresh();
-  expect(follower.session().transcript.conversation.gauge.reading.tokens).toBe(1050);
+  expect(follower.session().vitals.gauge.latest.tokens).toBe(1050);
 });
 
 test("Cursor without its meter is a lower bound, and its usage is unknown, not zero", async () => {
@@ -105,7 +105,7 @@ test("Cursor without its meter is a lower bound, and its usage is unknown, not z
     lowerBound: true,
     context: { basis: "signals" },
   });
-  expect(looked.session.transcript.conversation.lastPromptAt).toBe(Date.UTC(2027, 0, 2, 10));
+  expect((await home.latest()).session().vitals.lastPromptAt).toBe(Date.UTC(2027, 0, 2, 10));
   expect(home.run(["usage"]).stdout).toContain("Cursor’s usage is unknown");
 });
 

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { routeTask } from "../../src/api/route";
 import { SENSITIVITIES, TIERS } from "../../src/core/dispatch/vocabulary";
 import { ClaudeLog } from "../support/claude";
 import { Home } from "../support/home";
@@ -85,7 +84,7 @@ describe("advice", () => {
     { id: "large", tier: "deep", clearance: "CONFIDENTIAL" },
   ];
   const route = (request, home = new Home()) =>
-    routeTask(home.open(), undefined, { task: easy, host: { candidates }, ...request });
+    home.api().route({ request: { task: easy, host: { candidates }, ...request } });
 
   test.each([
     [{}, { tier: "light", model: "small", cascade: null }],

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { planOfSize } from "../../src/core/plan/task";
-import { emptySignalCounts } from "../../src/core/session/signal-counts";
+import { runCheck } from "../../src/core/verdict/check";
 import { verdictNotice } from "../../src/core/verdict/notices";
+import { noticeView } from "../../src/present/notices";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
 import { Home, prose } from "../support/home";
@@ -16,7 +16,7 @@ function verdictAt({ context, day, week, tasks }) {
       daily_limit: 100_000,
       weekly_limit: 100_000,
     });
-  return home.look(undefined, { plan: tasks && planOfSize(tasks) });
+  return home.look(undefined, { tasks });
 }
 
 test.each([
@@ -72,12 +72,12 @@ test.each([
       .edit(`${part}.ts`)
       .reply("Done.");
   log.turn("Tidy up", 78_000).save();
-  expect(await home.look(undefined, { plan: planOfSize(tasks) })).toMatchObject({ verdict, capacity: { fits } });
+  expect(await home.look(undefined, { tasks })).toMatchObject({ verdict, capacity: { fits } });
 });
 
 test("four explorations, a plan read back and 15 tasks are 65–90% by signals", async () => {
-  const signals = { ...emptySignalCounts(), explorations: 4, planReadBack: true };
-  const { verdict, context } = await new Home().look(undefined, { signals, plan: planOfSize(15) });
+  const signals = { explorations: 4, planReadBack: true };
+  const { verdict, context } = await new Home().look(undefined, { signals, tasks: 15 });
   expect([verdict, context.basis, context.range.low, context.range.high]).toEqual([
     "new-session",
     "signals",
@@ -109,8 +109,11 @@ test("the user's own limit counts input, cache writes and output, but no cache r
 
 describe("notifications", () => {
   const noticeIn = async (home) => {
-    const { session, ...check } = await home.look();
-    return verdictNotice(session, check, home.open().machine.settings, home.now ?? Date.now());
+    const project = home.open();
+    const session = (await project.sessions.latest(project.roots, "exact")).session();
+    const check = runCheck({ session }, project.sharedFacts());
+    const notice = verdictNotice(session, check, project.machine.settings);
+    return notice && noticeView(notice, session, check);
   };
 
   test("new-session waits for the turn to end, and stop does not", async () => {

@@ -2,18 +2,16 @@ import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { recogniseFile } from "../../src/engine/sessions/recognise";
+import { reportOf } from "../../src/api/report";
+import { runCheck } from "../../src/core/verdict/check";
 import { ClaudeLog } from "../support/claude";
 import { Home } from "../support/home";
 import { cut, moves, play } from "../support/stories";
 
 const points = fc.array(fc.nat(), { maxLength: 8 });
 
-function shown(project, follower) {
-  const session = follower.session();
-  const check = project.check({ session });
-  return { check, report: project.report(follower, session, check) };
-}
+const checkOf = (project, follower) => runCheck({ session: follower.session() }, project.sharedFacts());
+const shown = (project, follower) => ({ check: checkOf(project, follower), report: reportOf(project, follower) });
 
 test("reading a file in any pieces equals reading it whole", () =>
   fc.assert(
@@ -23,20 +21,20 @@ test("reading a file in any pieces equals reading it whole", () =>
       const log = play(home, story);
       const bytes = Buffer.from(log.take());
       const project = home.open();
-      const found = await recogniseFile(project.machine, home.write(log.path, bytes));
-      const whole = shown(project, await project.open(found, "full"));
+      const found = await project.sessions.recognise(home.write(log.path, bytes));
+      const whole = shown(project, await project.sessions.open(found, "full"));
 
       rmSync(home.leeway, { recursive: true });
       home.write(log.path, "");
-      const follower = await project.open(found, "full");
+      const follower = await project.sessions.open(found, "full");
       let resumed = follower;
       for (const piece of cut(bytes, at)) {
         home.append(log.path, piece);
         await follower.refresh();
-        resumed = await project.open(found, "exact");
+        resumed = await project.sessions.open(found, "exact");
       }
       expect(shown(project, follower)).toEqual(whole);
-      expect(shown(project, resumed).check).toEqual(whole.check);
+      expect(checkOf(project, resumed)).toEqual(whole.check);
     }),
   ));
 
@@ -58,7 +56,7 @@ test("a rewrite of the same size is read again, and a deleted file is let go", a
   const log = new ClaudeLog(home).turn("Fix the cart", 50_110);
   const path = log.save();
   const project = home.open();
-  const follower = await project.latestSession("full");
+  const follower = await project.sessions.latest(project.roots, "full");
   home.write(path, home.read(path).replace("50000", "70000"));
   await follower.refresh();
   expect(shown(project, follower).check.context.tokens).toBe(70_110);
@@ -103,8 +101,7 @@ test.each([
 });
 
 describe("finding the workspace's session", () => {
-  const titleIn = async (home, root = home.project) =>
-    (await home.open([root]).latestSession("quick"))?.session().transcript.conversation.firstPrompt;
+  const titleIn = async (home, root = home.project) => (await home.api(home.open([root])).check({})).session?.title;
 
   test.each(["my_repo.v2", "日本語", "cafe\u0301", "x".repeat(220)])(
     "in a folder with an awkward name, %#",

@@ -39,18 +39,21 @@ test("the view follows prompts across roots, unless a session is pinned", async 
 test("of several windows, one claims a notice", async () => {
   const home = new Home();
   const windows = [await startEngine(home), await startEngine(home)];
-  expect((await Promise.all(windows.map(({ service }) => service.claim("stop")))).sort()).toEqual([false, true]);
+  expect((await Promise.all(windows.map(({ service }) => service.claimNotice("stop")))).sort()).toEqual([false, true]);
 });
 
 test("the history lists a session, with its title, and suggests limits", async () => {
   const home = new Home();
   new ClaudeLog(home, "old", "/elsewhere").turn("Fix the blog").save();
   const live = await startEngine(home);
-  await live.until(({ history }) => history?.sessions).toMatchObject([{ title: "Fix the blog", budgetTokens: 190 }]);
-  expect(await live.service.limitSuggestions()).toContainEqual(
+  await live
+    .until(async () => (await live.service.history())?.sessions)
+    .toMatchObject([{ title: "Fix the blog", budgetTokens: 190 }]);
+  expect((await live.service.history()).suggestions).toContainEqual(
     expect.objectContaining({ setting: "budget.daily", tokens: 190 }),
   );
-  await live.service.openPast(live.snapshot.history.sessions[0]);
+  const [past] = (await live.service.history()).sessions;
+  await live.service.pin(`${past.agent}:${past.id}`, past.project);
   await live.until(({ session }) => session?.title).toBe("Fix the blog");
 });
 

@@ -13,11 +13,12 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { onTestFinished } from "vitest";
-import { usageReport } from "../../src/core/usage/usage-report";
-import { updateLedger } from "../../src/engine/ledger/update";
+import { createApi } from "../../src/api";
+import { localScope } from "../../src/api/local";
 import { Machine } from "../../src/engine/machine/machine";
 import { Project } from "../../src/engine/sessions/project";
-import { recogniseFile } from "../../src/engine/sessions/recognise";
+import { checkJson } from "../../src/present/check";
+import { reportView } from "../../src/present/report";
 
 const CLI = resolve("dist/cli.js");
 export const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
@@ -73,22 +74,28 @@ export class Home {
     return new Project(new Machine({ env: this.env }), roots, () => this.now ?? Date.now());
   }
 
-  /** The check and the report of the named transcript, or of the project's latest session. */
+  /** A follower of the project's latest session. */
+  latest(depth = "full", project = this.open()) {
+    return project.sessions.latest(project.roots, depth);
+  }
+
+  api(project = this.open()) {
+    return createApi(() => localScope(project));
+  }
+
+  /** The check and the report of the named transcript, or of the project's latest session, as their JSON. */
   async look(path = undefined, question = {}) {
     const project = this.open();
-    const follower = path
-      ? await project.open(await recogniseFile(project.machine, resolve(this.path, path)), "full")
-      : await project.latestSession("full");
-    const session = follower?.session();
-    const check = project.check({ session, ...question });
-    const report = follower && project.report(follower, session, check);
-    return { ...report, ...check, session, problems: project.machine.problems.list() };
+    const api = this.api(project);
+    const transcript = path && resolve(this.path, path);
+    const { check, session } = await api.check({ transcript, skipLedger: true, ...question });
+    const report = session && reportView(await api.report({ transcript }));
+    return { ...report, ...checkJson(check, session), problems: project.machine.problems.list() };
   }
 
   async usage(by = "day") {
-    const { machine, clock } = this.open();
-    const { accounts } = await updateLedger(machine, clock());
-    return { ...usageReport(accounts, by), problems: machine.problems.list() };
+    const project = this.open();
+    return { ...(await this.api(project).usage({ by })), problems: project.machine.problems.list() };
   }
 
   /** For the command line too. */

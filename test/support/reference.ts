@@ -2,6 +2,7 @@
 
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { hasSharedData, sharedPath } from "../../scripts/shared-data";
+import { reportView } from "../../src/present/report";
 import { Home } from "./home";
 
 export { hasSharedData };
@@ -25,10 +26,7 @@ export function publicFiles() {
 export async function reportsIn(home) {
   const project = home.open();
   const reports = [];
-  for (const found of findSessions(project.machine, project.workspace)) {
-    const follower = await project.open(found, "full");
-    const session = follower.session();
-    reports.push(project.report(follower, session, project.check({ session })));
-  }
+  for (const { key } of project.sessions.list(project.workspace))
+    reports.push(reportView(await home.api(project).report({ session: key })));
   return reports;
 }

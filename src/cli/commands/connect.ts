@@ -1,6 +1,5 @@
 import { createInterface } from "node:readline/promises";
-import type { Actions } from "../../api/contract";
-import type { Direction } from "../../engine/connections/connection";
+import type { Actions, Direction } from "../../api/contract";
 import { type Invocation, print } from "./invocation";
 
 export async function connectCommand(invocation: Invocation, direction: Direction): Promise<void> {

@@ -1,10 +1,8 @@
 // What one thread's log says about the subagents that it started.
 
-import { typedText } from "../activity/prompts";
 import { estimateTokens } from "../estimate/estimate";
 import { familyOf } from "../estimate/family";
 import type { DispatchAction, EventOf, SessionEvent } from "../events";
-import { hash } from "../hash";
 import type { Detection } from "../privacy/detection";
 import { type Declaration, declarationsIn } from "./declaration";
 
@@ -53,7 +51,6 @@ export function recordDispatchEvent(
       label: event.briefScan?.label ?? "",
       call: event.id,
       time: event.time,
-      briefHash: hash(typedText(brief)),
       detected: event.briefScan?.detected ?? [],
       parentModel: model,
       declared: declarationsIn(brief)[0] ?? takeDeclaration(log, action.label),

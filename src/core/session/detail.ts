@@ -2,7 +2,6 @@
 
 import type { Call, DescribedCall, Item, Origin, Subject } from "../activity/items";
 import { describeCall } from "../activity/items";
-import { typedText } from "../activity/prompts";
 import type { SessionEvent } from "../events";
 import { RANK } from "../events";
 import { safeLabel } from "../privacy/patterns";
@@ -84,7 +83,7 @@ function applyToJournal(detail: Detail, event: SessionEvent, measured: Measured,
   switch (event.kind) {
     case "prompt":
       detail.prompts++;
-      if (cut.namedBy) noteNamingPrompt(journal, typedText(event.text), size?.tokens ?? 0, place.line);
+      if (cut.namedBy) noteNamingPrompt(journal, event.typed, size?.tokens ?? 0, place.line);
       break;
     case "reply":
       if (item) noteReply(journal, item, cut, place.line);

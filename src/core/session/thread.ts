@@ -1,4 +1,3 @@
-import { typedText } from "../activity/prompts";
 import type { DispatchLog } from "../dispatch/dispatches";
 import { emptyDispatchLog, recordDispatchEvent } from "../dispatch/dispatches";
 import type { EventOf, ModelResponse } from "../events";
@@ -40,7 +39,7 @@ export const emptyThread = (id: string): Thread => ({
 export function applyToThread(thread: Thread, event: AnnotatedEvent): void {
   recordActivity(thread, event);
   const latest = thread.responses.at(-1);
-  if (event.kind === "prompt") thread.firstPromptHash ??= hash(typedText(event.text));
+  if (event.kind === "prompt") thread.firstPromptHash ??= hash(event.typed);
   else if (event.kind === "response") recordResponse(thread.responses, event);
   else if (event.kind === "stream") thread.streams[placeOf(thread.streams, event.key)] = event;
   else if (event.kind === "reply" && latest) latest.visibleTokens += event.text.length / CHARACTERS_PER_TOKEN;

@@ -2,7 +2,6 @@
 
 import type { Call, Category, Size } from "../activity/items";
 import { callOf, categoryOfResult } from "../activity/items";
-import { typedText } from "../activity/prompts";
 import { pushBounded, sum, unique } from "../collections";
 import { estimateTokens } from "../estimate/estimate";
 import type { Family } from "../estimate/family";
@@ -76,7 +75,6 @@ const MOST_LIMIT_READINGS = 8;
 const IMAGE = { tokens: 1200, doubt: 800 };
 /** What a provider puts around a call or a result. */
 const FRAMING = { call: 25, result: 12 };
-const CUT_SHORT = /\btruncated\b|<persisted-output>/;
 
 export const emptyVitals = (cwd?: string): Vitals => ({
   cwd,
@@ -177,7 +175,7 @@ function addContent(vitals: Vitals, category: Category, text: string, framing = 
   return { category, tokens, doubt: images * IMAGE.doubt };
 }
 
-function onPrompt(vitals: Vitals, { text, images, time }: EventOf<"prompt">): Measured {
+function onPrompt(vitals: Vitals, { text, typed, images, time }: EventOf<"prompt">): Measured {
   if (!vitals.activity.model) {
     const counts = vitals.openingPrompts ?? { claude: 0, "claude-4.7": 0, gpt: 0, unknown: 0 };
     for (const family of Object.keys(counts) as Family[]) counts[family] += estimateTokens(text, family);
@@ -187,7 +185,7 @@ function onPrompt(vitals: Vitals, { text, images, time }: EventOf<"prompt">): Me
   beginGrowth(vitals.gauge);
   countPrompt(vitals.signals);
   const size = addContent(vitals, "prompts", text, 0, images);
-  const cut = cutAtPrompt(vitals.steps, size, typedText(text), time);
+  const cut = cutAtPrompt(vitals.steps, size, typed, time);
   vitals.hasNamingPrompt ||= cut.namedBy !== undefined;
   return { size, cut };
 }
@@ -217,7 +215,7 @@ function onResult(vitals: Vitals, event: EventOf<"result">): Measured {
   vitals.awaitedCalls = vitals.awaitedCalls.filter((awaited) => awaited !== call);
   vitals.resultsSeen = true;
   const size = addContent(vitals, categoryOfResult(call), event.text, FRAMING.result, event.images);
-  if (CUT_SHORT.test(event.text.slice(0, 200) + event.text.slice(-200))) size.doubt += size.tokens / 4;
+  if (event.cutShort) size.doubt += size.tokens / 4;
   addToStep(vitals.steps, size, event.time);
   if (!call) return { size };
   noteOutcome(vitals.steps, call, event.failed);

@@ -1,5 +1,4 @@
-// Connects an agent to Leeway, or disconnects it.
-import { AGENTS, agentNamed } from "../../agents";
+import type { Agent } from "../../agents/kit/agent";
 import type { Link } from "../../agents/kit/link";
 import { causeOf, inputError } from "../../core/errors";
 import { listed, printable } from "../../core/text";
@@ -28,17 +27,17 @@ export interface ConnectableAgent {
   problem?: string;
 }
 
-const CONNECTABLE = AGENTS.filter(({ link }) => link);
+const connectable = ({ agents }: Machine): Agent[] => agents.filter(({ link }) => link);
 
 const previewChanges = (machine: Machine, link: Link, direction: Direction): FileChange[] =>
   redoOnConflict(() => changesOf(machine, link, direction));
 
 /** Only shows the change, unless `apply` is set. */
 export function changeConnection(machine: Machine, name: string, direction: Direction, apply: boolean): Connection {
-  const { link, label } = agentNamed(name) ?? {};
+  const { link, label } = machine.agentNamed(name) ?? {};
   if (!link || !label)
     throw inputError(
-      `Name the agent to ${direction}. Leeway can connect ${listed(CONNECTABLE.map((agent) => agent.name))}`,
+      `Name the agent to ${direction}. Leeway can connect ${listed(connectable(machine).map((agent) => agent.name))}`,
     );
   const changes = apply ? applyChanges(machine, link, direction) : previewChanges(machine, link, direction);
   return {
@@ -52,10 +51,10 @@ export function changeConnection(machine: Machine, name: string, direction: Dire
 
 export function connectableAgents(machine: Machine): ConnectableAgent[] {
   const [home] = machine.homes;
-  return CONNECTABLE.map((agent) => ({
+  return connectable(machine).map((agent) => ({
     name: agent.name,
     label: agent.label,
-    installed: isInstalled({ agent, home }),
+    installed: machine.isInstalled({ agent, home }),
     ...stateOf(machine, agent.link as Link),
   }));
 }

@@ -2,6 +2,7 @@ import { on, once } from "node:events";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
+import type { Agent } from "../../agents/kit/agent";
 import { unpackBatch } from "./batch-message";
 import { type Batch, type Job, scan } from "./scan";
 
@@ -18,9 +19,9 @@ const newCounter = (): Int32Array => new Int32Array(new SharedArrayBuffer(4));
  * Scans on this thread and, for a large history, on one more. A third would cost more memory than it saves time.
  * It empties `jobs` as it goes.
  */
-export async function scanTogether(jobs: Job[], deliver: Deliver): Promise<void> {
+export async function scanTogether(agents: Agent[], jobs: Job[], deliver: Deliver): Promise<void> {
   if (jobs.length < FEWEST_JOBS_TO_SHARE || availableParallelism() < 2)
-    return scan(jobs, newCounter(), (batch) => deliver(batch, jobs));
+    return scan(agents, jobs, newCounter(), (batch) => deliver(batch, jobs));
 
   const { port1: port, port2 } = new MessageChannel();
   const worker = new Worker(join(__dirname, "scan-worker.js"), {
@@ -30,14 +31,14 @@ export async function scanTogether(jobs: Job[], deliver: Deliver): Promise<void>
   });
   const failure = once(worker, "error").then(([error]) => Promise.reject(error));
   try {
-    while (jobs.length) await Promise.race([failure, scanRound(jobs.splice(0, ROUND), port, deliver)]);
+    while (jobs.length) await Promise.race([failure, scanRound(agents, jobs.splice(0, ROUND), port, deliver)]);
   } finally {
     port.close();
     await worker.terminate();
   }
 }
 
-async function scanRound(jobs: Job[], port: MessagePort, deliver: Deliver): Promise<void> {
+async function scanRound(agents: Agent[], jobs: Job[], port: MessagePort, deliver: Deliver): Promise<void> {
   const nextJob = newCounter();
   let isDone = false;
   const take = (message: string): void => {
@@ -49,7 +50,7 @@ async function scanRound(jobs: Job[], port: MessagePort, deliver: Deliver): Prom
   };
 
   port.postMessage({ jobs: JSON.stringify(jobs), nextJob });
-  scan(jobs, nextJob, (batch) => {
+  scan(agents, jobs, nextJob, (batch) => {
     deliver(batch, jobs);
     takeWaiting();
   });

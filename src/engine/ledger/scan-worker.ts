@@ -1,10 +1,11 @@
 import { type MessagePort, workerData } from "node:worker_threads";
+import { AGENTS } from "../../agents";
 import { packBatch } from "./batch-message";
 import { scan } from "./scan";
 
 const port = workerData as MessagePort;
 
 port.on("message", ({ jobs, nextJob }: { jobs: string; nextJob: Int32Array }) => {
-  scan(JSON.parse(jobs), nextJob, (batch) => port.postMessage(packBatch(batch)));
+  scan(AGENTS, JSON.parse(jobs), nextJob, (batch) => port.postMessage(packBatch(batch)));
   port.postMessage("");
 });

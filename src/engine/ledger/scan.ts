@@ -1,5 +1,3 @@
-// The usage-only scan of sources that have changed. One or two threads run it, taking jobs from a shared counter.
-import { agentNamed } from "../../agents";
 import type { Agent, Source } from "../../agents/kit/agent";
 import type { AgentLimitReading } from "../../core/limits/readings";
 import type { SourceReading } from "../../core/usage/corrections";
@@ -24,18 +22,18 @@ const BATCH = { entries: 4000, sources: 500 };
 
 const emptyBatch = (): Batch => ({ readings: [], bookmarks: [], limitReadings: [] });
 
-export function scan(jobs: Job[], nextJob: Int32Array, deliver: (batch: Batch) => void): void {
+export function scan(agents: Agent[], jobs: Job[], nextJob: Int32Array, deliver: (batch: Batch) => void): void {
   let batch = emptyBatch();
   let entries = 0;
   for (let number = Atomics.add(nextJob, 0, 1); number < jobs.length; number = Atomics.add(nextJob, 0, 1)) {
     const job = jobs[number] as Job;
-    const agent = agentNamed(job.agent) as Agent;
+    const agent = agents.find(({ name }) => name === job.agent) as Agent;
     const collector = new SpendCollector(agent, job.source, job.bookmark?.identity);
     const cursor = readSource(agent, job.source, job.bookmark, collector);
     const reading = collector.finish(cursor);
     entries += reading.entries.length;
     batch.readings.push(reading);
-    batch.limitReadings.push(...collector.limitReadings.values());
+    batch.limitReadings.push(...collector.limitReadings);
     batch.bookmarks.push([number, cursor ? Object.assign(cursor, { identity: collector.identity }) : null]);
     if (entries < BATCH.entries && batch.bookmarks.length < BATCH.sources) continue;
     deliver(batch);

@@ -1,12 +1,14 @@
 import type { Agent, Source } from "../../agents/kit/agent";
 import { type EventOf, RANK, type SessionEvent } from "../../core/events";
 import type { AgentLimitReading } from "../../core/limits/readings";
+import { latestReadings } from "../../core/limits/readings";
 import { promptTokens, totalTokens } from "../../core/tokens";
 import { compareTruth } from "../../core/usage/copies";
 import type { SourceReading } from "../../core/usage/corrections";
 import type { Entry, Heading } from "../../core/usage/entry";
 import { statOf } from "../platform/files";
 import type { Cursor, Sink } from "../sources/cursor";
+import { skippedCount } from "../sources/cursor";
 import { OBSERVED } from "../sources/observations";
 import { formatOf } from "../sources/read";
 import type { Identity } from "./bookmarks";
@@ -15,7 +17,7 @@ import type { Identity } from "./bookmarks";
 export class SpendCollector implements Sink {
   readonly usageOnly = true;
   /** The latest reading and the latest refusal of each subscription limit. */
-  readonly limitReadings = new Map<string, AgentLimitReading>();
+  limitReadings: AgentLimitReading[] = [];
   identity: Identity;
   readonly #origin: Pick<Heading, "agent" | "source" | "reader" | "seen">;
   readonly #entries = new Map<string, Entry>();
@@ -46,11 +48,8 @@ export class SpendCollector implements Sink {
   event(event: SessionEvent): void {
     if (event.kind === "response") this.#addResponse(event);
     else if (event.kind === "identity") this.#identify(event);
-    else if (event.kind === "subscription-limit") {
-      const kind = `${event.minutes} ${event.refused}`;
-      if (event.time >= (this.limitReadings.get(kind)?.time ?? 0))
-        this.limitReadings.set(kind, { ...event, agent: this.#origin.agent });
-    }
+    else if (event.kind === "subscription-limit")
+      this.limitReadings = latestReadings([...this.limitReadings, { ...event, agent: this.#origin.agent }]);
   }
 
   finish(cursor: Cursor | undefined): SourceReading {
@@ -58,7 +57,7 @@ export class SpendCollector implements Sink {
     return {
       ...this.#origin,
       isComplete: this.#isFromStart && cursor !== undefined && !cursor.error,
-      skippedLines: Boolean(cursor?.damaged || cursor?.oversized),
+      skippedLines: skippedCount(cursor) > 0,
       entries: [...this.#entries.values()],
       summed: this.#summed,
     };

@@ -1,12 +1,12 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
-import { groupBy, maxBy } from "../../core/collections";
 import type { AgentLimitReading } from "../../core/limits/readings";
+import { latestReadings } from "../../core/limits/readings";
 import { type Account, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
 import type { Machine } from "../machine/machine";
+import { writeLedgerExtract } from "../machine/recent";
 import { isAbsence } from "../platform/files";
-import type { Store } from "../platform/store";
 import { tidyStore } from "../platform/tidy";
 import { observedHistory } from "../sources/observations";
 import { Bookmarks, type SavedBookmarks } from "./bookmarks";
@@ -39,7 +39,10 @@ export async function updateLedger(machine: Machine, now: number, progress?: Pro
   for (let attempt = 1; ; attempt++) {
     try {
       const history = await update(machine, progress);
-      writeDigest(machine.store, { recent: recentUse(history.accounts, now), limitReadings: history.limitReadings });
+      writeLedgerExtract(machine.store, {
+        recentUse: recentUse(history.accounts, now),
+        limitReadings: history.limitReadings,
+      });
       return history;
     } catch (error) {
       // Another process merged away a segment that this one was about to read.
@@ -62,7 +65,7 @@ async function update(machine: Machine, progress?: Progress): Promise<History> {
   summary.takenOver = without(summary.takenOver, without(summary.takenOver, older));
 
   const hasWork = Object.values(work).some(({ length }) => length);
-  const failure = hasWork ? await catchUp(store, summary, work, bookmarks, progress) : undefined;
+  const failure = hasWork ? await catchUp(machine, summary, work, bookmarks, progress) : undefined;
   if (hasWork && !failure) store.writeCache("summary", summary);
   if (failure)
     problems.set(
@@ -85,18 +88,18 @@ function without(segments: Segment[], others: Segment[]): Segment[] {
 
 /** Brings the summary up to date, and returns why the ledger could not be written, if it could not. */
 async function catchUp(
-  store: Store,
+  machine: Machine,
   summary: Summary,
   { jobs, uncounted, older }: { jobs: Job[]; uncounted: Segment[]; older: Segment[] },
   bookmarks: Bookmarks,
   progress?: Progress,
 ): Promise<string | undefined> {
-  const tally = new Tally(summary.accounts, (await import("../../core/pricing/catalog")).listPrice);
-  const ledger = new Ledger(store, tally, summary.segments);
+  const tally = new Tally(summary.accounts, (await import("../../core/pricing/catalog")).listPrices);
+  const ledger = new Ledger(machine.store, tally, summary.segments);
   for (const segment of uncounted) ledger.count(segment);
   const total = jobs.length;
   let done = 0;
-  await scanTogether(jobs, ({ readings, bookmarks: reached, limitReadings }, round) => {
+  await scanTogether(machine.agents, jobs, ({ readings, bookmarks: reached, limitReadings }, round) => {
     ledger.record(readings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
     summary.limitReadings = latestReadings([...summary.limitReadings, ...limitReadings]);
@@ -115,7 +118,7 @@ function findJobs(machine: Machine, bookmarks: Bookmarks): { jobs: Job[]; source
   const jobs: Job[] = [];
   const sources: History["sources"] = {};
   for (const { agent, home } of machine.everywhere()) {
-    const own = isInstalled({ agent, home }) ? agent.history(home) : [];
+    const own = machine.isInstalled({ agent, home }) ? agent.history(home) : [];
     const found = own.concat(home === machine.homes[0] ? observedHistory(machine.store, agent.name, home) : []);
     sources[agent.name] = (sources[agent.name] ?? 0) + found.length;
     for (const source of found) {
@@ -124,11 +127,6 @@ function findJobs(machine: Machine, bookmarks: Bookmarks): { jobs: Job[]; source
     }
   }
   return { jobs, sources };
-}
-
-function latestReadings(readings: AgentLimitReading[]): AgentLimitReading[] {
-  const kinds = groupBy(readings, ({ agent, minutes, refused }) => `${agent} ${minutes} ${Boolean(refused)}`);
-  return [...kinds.values()].map((alike) => maxBy(alike, ({ time }) => time) as AgentLimitReading);
 }
 
 const FAULTS = {

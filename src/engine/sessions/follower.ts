@@ -85,10 +85,10 @@ export class Follower {
     const follow = (each: Source): SourceFollower =>
       known.get(sourceKey(each)) ?? new SourceFollower(this.machine, agent, each, this.depth === "full");
     const observed = observedSource(this.machine.store, agent.name, source.session);
-    const subagents = reaches(this.depth, "with-subagents") ? agent.subagents?.(source, home) : undefined;
+    const subagents = reaches(this.depth, "with-subagents") ? agent.subagents(source, home) : [];
     this.#transcript.source = source;
-    this.#sides = [observed, ...(agent.companions?.(source, home) ?? [])].map(follow);
-    this.#subagents = (subagents ?? []).map(follow);
+    this.#sides = [observed, ...agent.sideSources(source, home)].map(follow);
+    this.#subagents = subagents.map(follow);
   }
 
   /** Returns whether anything changed. */

@@ -42,6 +42,6 @@ export class Project {
   /** The agent definitions that a session can dispatch. */
   presets(follower: Follower | undefined): Preset[] {
     const folders = unique([...(follower?.cwd ? [follower.cwd] : []), ...this.roots]);
-    return follower?.found.agent.presets?.(follower.found.home, folders) ?? [];
+    return follower?.found.agent.presets(follower.found.home, folders) ?? [];
   }
 }

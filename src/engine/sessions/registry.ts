@@ -1,4 +1,5 @@
 import type { Workspace } from "../../agents/kit/agent";
+import { EVERYWHERE } from "../../agents/kit/agent";
 import { MINUTE } from "../../core/calendar";
 import { groupBy } from "../../core/collections";
 import { hasContent, lastPrompted, sessionKey } from "../../core/session/session";

@@ -7,7 +7,7 @@ import { emptyVitals } from "../../core/session/vitals";
 import type { Machine } from "../machine/machine";
 import { MEBIBYTE, statOf } from "../platform/files";
 import type { Cursor, Sink } from "../sources/cursor";
-import { problemOf, sourceKey } from "../sources/cursor";
+import { problemOf, skippedCount, sourceKey } from "../sources/cursor";
 import { currentStamp, readSource } from "../sources/read";
 import { AnnotatingFeed } from "./annotate";
 import { readFirstPrompt } from "./first-prompt";
@@ -76,7 +76,7 @@ export class SourceFollower {
       hasNews ||
       cursor?.changedAt !== before.changedAt ||
       cursor?.error !== before.error ||
-      cursor?.damaged !== before.damaged;
+      skippedCount(cursor) !== skippedCount(before);
     this.#isUnsaved ||= changed;
     return changed;
   }

@@ -1,7 +1,7 @@
 import vscode = require("vscode");
 
+import type { Direction } from "../../api/contract";
 import { listed } from "../../core/text";
-import type { Direction } from "../../engine/connections/connection";
 import type { App } from "../ui/app";
 import { changeSetting } from "../ui/configuration";
 import { canOfferTools, offersTools } from "../ui/editor-tools";
