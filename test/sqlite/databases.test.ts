@@ -228,7 +228,7 @@ test("every project's sessions are listed from OpenCode's and Cursor's databases
       ],
     },
   );
-  const sessions = findSessions(home.open().machine, EVERYWHERE);
+  const sessions = home.open().sessions.list(EVERYWHERE);
   expect(Object.fromEntries(sessions.map(({ key, source }) => [key, source.cwd]))).toStrictEqual({
     "opencode:s": home.project,
     "opencode:t": "/blog",
