@@ -23,7 +23,7 @@ test.each([...SURE, ...OVER_LINES])("held and redacted: %s", async (line) => {
   expect(await check(unmarked(line))).toEqual({ held: true, redacted: marked(line) });
 });
 
-test.each(DOUBTFUL)("only redacted: %s", async (line) => {
+test.each([...DOUBTFUL, "here is my token\n\n«Zq7vKp2mWx9r»\nthanks"])("only redacted: %s", async (line) => {
   expect(await check(unmarked(line))).toEqual({ held: false, redacted: marked(line) });
 });
 
@@ -72,6 +72,19 @@ test("no part of a planted value survives, wherever it is repeated", async () =>
   );
 });
 
+test("a random value far from any credential's name is left alone", async () => {
+  const text = `Reset the password. ${"Then go on. ".repeat(12)}The build is Zq7vKp2mWx9r`;
+  expect(await check(text)).toEqual({ held: false, redacted: text });
+});
+
+test("no word before a credential's name hides its value", async () => {
+  const words = "public primary cache storage page next max first render has is show use require no host".split(" ");
+  for (const word of words)
+    for (const name of ["password", "pass", "secret", "token", "api_key"])
+      for (const opening of [`${word}_${name}=`.toUpperCase(), `${word} ${name}: `, `${word}${name}: `])
+        expect((await check(`${opening}Zq81xxLp`)).redacted).toBe(`${opening}[redacted]`);
+});
+
 describe("labels", () => {
   test.each([
     ["Mail ada@shop.test or call +44 20 7946 0958", "Mail [redacted e-mail address] or call [redacted phone number]"],
@@ -89,6 +102,10 @@ test.each([
   'password="',
   "password: a ",
   "token is for ",
+  "token Zq7vKp2mWx§ ",
+  "a1B2,key,",
+  "?token=a&",
+  "://a:1/",
   "mysql ",
   "curl -u ",
   "echo ",

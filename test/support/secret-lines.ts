@@ -42,12 +42,46 @@ Log in as ada with password «Rk4vvq82z», then type «Rk4vvq82z» again
 use «Hq82!mzPa» as the password
 the PIN code is «482913»
 sshpass -p«Lm29xQz7» scp a.txt host:
+DB_HOST_PASSWORD=«Zq81xxLp»
+CACHE_PASSWORD=«Zq81xxLp»
+STORAGE_SECRET=«Zq81xxLp»
+PRIMARY_PASSWORD=«sunflower»
+REDIS_CACHE_PASS=«Zq81xxLp»
+AZURE_STORAGE_KEY=«f8Zq81xxLp7Ya2BcQw9r7T==»
+use token: «f8Zq81xxLp7Ya2BcQw9r7T»
+the first secret is «Zq7vKp2mWx9r»
+SMTPPASS=«Zq81xxLp»
+GITLABTOKEN=«Zq7vKp2mWx9r»
+gh secret set DB_PASSWORD --body «Zq7vKp2mWx9r»
+postgres://app:«1234/Zq81xx»@host/db
+DB_PASS=«Xk9v&mode=Q2zz81»
+DB_PASS=«Xk9v;mode=Q2zz81»
+DB_PASS=«Xk9v&&Q2zz81»
+DB_PASS=«Rk4vvq82z»&&npm start
+Password=«Rk4vvq82z»;Database=shop
+Driver=x;UID=sa;PWD=«sunflower»;Encrypt=yes
+PWD=«Zq81xxLp»
+http://localhost:3000/open?db=postgres://app:«Rk4vvq82z»@host/db
+curl -d 'password=«Rk4vvq82z&user=ada»' localhost, then type «Rk4vvq82z»
 Charge card «4539 1488 0343 6467»
 `);
 
 export const DOUBTFUL = lines(`
 git clone https://«4be1a07c93d25f68e0b1c7a9d3f45e21»@git.test/a.git
 password: «sunflower»
+the new password (prod) is «Zq7vKp2mWx9r»
+my password's «Zq7vKp2mWx9r»
+«Zq7vKp2mWx9r» is the password
+I rotated the API key, so take "«Zq7v#Kp2m!Wx9r»" from now on.
+the token, as promised, «9f86d081884c7d659a2feaa0c55ad015»
+DB_PASS=«$uperSecret»
+password: «$uperSecret»
+PAGE_TOKEN=«f8Zq81xxLp7Ya2BcQw9r7T»
+{"api_secret": "«98077494»"}
+{"token": "«winter_tiger_orbit»"}
+the password is «SummerMonkey6!» for now
+nextToken = «hs7BwhizT»
+secret: «billing-tls-2024»
 The password is «marmalade».
 key: «9f86d081884c7d659a2feaa0c55ad015»
 Fixture: { password: "«hunter2222»" }
@@ -88,5 +122,14 @@ Add a --password option to the command, and a --token TOKEN option
 mysql -u root -p shop
 curl -u "$USER:$PASSWORD" http://localhost:3000/users/@me
 PASSWORD_FILE=/run/secrets/db MAX_TOKENS=4096 passed=12345678
+Check the secret is k8s-managed
+secret: prod-db-creds-v2
+Set PWD=project_root
+DB_PASS=$dbPassword and TOKEN=$gh_token and password=$PW&user=ada
+BYPASS=sometimes RENDER_PASS=shadows hasPassword: false
+the public key is f8Zq81xxLp7Ya2BcQw9r7T
+Fix the token refresh from commit 3f2a9c1d4e5b6a7980f1e2d3c4b5a69788796a5b
+The password form calls getS3Url and toBase64Url in src/a1/B2c3.ts on x86_64
+postgres://db:5432/shop?user=ada@server and http://localhost:5173/deps/react@18
 A key starts with -----BEGIN PRIVATE KEY----- and then its body follows
 `);

@@ -2,7 +2,8 @@
 import type { Evidence } from "./detection";
 import { piecesOf, wordsOf } from "./expressions";
 import type { Role } from "./names";
-import { isCode, isPlaceholder, isPointer, shapeOf } from "./shapes";
+import { isCode, isPlaceholder, isPointer, isRangeOrDate, isSlug, shapeOf } from "./shapes";
+import { isUnexplained } from "./unexplained";
 import type { Value } from "./values";
 import { CREDENTIAL_WORDS, DESCRIBING_WORDS, FUNCTION_WORDS, isDescribing, TECHNICAL_TERM } from "./vocabulary";
 
@@ -15,15 +16,24 @@ import { CREDENTIAL_WORDS, DESCRIBING_WORDS, FUNCTION_WORDS, isDescribing, TECHN
 export type Form = "literal" | "assigned" | "stated" | "adjacent";
 
 const SHORTEST = 4;
-const SHORTEST_SURE: Record<Role, number> = { password: 6, secret: 8, token: 10, key: 12 };
+const SHORTEST_SURE: Record<Role, number> = { password: 6, secret: 8, token: 10, key: 12, namesake: Infinity };
 const LONGER_THAN_A_WORD = 15;
 /** Past this it is data, and its opening tells as much as the whole. */
 const LONGEST_JUDGED = 300;
 
 export function evidenceOf(value: Value, role: Role, form: Form): Evidence | undefined {
   const text = value.text.slice(0, LONGEST_JUDGED);
-  if (text.length < SHORTEST || isNoValue(text, value.quote, form)) return undefined;
+  if (text.length < SHORTEST) return undefined;
   const isQuoted = value.quote !== "" && value.quote !== "`";
+  const isJudged = role !== "namesake" && !isNoValue(text, value.quote, form);
+  const evidence = isJudged ? ofShape(text, role, form, isQuoted) : undefined;
+  if (!evidence) return isUnexplained(text, role, form, isQuoted) ? "weak" : undefined;
+  // Vaults and clusters keep secrets under names, and call the name a secret too.
+  const mayBeItsName = role === "secret" && form !== "literal" && isSlug(text);
+  return mayBeItsName ? "weak" : evidence;
+}
+
+function ofShape(text: string, role: Role, form: Form, isQuoted: boolean): Evidence | undefined {
   switch (shapeOf(text)) {
     case "random":
       return ofRandom(role, form);
@@ -41,7 +51,7 @@ export function evidenceOf(value: Value, role: Role, form: Form): Evidence | und
 function isNoValue(text: string, quote: string, form: Form): boolean {
   // Single quotes keep a shell from reading a variable.
   const isLiteralDollar = quote === "'" && /^\$[a-z]/.test(text);
-  const firstArgument = text.split(/,[A-Za-z_]{3,}[=:]/)[0] ?? text;
+  const firstArgument = text.split(/[,;&][A-Za-z_]{3,}[=:]/)[0] ?? text;
   if (isPlaceholder(firstArgument) || (isPointer(firstArgument) && !isLiteralDollar)) return true;
   return form !== "literal" && (quote === "" || quote === "`") && isCode(firstArgument);
 }
@@ -68,8 +78,7 @@ function ofMixed(text: string, role: Role, form: Form, isQuoted: boolean): Evide
 }
 
 function ofDigits(text: string, role: Role, form: Form): Evidence | undefined {
-  const isRangeOrDate = /^\d{1,4}(?:[-–./:]\d{1,3})+\+?$/.test(text);
-  if (isRangeOrDate || !/\d/.test(text) || form === "adjacent" || role === "key") return undefined;
+  if (isRangeOrDate(text) || !/\d/.test(text) || form === "adjacent" || role === "key") return undefined;
   if (role === "password") return text.length >= SHORTEST_SURE.password ? "strong" : "weak";
   return text.length >= SHORTEST_SURE.key ? "weak" : undefined;
 }

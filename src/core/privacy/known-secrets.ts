@@ -10,6 +10,7 @@ const ROOT = 0;
 const CHARACTER_CODES = 0x10000;
 /** Such a value may by chance be a part of a longer word or number. */
 const SHORT_AND_PLAIN = /^(?:[A-Za-z]{1,9}|\d{1,9})$/;
+const BEFORE_A_FIELD = /^[^&;]{6,48}(?=[&;]\w{2,40}=)/;
 
 const edge = (node: number, text: string, place: number): number => node * CHARACTER_CODES + text.charCodeAt(place);
 const isInWord = (text: string, place: number): boolean => /[A-Za-z\d]/.test(text.charAt(place));
@@ -22,6 +23,8 @@ export class KnownSecrets {
   learn(text: string, detections: Detection[]): void {
     for (const { kind, evidence, start, end } of detections.filter(isSecret)) {
       const value = text.slice(start, end);
+      // What looks like a further field is redacted with the value, but may really have been one.
+      this.#add(BEFORE_A_FIELD.exec(value)?.[0] ?? "", { kind, evidence });
       for (let from = 0; from < value.length; from += PIECE) {
         const piece = value.slice(Math.max(0, Math.min(from, value.length - PIECE)), from + PIECE);
         // The mark that ends a value may have been the sentence's.

@@ -2,12 +2,9 @@
 import type { Detection, Evidence } from "./detection";
 import { evidenceOf, type Form } from "./evidence";
 import { anyOf, lineBefore, sequence } from "./expressions";
-import { NAME_STEM, type Role, roleOf } from "./names";
+import type { Mention, Role } from "./names";
 import { isRandom, shapeOf } from "./shapes";
 import { clauseAt, endOf, type Value, valueAt } from "./values";
-
-const NAME_END = sequence([anyOf(NAME_STEM), /[\w-]{0,40}(?![\w-])/], "gi");
-const NAME_START = /(?<=(?:([A-Za-z]{1,20}) )?([\w-]{0,40}))/y;
 
 const GAP = /[ \t]{0,40}/;
 const AFTER_NAME = /(?:\\?["'`])?(?:\]|\*\*)?/;
@@ -43,31 +40,35 @@ interface Credential {
   evidence: Evidence;
 }
 
-export function detectNamed(text: string): Detection[] {
+export function detectNamed(text: string, mentions: Mention[]): Detection[] {
   const detections: Detection[] = [];
   let done = 0;
-  for (const match of text.matchAll(NAME_END)) {
-    if (match.index < done) continue;
-    NAME_START.lastIndex = match.index;
-    const [, wordBefore = "", opening = ""] = NAME_START.exec(text) ?? [];
-    const name = opening + match[0];
-    const role = roleOf(name, wordBefore);
-    const link = role && linkAfter(text, name, match.index + match[0].length);
-    const isVariable = text[match.index - opening.length - 1] === "$";
+  for (const mention of mentions) {
+    const { name, role, start, end } = mention;
+    if (end <= done) continue;
+    const link = linkAfter(text, name, end);
+    const isVariable = text[start - 1] === "$";
     if (!link || (isVariable && link.form !== "assigned")) continue;
 
     const word = valueAt(text, link.end);
-    const found = credentialIn(text, word, role, link.form);
+    const found = isWorkingDirectory(text, mention, word) ? undefined : credentialIn(text, word, role, link.form);
     // A long word is read once, however many names it holds.
     if (found || word.text.length > LONGEST_REREAD) done = endOf(found?.value ?? word);
     if (!found) continue;
     const { value, evidence } = found;
-    const isMadeUp = !isRandom(value.text) && SAID_TO_BE_MADE_UP.test(lineBefore(text, match.index, 80));
+    const isMadeUp = !isRandom(value.text) && SAID_TO_BE_MADE_UP.test(lineBefore(text, start, 80));
     const strength = isMadeUp ? "weak" : evidence;
     detections.push({ kind: "credential", class: "secret", evidence: strength, start: value.start, end: endOf(value) });
   }
   return detections;
 }
+
+/** PWD is a password in a connection string, and the shell's own variable elsewhere. */
+const isWorkingDirectory = (text: string, { name, start }: Mention, value: Value): boolean =>
+  /^(?:OLD)?PWD$/.test(name) &&
+  !value.quote &&
+  !/; ?$/.test(lineBefore(text, start, 2)) &&
+  shapeOf(value.text) === "words";
 
 function linkAfter(text: string, name: string, place: number): { form: Form; end: number } | undefined {
   for (const [form, expression] of LINKS) {

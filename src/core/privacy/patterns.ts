@@ -5,11 +5,17 @@ import type { Detection } from "./detection";
 import { detectFormats } from "./formats";
 import { KnownSecrets } from "./known-secrets";
 import { detectNamed } from "./named";
+import { mentionsIn } from "./names";
+import { detectNearby } from "./nearby";
 import { detectPositional } from "./positional";
 import { redact } from "./redact";
 
 /** Secrets that only the text around them gives away. */
-export const detectByContext = (text: string): Detection[] => [...detectPositional(text), ...detectNamed(text)];
+export function detectByContext(text: string): Detection[] {
+  const mentions = mentionsIn(text);
+  const found = [...detectPositional(text), ...detectNamed(text, mentions)];
+  return [...found, ...detectNearby(text, mentions, found)];
+}
 
 export const detectByPattern = (text: string): Detection[] => [...detectFormats(text), ...detectByContext(text)];
 

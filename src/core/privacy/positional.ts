@@ -1,9 +1,9 @@
 // Passwords that are known by their place: in a program's arguments, a URL or a statement.
 import type { Detection } from "./detection";
 import { evidenceOf, type Form } from "./evidence";
-import { anyOf, sequence } from "./expressions";
+import { anyOf, lineBefore, sequence } from "./expressions";
 import type { Role } from "./names";
-import { isPlaceholder, isRandom } from "./shapes";
+import { isPlaceholder, isRandom, looksGenerated } from "./shapes";
 import { endOf, type Value, valueAt } from "./values";
 
 interface Place {
@@ -29,6 +29,7 @@ const PLACES: Place[] = [
   option(/mysql[a-z]{0,8}|mariadb(?:-[a-z]{1,8})?|7za?|unrar|rar/, /-p(?=\S)/),
   option(/sshpass/, /(?<=sshpass(?: -\w)? )-p ?/),
   option(/(?:docker|podman|buildah|nerdctl|skopeo|oras|registry|az|oc|cf) login|mongo[a-z]{0,7}|twine/, /-p[ =]?/),
+  { ...option(/gh secret set/, /--body[ =]|-b /), role: "secret" },
   option(/redis-cli|valkey-cli|redis-benchmark/, /-a /),
   option(/sqlcmd|bcp|ipmitool|mosquitto_[ps]ub|zip|unzip/, /-P ?/),
   option(/ldap[a-z]{3,6}|add-generic-password/, /-w /),
@@ -59,12 +60,16 @@ const PLACES: Place[] = [
 ];
 
 /** The password reaches to the last `@` before the host, since people paste it without escaping. */
-const URL_PASSWORD = /:\/\/([^\s:/]{0,100}):(?!\d{1,5}[/?])([^\s"`]{1,200})@(?=[\w[$<{])/g;
+const URL_PASSWORD = /:\/\/([^\s:/]{0,100}):(?!\d{1,5}[/?][^\s@]{0,200}:\/\/)([^\s"`]{1,200})@(?=[\w[$<{])/g;
+
+const PORT_AND_PATH = /^\d{1,5}[/?]/;
+const SCHEME_WITHOUT_PATHS = /(?:postgres(?:ql)?|mysql|mariadb|mssql|mongodb|rediss?|amqps?|smtps?)(?:\+\w+)?$/;
 
 const URL_TOKEN = /:\/\/([\w-]{20,200})(?::x-oauth-basic)?@/g;
 
 export function detectPositional(text: string): Detection[] {
-  return [...PLACES.flatMap((place) => detectAt(place, text)), ...detectInUrls(text), ...detectUrlTokens(text)];
+  const detections = PLACES.flatMap((place) => detectAt(place, text));
+  return text.includes("://") ? [...detections, ...detectInUrls(text), ...detectUrlTokens(text)] : detections;
 }
 
 function detectUrlTokens(text: string): Detection[] {
@@ -100,11 +105,19 @@ function withoutUser({ text, start, quote }: Value, separator: string): Value {
   return inner.quote && !quote ? { ...inner, start: offset + inner.start } : { text: password, start: offset, quote };
 }
 
+/** `host:3000/users/@me` has the form of a user and a password too. */
+function isPortAndPath(text: string, scheme: string): boolean {
+  if (!PORT_AND_PATH.test(text)) return false;
+  if (/\?\w+=|\/$/.test(text)) return true;
+  return !SCHEME_WITHOUT_PATHS.test(scheme) && !looksGenerated(text);
+}
+
 function detectInUrls(text: string): Detection[] {
   return [...text.matchAll(URL_PASSWORD)].flatMap((match): Detection[] => {
     const [, user = "", greedy = ""] = match;
     // An `@` in the path or the query comes after the host.
     const password = greedy.split(/@[\w.:-]{4,}[/?,]/)[0] ?? greedy;
+    if (isPortAndPath(password, lineBefore(text, match.index, 30))) return [];
     const start = match.index + "://".length + user.length + 1;
     const evidence = password !== user && evidenceOf({ text: password, start, quote: "" }, "password", "literal");
     return evidence

@@ -27,8 +27,33 @@ export function shapeOf(value: string): Shape {
   if (/\s/.test(value)) return "phrase";
   if (isRandom(value)) return "random";
   if (!/\p{L}/u.test(value)) return "digits";
-  const isWords = /^[\p{L}_./'’-]+[!?]?$/u.test(value.replace(TECHNICAL_TERM, "term"));
-  return isWords && !isScrambled(value) ? "words" : "mixed";
+  const plain = value.replace(TECHNICAL_TERM, "term");
+  return /^[\p{L}_./'’-]+[!?]?$/u.test(plain) && !isScrambled(plain) ? "words" : "mixed";
+}
+
+export const isRangeOrDate = (value: string): boolean => /^\d{1,4}(?:[-–./:]\d{1,3})+\+?$/.test(value);
+
+/** Lower-case words and numbers joined by marks, which is how resources are named. */
+export const isSlug = (value: string): boolean =>
+  /^[a-z]+\d{0,2}(?:[-_./:](?:[a-z]+\d{0,2}|\d{1,4}))+$/.test(value.replace(TECHNICAL_TERM, "term"));
+
+const SHORTEST_GENERATED = 8;
+/** Letters that can be spoken, and numbers as people write them. */
+const READABLE = /^(?:(?=.*[AEIOUaeiouy])[A-Za-z][a-z]{2,}|\d{4,})$/;
+
+/** Stricter than a shape, since it has to tell a credential from the identifiers around it without a name's help. */
+export function looksGenerated(value: string): boolean {
+  const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
+  if (value.length < SHORTEST_GENERATED || !(hasBothCases || /\d/.test(value))) return false;
+  if (
+    value.split(/[^A-Za-z\d]/).some((run) => isRandomRun(run) && isScrambled(run) && /\d.*[g-z]|[g-z].*\d/i.test(run))
+  )
+    return true;
+  const pieces = piecesOf(value.replace(TECHNICAL_TERM, "term"));
+  const readable = pieces.filter((piece) => READABLE.test(piece)).join("");
+  if (pieces.length < 4 || readable.length > pieces.join("").length / 2) return false;
+  const switches = value.match(/[a-z][A-Z\d]|[A-Z]\d|\d[A-Za-z]/g)?.length ?? 0;
+  return switches >= Math.max(hasBothCases && /\d/.test(value) ? 2 : 3, value.length / 8);
 }
 
 /** Parts of the keys that vendors and standards print in their manuals. */
@@ -46,7 +71,7 @@ export function isPlaceholder(value: string): boolean {
 }
 
 const VARIABLE_NAME = anyOf(/[A-Z_][A-Z\d_]*/, /[A-Za-z_]+\d?/, /\d/);
-const VARIABLE = sequence([/^\\?\$/, VARIABLE_NAME, /(?:$|[/:.,;[\\"']|->|\$[A-Z_{])/]);
+const VARIABLE = sequence([/^\\?\$/, VARIABLE_NAME, /(?:$|[/:.,;&[\\"']|->|\$[A-Z_{])/]);
 const INTERPOLATION = /^\\?\$[({]|[$#]\{[\w{ ]|\{\{|\$\([a-z]{2,}\b/;
 const TEMPLATE_SLOT = /^[<{[(]+[|/]?[A-Za-z_][A-Za-z_ .:|-]*\d?[>}\])]*$|^%(?:\(\w+\))?[a-z]$|^%\w+%$/;
 const ENVIRONMENT =

@@ -1,4 +1,4 @@
-// Where a value ends. Any punctuation may be part of it, so only quotes, spaces and a next field end it.
+// Where a value ends. Any punctuation may be part of it, so only quotes, spaces and a list's next field end it.
 import { anyOf, lineBefore, sequence } from "./expressions";
 
 export interface Value {
@@ -12,8 +12,16 @@ const OPENING_QUOTE = /(?:[bfru$](?=["']))?("""|'''|\\?["']|[`“‘])/y;
 const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’" };
 const LONGEST_QUOTED = 2000;
 
-const NEXT_FIELD = anyOf(/[;&](?:[A-Za-z][a-z_]{3,30}(?: ?[A-Z][A-Za-z]{1,20}){0,3}|[Uu]id|UID|ssl|db)=/, /&&/);
-const BARE_END = sequence([anyOf(/[\s，。；]/, NEXT_FIELD, /<\/[A-Za-z]{3}/, /\\n(?:\\n|[A-Z_]{3})/, "$")], "g");
+const NEXT_COMMAND = /&&(?=\s|$|[a-z./]{2,20}\s)/;
+const CONNECTION_FIELD = /;(?:Server|Host|Port|Database|Data Source|Initial Catalog|User(?: I[Dd]|name)?|U[Ii][Dd])=/;
+const WORD_END = anyOf(/[\s，。；]/, NEXT_COMMAND, CONNECTION_FIELD, /<\/[A-Za-z]{3}/, /\\n(?:\\n|[A-Z_]{3})/, "$");
+const FIELD_NAME = /(?:[A-Za-z][a-z_]{3,30}(?: ?[A-Z][A-Za-z]{1,20}){0,3}|[Uu]id|UID|ssl|db)=/;
+const BARE_END = sequence([WORD_END], "g");
+/** A URL's query and a connection string: what stands before one of their values, and what ends it. */
+const FIELD_LISTS = [
+  { before: /[?&][\w.-]{1,60}=$/, end: sequence([anyOf(WORD_END, sequence(["&", FIELD_NAME]))], "g") },
+  { before: /; ?[\w .-]{1,40}=$/, end: sequence([anyOf(WORD_END, sequence([";", FIELD_NAME]))], "g") },
+];
 const QUOTE_BEFORE_BREAK = /\\?["'](?=$|[,;.:)\]}>|&*`])|`/g;
 const SENTENCE_MARKS = ".,;:\"'`\\";
 const OPENERS: Record<string, string> = { ")": "(", "]": "[", "}": "{", ">": "<" };
@@ -38,14 +46,15 @@ function quotedAt(text: string, place: number): Value | undefined {
 }
 
 function bareAt(text: string, start: number): Value {
-  BARE_END.lastIndex = start;
-  const word = text.slice(start, BARE_END.exec(text)?.index);
   const before = lineBefore(text, start, 200);
+  const end = FIELD_LISTS.find((list) => list.before.test(before))?.end ?? BARE_END;
+  end.lastIndex = start;
+  const word = text.slice(start, end.exec(text)?.index);
   const enclosing = [...word.matchAll(QUOTE_BEFORE_BREAK)].find(([mark]) => before.includes(mark));
   return { text: withoutClosingMarks(word.slice(0, enclosing?.index)), start, quote: "" };
 }
 
-function withoutClosingMarks(word: string): string {
+export function withoutClosingMarks(word: string): string {
   const unopened = Object.entries(OPENERS).flatMap(([closer, opener]) => (word.includes(opener) ? [] : [closer]));
   let end = word.length;
   while (end && (SENTENCE_MARKS.includes(word.charAt(end - 1)) || unopened.includes(word.charAt(end - 1)))) end--;

@@ -34,7 +34,7 @@ export const DESCRIBING_WORDS = wordSet(`
 
 /** Names of encodings, algorithms, types and sizes, whose digits say nothing of a password. */
 export const TECHNICAL_TERM =
-  /\b(?:base|sha|md|utf|argon|pbkdf|oauth|aes|rsa|ed|x|[her]s|u?int|float|bytes|[uiv])-?\d{1,5}(?:id|url|array)?\b|\b\d{1,4}[+-]?(?:bits?|bytes?|chars?|characters?|digits?)\b/gi;
+  /\b(?:base|sha|md|utf|argon|pbkdf|oauth|aes|rsa|ed|x|[her]s|u?int|float|bytes|[uiv])-?\d{1,5}(?:id|url|array)?\b|\b\d{1,4}[+-]?(?:bits?|bytes?|chars?|characters?|digits?)\b|\b(?:k[38]s|i18n|l10n|a11y|e2e|[bp]2[bcp]|s3|ec2|2fa)\b/gi;
 
 export const isDescribing = (word: string): boolean =>
   DESCRIBING_WORDS.has(word) || CREDENTIAL_WORDS.has(word) || /^.{2,}(?:ed|ing|ly|[ai]ble|tions?|less)$/.test(word);
