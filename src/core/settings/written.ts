@@ -2,8 +2,9 @@
 import { getNodeValue, type Node } from "jsonc-parser";
 import { groupBy } from "../collections";
 import { propertiesOf } from "../input/json";
-import { describeUnknownKeys, lastPart, likelyKey, spelling } from "../input/keys";
-import { candidateSchema, SETTING_NAMES, type SettingName } from "./schema";
+import { describeUnknownKeys, likelyKey, spelling } from "../input/keys";
+import { MODELS, type Reading, salvageModels } from "./models";
+import { SETTING_NAMES, type SettingName } from "./schema";
 
 export interface WrittenSetting {
   /** The keys that lead to it in the file. */
@@ -13,10 +14,10 @@ export interface WrittenSetting {
   value: unknown;
 }
 
-const MODELS = "routing.models";
 const BY_SPELLING = new Map(SETTING_NAMES.map((name) => [spelling(name), name]));
 
 const withoutSection = (key: string): string => key.replace(/^\s*leeway(\.|$)/i, "");
+const settingMeant = (key: string): string | undefined => likelyKey(withoutSection(key), SETTING_NAMES);
 const isGroup = (key: string): boolean =>
   !key || SETTING_NAMES.some((name) => spelling(name.split(".")[0] as string) === spelling(key));
 
@@ -31,44 +32,21 @@ export function writtenSettings(node: Node | undefined, above: string[] = []): W
 }
 
 /** The values by their settings' names, and a sentence on whatever was not taken as written. */
-export function readSettings(written: WrittenSetting[]): { values: Record<string, unknown>; notes: string[] } {
+export function readSettings(written: WrittenSetting[]): Reading {
   const values: Record<string, unknown> = {};
   const notes: string[] = [];
   for (const [name, all] of groupBy(written, (setting) => setting.name ?? "")) {
     if (!name) {
       const keys = all.map(({ path }) => path.join("."));
-      notes.push(`${describeUnknownKeys(keys, (key) => likelyKey(withoutSection(key), SETTING_NAMES))}.`);
+      notes.push(`${describeUnknownKeys(keys, settingMeant)}.`);
       continue;
     }
     values[name] = all.at(-1)?.value;
     if (new Set(all.map(({ value }) => JSON.stringify(value))).size > 1)
       notes.push(`${name} is given twice, with different values. The last is used.`);
   }
-  return { values, notes };
-}
-
-/** Leaves out and names the keys that a model does not have, so that one of them does not cost the whole list. */
-export function withKnownModelKeys(values: Record<string, unknown>): {
-  values: Record<string, unknown>;
-  notes: string[];
-} {
-  const written = values[MODELS];
-  if (!Array.isArray(written)) return { values, notes: [] };
-  const known = Object.keys(candidateSchema().shape);
-  const unknown: string[] = [];
-  let isClearanceInDoubt = false;
-  const models = written.map((model, index) => {
-    if (typeof model !== "object" || !model) return model;
-    const strangers = Object.keys(model).filter((key) => !known.includes(key));
-    for (const key of strangers) unknown.push(`${MODELS}.${index}.${key}`);
-    const kept = Object.fromEntries(Object.entries(model).filter(([key]) => known.includes(key)));
-    // The default could be more than the user meant to allow.
-    const mayHoldClearance = (key: string): boolean => likelyKey(key, known) === "clearance" || model[key] === "PUBLIC";
-    if ("clearance" in kept || !strangers.some(mayHoldClearance)) return kept;
-    isClearanceInDoubt = true;
-    return { ...kept, clearance: "PUBLIC" };
-  });
-  const notes = unknown.length ? [`${describeUnknownKeys(unknown, (key) => likelyKey(lastPart(key), known))}.`] : [];
-  if (isClearanceInDoubt) notes.push("A model whose clearance is not understood is cleared for PUBLIC data only.");
-  return { values: { ...values, [MODELS]: models }, notes };
+  const misnamed = written.filter(({ name, path }) => !name && settingMeant(path.join(".")) === MODELS);
+  if (MODELS in values || !misnamed.length) return { values, notes };
+  const salvaged = salvageModels(JSON.stringify(misnamed));
+  return { values: { ...values, ...salvaged.values }, notes: [...notes, ...salvaged.notes] };
 }

@@ -1,12 +1,13 @@
 import { AGENTS } from "../../agents";
 import type { Agent, HomeFolder } from "../../agents/kit/agent";
+import { withReadModels } from "../../core/settings/models";
 import { resolveSettings, type Settings } from "../../core/settings/schema";
-import { readSettings, withKnownModelKeys } from "../../core/settings/written";
 import { expandHome, homeFolder, leewayFolder, type Variables } from "../platform/folders";
 import { Problems } from "../platform/problems";
 import { Store } from "../platform/store";
 import { DiskHome, HeaderCache } from "./home-folder";
-import { readSettingsFile, settingsPath } from "./settings-file";
+import { savedSettings } from "./saved-settings";
+import { settingsPath } from "./settings-file";
 
 /** Plain data, so that another thread can open the same machine. */
 export interface MachineOptions {
@@ -54,8 +55,8 @@ export class Machine {
 
   #loadSettings(): Settings {
     const path = settingsPath(this.store);
-    const saved = readSettings(this.problems.guard(path, "It is ignored", () => readSettingsFile(this.store)) ?? []);
-    const merged = withKnownModelKeys({ ...saved.values, ...this.options.settings });
+    const saved = savedSettings(this.store);
+    const merged = withReadModels({ ...saved.values, ...this.options.settings });
     const { settings, invalid } = resolveSettings(merged.values);
     const notes = [...saved.notes, ...merged.notes];
     if (invalid.length)
