@@ -6,38 +6,39 @@ import { pause } from "../platform/disk";
 import { type FileWrite, writeFiles } from "../platform/write";
 import { redoOnConflict } from "../platform/write-conflict";
 import { whileLocked } from "./agent-lock";
-import { changesOf, type Direction, type FileChange, receiptPath } from "./changes";
+import { type Direction, type FileChange, type Plan, planOf, receiptPath } from "./changes";
 import { launcherWrites } from "./launcher";
 
 const MOST_ROUNDS = 10;
 const LONGEST_SETTLING_MS = 500;
 
-export function applyChanges(machine: Machine, link: Link, direction: Direction): FileChange[] {
+export function applyChanges(machine: Machine, link: Link, direction: Direction): Plan {
   const made = new Map<string, FileChange>();
   // An agent that read a file before the change and ignores the lock writes the old content back.
   // So each round is followed by another, until one finds nothing left to do.
   for (let round = 1; ; round++) {
     const startedAt = performance.now();
-    const changes = writeRound(machine, link, direction, [...made.keys()]);
-    if (!changes[0]) break;
+    const { changes, clashes } = writeRound(machine, link, direction, [...made.keys()]);
+    if (!changes[0]) {
+      if (direction === "disconnect") for (const file of made.keys()) removeReceipt(machine, file);
+      return { changes: [...made.values()], clashes };
+    }
     if (round === MOST_ROUNDS)
       throw inputError(`Another program keeps undoing the change to ${changes[0].file}. Close it and try again`);
     for (const change of changes) made.set(change.file, change);
     // The agent needs about as long for a rewrite as Leeway did.
     pause(Math.min(performance.now() - startedAt, LONGEST_SETTLING_MS));
   }
-  if (direction === "disconnect") for (const file of made.keys()) removeReceipt(machine, file);
-  return [...made.values()];
 }
 
-function writeRound(machine: Machine, link: Link, direction: Direction, changedSoFar: string[]): FileChange[] {
-  const attempt = (): FileChange[] => {
-    const changes = changesOf(machine, link, direction);
+function writeRound(machine: Machine, link: Link, direction: Direction, changedSoFar: string[]): Plan {
+  const attempt = (): Plan => {
+    const { changes, clashes } = planOf(machine, link, direction);
     writeFiles([
       ...(direction === "connect" ? ownWrites(machine, changes) : []),
       ...changes.map(({ file, text, before }) => ({ path: file, content: text ?? null, expected: before })),
     ]);
-    return changes;
+    return { changes, clashes };
   };
   try {
     return redoOnConflict(() => whileLocked(link.lock?.(machine.homes[0]), attempt));

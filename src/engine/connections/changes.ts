@@ -21,16 +21,22 @@ export interface FileChange extends Edit {
   receipt: Receipt;
 }
 
+export interface Plan {
+  changes: FileChange[];
+  /** Where an entry of the user's keeps Leeway's MCP server out. */
+  clashes: { file: string; entry: string }[];
+}
+
 const EDITORS = { file: wholeFile, "toml-table": tomlFile, item: jsonFile, property: jsonFile, command: jsonFile };
 const LONGEST_REWRITE_MS = 200;
 
 export const receiptPath = ({ store }: Machine, file: string): string =>
   store.path("connections", `${fingerprint(file)}.json`);
 
-export function changesOf(machine: Machine, link: Link, direction: Direction): FileChange[] {
+export function planOf(machine: Machine, link: Link, direction: Direction): Plan {
   const [home] = machine.homes;
   const launcher = launcherOf(machine.store);
-  const changes = [...groupBy(link.additions(home, launcher), ({ file }) => file)].map(([file, additions]) => {
+  const edits = [...groupBy(link.additions(home, launcher), ({ file }) => file)].map(([file, additions]) => {
     const receipt = { created: [], ...machine.store.readJson<Receipt>(receiptPath(machine, file)) };
     try {
       const edit = editFile(file, (text) => editOf(text, additions as [Addition], direction, launcher.path, receipt));
@@ -40,7 +46,10 @@ export function changesOf(machine: Machine, link: Link, direction: Direction): F
       throw inputError(`${file} is left alone, and nothing was changed, because ${causeOf(error)}`);
     }
   });
-  return changes.filter(({ shown }) => shown.length);
+  return {
+    changes: edits.filter(({ shown }) => shown.length),
+    clashes: edits.flatMap(({ file, taken = [] }) => taken.map((entry) => ({ file, entry }))),
+  };
 }
 
 function editFile(file: string, edit: (text: string | undefined) => Edit): Edit & Pick<FileChange, "before"> {

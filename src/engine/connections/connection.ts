@@ -6,7 +6,7 @@ import { listed, printable } from "../../core/text";
 import { isInstalled, type Machine } from "../machine/machine";
 import { redoOnConflict } from "../platform/write-conflict";
 import { applyChanges } from "./apply";
-import { changesOf, type Direction, type FileChange } from "./changes";
+import { type Direction, type Plan, planOf } from "./changes";
 
 export type { Direction };
 
@@ -17,6 +17,8 @@ export interface Connection {
   diff: string;
   files: string[];
   afterwards: string;
+  /** What was not added because the user has an entry of that name. Empty if there is none. */
+  clash: string;
 }
 
 export interface ConnectableAgent {
@@ -30,8 +32,8 @@ export interface ConnectableAgent {
 
 const CONNECTABLE = AGENTS.filter(({ link }) => link);
 
-const previewChanges = (machine: Machine, link: Link, direction: Direction): FileChange[] =>
-  redoOnConflict(() => changesOf(machine, link, direction));
+const previewChanges = (machine: Machine, link: Link, direction: Direction): Plan =>
+  redoOnConflict(() => planOf(machine, link, direction));
 
 /** Only shows the change, unless `apply` is set. */
 export function changeConnection(machine: Machine, name: string, direction: Direction, apply: boolean): Connection {
@@ -40,15 +42,22 @@ export function changeConnection(machine: Machine, name: string, direction: Dire
     throw inputError(
       `Name the agent to ${direction}. Leeway can connect ${listed(CONNECTABLE.map((agent) => agent.name))}`,
     );
-  const changes = apply ? applyChanges(machine, link, direction) : previewChanges(machine, link, direction);
+  const { changes, clashes } = apply
+    ? applyChanges(machine, link, direction)
+    : previewChanges(machine, link, direction);
+  const isBrokenPromise = clashes.length > 0 && link.afterwards.includes("MCP");
   return {
     agent: name,
     label,
     diff: printable(changes.map(({ file, shown }) => [file, ...shown].join("\n")).join("\n\n")),
     files: changes.map(({ file }) => file),
-    afterwards: direction === "connect" ? link.afterwards : "",
+    afterwards: direction === "connect" && !isBrokenPromise ? link.afterwards : "",
+    clash: clashes.map(describeClash).join(" "),
   };
 }
+
+const describeClash = ({ file, entry }: Plan["clashes"][number]): string =>
+  `${printable(file)} already has its own ${entry}, which is left alone, so Leeway’s MCP tools were not added. To add them, rename that entry and connect again.`;
 
 export function connectableAgents(machine: Machine): ConnectableAgent[] {
   const [home] = machine.homes;
@@ -62,13 +71,15 @@ export function connectableAgents(machine: Machine): ConnectableAgent[] {
 
 function stateOf(machine: Machine, link: Link): Pick<ConnectableAgent, "connected" | "problem"> {
   try {
-    return { connected: previewChanges(machine, link, "disconnect").length > 0 };
+    return { connected: previewChanges(machine, link, "disconnect").changes.length > 0 };
   } catch (error) {
     return { connected: false, problem: causeOf(error) };
   }
 }
 
-export const outcomeOf = ({ label, diff, afterwards }: Connection, direction: Direction): string =>
-  diff
-    ? `${label} is ${direction}ed. ${afterwards}`.trim()
-    : `${label} is ${direction === "connect" ? "already" : "not"} connected. Nothing was changed.`;
+export function outcomeOf({ label, diff, afterwards, clash }: Connection, direction: Direction): string {
+  const sentences = diff
+    ? [`${label} is ${direction}ed.`, afterwards]
+    : [`${label} is ${direction === "connect" ? "already" : "not"} connected.`, "Nothing was changed."];
+  return [...sentences, clash].filter(Boolean).join(" ");
+}

@@ -17,6 +17,8 @@ export interface Edit {
   text: string | undefined;
   /** In the form of a diff, with only Leeway's own lines. */
   shown: string[];
+  /** The entries of the user's that stand where one of Leeway's would. */
+  taken?: string[];
 }
 
 export interface FileEditor<Kind extends Addition> {

@@ -9,7 +9,8 @@ export const jsonFile: FileEditor<JsonAddition & { file: string }> = {
   connect(text, additions, launcher, receipt) {
     const json = new JsonText(text?.trim() ? text : EMPTY, topLevelKeys(additions));
     const shown = additions.flatMap((addition) => addToJson(json, addition, launcher, receipt));
-    return { text: json.text, shown };
+    const taken = additions.filter((addition) => isTaken(json, addition, launcher)).map(({ at }) => at.join("."));
+    return { text: json.text, shown, taken };
   },
 
   disconnect(text, additions, launcher, receipt) {
@@ -31,6 +32,12 @@ const describeReplacement = (at: string[], before: string, after: string): strin
   ...describe("-", at, before),
   ...marked("+", JSON.stringify(after)),
 ];
+
+/** A property that would not run Leeway, such as a version, serves as well whoever wrote it. */
+function isTaken(json: JsonText, { kind, at, value }: JsonAddition, launcher: string): boolean {
+  const node = kind === "property" && namesLauncher(launcher, JSON.stringify(value)) && json.find(at);
+  return node ? !namesLauncher(launcher, json.source(node)) : false;
+}
 
 function addToJson(json: JsonText, addition: JsonAddition, launcher: string, receipt: Receipt): string[] {
   const { at } = addition;

@@ -7,10 +7,11 @@ import { asFound, type FileEditor, marked, namesLauncher } from "./edit";
 import { addTable, removeTable } from "./toml-text";
 
 export const tomlFile: FileEditor<Extract<Addition, { kind: "toml-table" }>> = {
-  connect(text = "", [{ name, lines }]) {
+  connect(text = "", [{ name, lines }], launcher) {
     const path = name.split(".");
     const before = valuesOf(text);
-    if (valueAt(before, path) !== undefined) return { text, shown: [] };
+    const present = valueAt(before, path);
+    if (present !== undefined) return { text, shown: [], taken: isOurs(present, launcher) ? [] : [name] };
     const parent = path.slice(0, -1);
     if (!isTable(valueAt(before, parent) ?? {})) throw inputError(`its ${parent.join(".")} is not a table`);
     const edit = addTable(text, path, lines);
@@ -21,8 +22,7 @@ export const tomlFile: FileEditor<Extract<Addition, { kind: "toml-table" }>> = {
   disconnect(text, [{ name }], launcher, receipt) {
     const path = name.split(".");
     const before = valuesOf(text);
-    const table = valueAt(before, path);
-    if (!isTable(table) || !namesLauncher(launcher, stringify(table))) return { text, shown: [] };
+    if (!isOurs(valueAt(before, path), launcher)) return { text, shown: [] };
     const { text: rest, removed } = removeTable(text, path);
     refuseOtherChanges(before, rest, path);
     return { text: rest.trim() ? rest : asFound(rest, receipt), shown: marked("-", removed.join("\n")) };
@@ -31,6 +31,9 @@ export const tomlFile: FileEditor<Extract<Addition, { kind: "toml-table" }>> = {
 
 const isTable = (value: unknown): value is TomlTable =>
   typeof value === "object" && !Array.isArray(value) && !(value instanceof Date);
+
+const isOurs = (value: unknown, launcher: string): boolean =>
+  isTable(value) && namesLauncher(launcher, stringify(value));
 
 const valueAt = (values: TomlTable, path: string[]): unknown =>
   path.reduce<unknown>((value, key) => (isTable(value) ? value[key] : undefined), values);
