@@ -7,6 +7,8 @@ import { endOf, type Value, withoutClosingMarks } from "./values";
 
 const REACH = { before: 40, after: 80 };
 const LONG_ENOUGH_WORD = /[^\s"'`“”‘’，。；]{8,}/g;
+/** A quick test that spares ordinary words the slower ones. */
+const MORE_THAN_A_WORD = /\d|.[A-Z]/;
 /** Brackets, emphasis and a name that is joined to the value. */
 const OPENING = /^(?:[([{<]|\*\*)*(?:[A-Za-z_-]{3,40}[=:]{1,3}(?=[^=/]))?/;
 const HEXADECIMAL = /^[\da-f-]+$/i;
@@ -20,6 +22,7 @@ export function detectNearby(text: string, mentions: Mention[], found: Detection
   const taken = found.toSorted((a, b) => a.start - b.start);
   let [nextMention, nextTaken] = [0, 0];
   for (const { 0: word, index } of text.matchAll(LONG_ENOUGH_WORD)) {
+    if (!MORE_THAN_A_WORD.test(word)) continue;
     const end = index + word.length;
     while ((mentions[nextMention]?.end ?? Infinity) + REACH.after < index) nextMention++;
     while ((taken[nextTaken]?.end ?? Infinity) <= index) nextTaken++;
