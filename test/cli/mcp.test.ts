@@ -82,3 +82,15 @@ test("a key that a tool does not know is named, and so is one in the tracker", a
   expect(await call("check_budget", { task: 9 })).toContain("did you mean tasks?");
   expect(await call("check_budget")).toContain("did you mean current_day?");
 });
+
+test("no tasks override the plan, as on the command line", async () => {
+  const home = new Home();
+  new ClaudeLog(home)
+    .prompt("Fix")
+    .create("plan.md", "1. Do it\n".repeat(6))
+    .reply("Done.", { context: 90_000 })
+    .save();
+  const { call } = await client(home);
+  expect(await call("check_budget")).toMatch(/^Leeway: NEW SESSION/);
+  expect(await call("check_budget", { tasks: 0 })).toMatch(/^Leeway: CAUTION/);
+});

@@ -27,8 +27,10 @@ export const moves = fc.array(fc.tuple(fc.constantFrom(...Object.keys(MOVES)), s
   size: "max",
 });
 
-export function play(home, story, id = undefined) {
-  const log = new ClaudeLog(home, id).prompt("Fix the cart");
+export const play = (home, story, id = undefined) =>
+  continueStory(new ClaudeLog(home, id).prompt("Fix the cart"), story);
+
+export function continueStory(log, story) {
   for (const [move, n, name] of story) MOVES[move](log, n, name);
   return log;
 }

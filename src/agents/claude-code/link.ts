@@ -22,7 +22,8 @@ function windowIn({ context_window, agent_id }: Json): EventBody[] {
 const stateFile = (home: HomeFolder): string => join(home.env.CLAUDE_CONFIG_DIR || home.path, ".claude.json");
 
 export const link: Link = {
-  afterwards: "New sessions get Leeway’s warnings, its MCP tools and its status line.",
+  afterwards: (hasTools) =>
+    `New sessions get Leeway’s warnings${hasTools ? ", its MCP tools" : ""} and its status line.`,
 
   additions(home, launcher) {
     const settings = join(configFolder(home), "settings.json");

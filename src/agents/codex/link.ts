@@ -7,7 +7,7 @@ import { hookAction } from "./tools";
 const EVENTS = { UserPromptSubmit: "", PreToolUse: "spawn_agent|Agent|apply_patch", PostToolUse: "", Stop: "" };
 
 export const link: Link = {
-  afterwards: "Codex runs a hook only once you trust it: start Codex and approve Leeway’s in /hooks.",
+  afterwards: () => "Codex runs a hook only once you trust it: start Codex and approve Leeway’s in /hooks.",
 
   additions: (home, launcher) => [
     ...commonHooks(join(configFolder(home), "hooks.json"), launcher, EVENTS),

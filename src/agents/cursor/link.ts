@@ -35,7 +35,8 @@ function actionAt(event: string, payload: Json): Action | undefined {
 }
 
 export const link: Link = {
-  afterwards: "From the next turn on, Cursor’s usage is recorded and its agent gets Leeway’s warnings and MCP tools.",
+  afterwards: (hasTools) =>
+    `From the next turn on, Cursor’s usage is recorded and its agent gets Leeway’s warnings${hasTools ? " and MCP tools" : ""}.`,
 
   additions(home, launcher) {
     const file = join(configFolder(home), "hooks.json");

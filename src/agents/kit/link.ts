@@ -9,7 +9,7 @@ export interface Link {
   /** The folder that the agent makes as a lock while it rewrites one of those files. */
   lock?(home: HomeFolder): string;
   /** What the user gains, and what is left for them to do. */
-  afterwards: string;
+  afterwards(hasTools: boolean): string;
   hooks?: Hooks;
   readStatusLine?(payload: Json, home: HomeFolder): AgentCall | undefined;
   /** Who is calling an MCP tool, as far as the request's metadata and the server's environment say. */

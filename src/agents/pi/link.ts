@@ -4,7 +4,7 @@ import { runExtension } from "./extension";
 import { configFolder } from "./paths";
 
 export const linkOf = (name: string): Link => ({
-  afterwards: "New sessions report their speed while they stream, and their true window.",
+  afterwards: () => "New sessions report their speed while they stream, and their true window.",
   runExtension,
 
   additions: (home, { extension }) => [

@@ -1,4 +1,4 @@
-// What a verdict needs to know of one source. It is small, plain JSON with no word of a prompt, and it is checkpointed.
+// What a verdict needs to know of one source. It is small, plain JSON with no word of a prompt, and it is saved between runs.
 
 import type { Call, Category, Size } from "../activity/items";
 import { callOf, categoryOfResult } from "../activity/items";

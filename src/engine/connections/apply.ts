@@ -6,13 +6,13 @@ import { pause } from "../platform/disk";
 import { type FileWrite, writeFiles } from "../platform/write";
 import { redoOnConflict } from "../platform/write-conflict";
 import { whileLocked } from "./agent-lock";
-import { type Direction, type FileChange, type Plan, planOf, receiptPath } from "./changes";
+import { type ChangeSet, type Direction, type FileChange, planOf, receiptPath } from "./changes";
 import { launcherWrites } from "./launcher";
 
 const MOST_ROUNDS = 10;
 const LONGEST_SETTLING_MS = 500;
 
-export function applyChanges(machine: Machine, link: Link, direction: Direction): Plan {
+export function applyChanges(machine: Machine, link: Link, direction: Direction): ChangeSet {
   const made = new Map<string, FileChange>();
   // An agent that read a file before the change and ignores the lock writes the old content back.
   // So each round is followed by another, until one finds nothing left to do.
@@ -31,8 +31,8 @@ export function applyChanges(machine: Machine, link: Link, direction: Direction)
   }
 }
 
-function writeRound(machine: Machine, link: Link, direction: Direction, changedSoFar: string[]): Plan {
-  const attempt = (): Plan => {
+function writeRound(machine: Machine, link: Link, direction: Direction, changedSoFar: string[]): ChangeSet {
+  const attempt = (): ChangeSet => {
     const { changes, clashes } = planOf(machine, link, direction);
     writeFiles([
       ...(direction === "connect" ? ownWrites(machine, changes) : []),

@@ -21,7 +21,7 @@ export interface FileChange extends Edit {
   receipt: Receipt;
 }
 
-export interface Plan {
+export interface ChangeSet {
   changes: FileChange[];
   /** Where an entry of the user's keeps Leeway's MCP server out. */
   clashes: { file: string; entry: string }[];
@@ -33,7 +33,7 @@ const LONGEST_REWRITE_MS = 200;
 export const receiptPath = ({ store }: Machine, file: string): string =>
   store.path("connections", `${fingerprint(file)}.json`);
 
-export function planOf(machine: Machine, link: Link, direction: Direction): Plan {
+export function planOf(machine: Machine, link: Link, direction: Direction): ChangeSet {
   const [home] = machine.homes;
   const launcher = launcherOf(machine.store);
   const edits = [...groupBy(link.additions(home, launcher), ({ file }) => file)].map(([file, additions]) => {

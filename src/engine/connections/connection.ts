@@ -5,7 +5,7 @@ import { listed, printable } from "../../core/text";
 import type { Machine } from "../machine/machine";
 import { redoOnConflict } from "../platform/write-conflict";
 import { applyChanges } from "./apply";
-import { type Direction, type Plan, planOf } from "./changes";
+import { type ChangeSet, type Direction, planOf } from "./changes";
 
 export type { Direction };
 
@@ -31,7 +31,7 @@ export interface ConnectableAgent {
 
 const connectable = ({ agents }: Machine): Agent[] => agents.filter(({ link }) => link);
 
-const previewChanges = (machine: Machine, link: Link, direction: Direction): Plan =>
+const previewChanges = (machine: Machine, link: Link, direction: Direction): ChangeSet =>
   redoOnConflict(() => planOf(machine, link, direction));
 
 /** Only shows the change, unless `apply` is set. */
@@ -44,18 +44,17 @@ export function changeConnection(machine: Machine, name: string, direction: Dire
   const { changes, clashes } = apply
     ? applyChanges(machine, link, direction)
     : previewChanges(machine, link, direction);
-  const isBrokenPromise = clashes.length > 0 && link.afterwards.includes("MCP");
   return {
     agent: name,
     label,
     diff: printable(changes.map(({ file, shown }) => [file, ...shown].join("\n")).join("\n\n")),
     files: changes.map(({ file }) => file),
-    afterwards: direction === "connect" && !isBrokenPromise ? link.afterwards : "",
+    afterwards: direction === "connect" ? link.afterwards(clashes.length === 0) : "",
     clash: clashes.map(describeClash).join(" "),
   };
 }
 
-const describeClash = ({ file, entry }: Plan["clashes"][number]): string =>
+const describeClash = ({ file, entry }: ChangeSet["clashes"][number]): string =>
   `${printable(file)} already has its own ${entry}, which is left alone, so Leeway’s MCP tools were not added. To add them, rename that entry and connect again.`;
 
 export function connectableAgents(machine: Machine): ConnectableAgent[] {

@@ -101,7 +101,7 @@ export class FollowedSessions {
     this.#shown = [...this.#shown.filter((key) => key !== found.key), found.key];
     const demoted =
       this.#shown.length > FOLLOWED.inFull ? this.#followers.get(this.#shown.shift() as string) : undefined;
-    demoted?.saveCheckpoints();
+    demoted?.saveVitals();
     if (demoted) this.#followers.set(demoted.found.key, await this.project.sessions.open(demoted.found, "quick"));
     return true;
   }

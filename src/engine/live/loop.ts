@@ -129,7 +129,7 @@ export class LiveLoop {
   #save(): void {
     const { all } = this.sessions;
     this.#savedAt = Date.now();
-    const saved = all.filter((follower) => follower.saveCheckpoints());
+    const saved = all.filter((follower) => follower.saveVitals());
     if (saved.length)
       rememberGrowth(
         this.project.machine.store,

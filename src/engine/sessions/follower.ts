@@ -16,7 +16,7 @@ import { SourceFollower } from "./source-follower";
 
 /**
  * How much of a session is read. Each depth serves the questions of those before it.
- * - `quick` goes on from a checkpoint, but takes a long unread stretch a part at a time, and says so.
+ * - `quick` goes on from saved vitals, but takes a long unread stretch a part at a time, and says so.
  * - `exact` catches up, however long that takes.
  * - `with-subagents` also adds up what the subagents' own files spent.
  * - `full` reads everything from its start, and keeps the detail that reports need.
@@ -101,10 +101,10 @@ export class Follower {
   }
 
   /** Returns whether there was anything new to save. */
-  saveCheckpoints(): boolean {
-    // A full reading has many subagents, whose checkpoints nothing quick would use.
+  saveVitals(): boolean {
+    // A full reading has many subagents, whose vitals nothing quick would use.
     const saved = this.depth === "full" ? [this.#transcript, ...this.#sides] : this.#all;
-    return saved.map((follower) => follower.saveCheckpoint()).includes(true);
+    return saved.map((follower) => follower.saveVitals()).includes(true);
   }
 
   session(): Session {

@@ -47,7 +47,7 @@ export class SessionRegistry {
   async open(found: FoundSession, depth: Depth): Promise<Follower> {
     const follower = this.follow(found, depth);
     await follower.refresh();
-    follower.saveCheckpoints();
+    follower.saveVitals();
     return follower;
   }
 

@@ -13,7 +13,7 @@ import { AnnotatingFeed } from "./annotate";
 import { readFirstPrompt } from "./first-prompt";
 
 /** Where reading can go on from. */
-interface Checkpoint {
+interface SavedVitals {
   key: string;
   cursor: Cursor;
   vitals: Vitals;
@@ -35,14 +35,14 @@ export class SourceFollower {
   #firstPrompt?: { text?: string };
   #isUnsaved = false;
 
-  /** A detail is not checkpointed, so with one the source is read from its start. */
+  /** A detail is not saved, so with one the source is read from its start. */
   constructor(
     private readonly machine: Machine,
     private readonly agent: Agent,
     public source: Source,
     private readonly keepsDetail: boolean,
   ) {
-    const saved = keepsDetail ? undefined : machine.store.readCache<Checkpoint>(this.#checkpointName);
+    const saved = keepsDetail ? undefined : machine.store.readCache<SavedVitals>(this.#cacheName);
     const resumed = saved?.key === sourceKey(source) ? saved : undefined;
     this.cursor = resumed?.cursor;
     this.#feed = resumed ? new AnnotatingFeed({ vitals: resumed.vitals }) : this.#freshFeed();
@@ -82,16 +82,16 @@ export class SourceFollower {
   }
 
   /** Returns whether there was anything new to save. */
-  saveCheckpoint(): boolean {
+  saveVitals(): boolean {
     const { cursor } = this;
     if (!this.#isUnsaved || !cursor) return false;
     this.#isUnsaved = false;
-    const checkpoint: Checkpoint = { key: sourceKey(this.source), cursor, vitals: this.#feed.fold.vitals };
-    this.machine.store.writeCache(this.#checkpointName, checkpoint);
+    const saved: SavedVitals = { key: sourceKey(this.source), cursor, vitals: this.#feed.fold.vitals };
+    this.machine.store.writeCache(this.#cacheName, saved);
     return true;
   }
 
-  get #checkpointName(): string {
+  get #cacheName(): string {
     return `vitals-${fingerprint(sourceKey(this.source))}`;
   }
 
