@@ -6,6 +6,8 @@ import { Home, jsonLines, usage } from "../support/home";
 import { TOKEN } from "../support/secrets";
 import { canMount, smallDisk } from "../support/small-disk";
 
+const OLDER_BUILD = "cache/0.1.0-5bd16a43";
+
 function session(context = 140_000) {
   const home = new Home();
   const log = new ClaudeLog(home).turn("Tell Bob that he is being laid off", context);
@@ -63,12 +65,22 @@ describe("what is a month old is removed", () => {
 
   test.each(["hook", "check", "usage"])("by %s", (command) => {
     const { home, hook } = session();
-    const names = ["cache/older/summary.json", "notified/a", "observed/pi/a.jsonl", "ledger/v2/a.jsonl.1.tmp"];
-    const old = names.map((name) => age(home.write(`leeway/${name}`, "{}")));
-    age(join(home.leeway, "cache/older"));
+    const names = [`${OLDER_BUILD}/summary.json`, "notified/1x-2y", "observed/pi/a.jsonl", "ledger/v2/a.jsonl.1.tmp"];
+    const old = [...names.map((name) => age(home.write(`leeway/${name}`, ""))), age(join(home.leeway, OLDER_BUILD))];
     const recent = home.write("leeway/observed/pi/b.jsonl", "{}");
     home.run([command], hook);
     expect([...old, recent].filter(existsSync)).toEqual([recent]);
+  });
+
+  test("but nothing of the user's, where the folder is shared", () => {
+    const home = new Home();
+    const names = ["cache/thesis.json", "cache/pip/session-a-b.json", "notified/my-notes", "observed/birds/log.txt"];
+    const own = [...names, "observed/a.tmp", `${OLDER_BUILD}/notes.txt`].map((name) =>
+      age(home.write(`leeway/${name}`, "mine")),
+    );
+    for (const folder of ["cache/pip", OLDER_BUILD]) age(join(home.leeway, folder));
+    home.run(["usage"]);
+    expect(own.filter(existsSync)).toEqual(own);
   });
 
   test("but observed spend only once the ledger has it", () => {
@@ -79,4 +91,26 @@ describe("what is a month old is removed", () => {
     home.run(["usage"]);
     expect([existsSync(path), home.json(["usage"]).totals.output]).toEqual([false, 9]);
   });
+});
+
+test("the words that another build cached are removed at once", () => {
+  const { home, hook } = session();
+  const names = ["summary.json", "session-1x-2y.json", "session-1x-2y.json.77.tmp", "titles.json"];
+  for (const name of names) home.write(`leeway/${OLDER_BUILD}/${name}`, "{}");
+  home.run(["hook"], hook);
+  expect(readdirSync(join(home.leeway, OLDER_BUILD))).toEqual(["summary.json"]);
+});
+
+test("a cache is refused whichever byte of it is changed or lost", () => {
+  const { store } = new Home().open().machine;
+  for (const title of ["", "é", "abc", "abcde"]) {
+    store.writeCache("titles", { title, count: 1234 });
+    expect(store.readCache("titles")).toEqual({ title, count: 1234 });
+    const bytes = readFileSync(store.cachePath("titles"));
+    for (const [at, byte] of bytes.entries())
+      for (const spoiled of [Buffer.from(bytes).fill(byte ^ 1, at, at + 1), bytes.subarray(0, at)]) {
+        writeFileSync(store.cachePath("titles"), spoiled);
+        expect(store.readCache("titles")).toBeUndefined();
+      }
+  }
 });

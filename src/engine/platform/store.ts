@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode } from "../../core/errors";
 import { fingerprint } from "../../core/hash";
+import { seal, unseal } from "./sealed-json";
 import { writeFiles } from "./write";
 
 /** Replaced when bundling. Caches belong to one build, so they never need a migration. */
@@ -31,8 +32,13 @@ export class Store {
     return this.path("cache", BUILD, `${name}.json`);
   }
 
+  /** Nothing if the cache is missing or damaged, so what is returned is what this build wrote. */
   readCache<T>(name: string): T | undefined {
-    return this.readJson(this.cachePath(name));
+    try {
+      return (unseal(readFileSync(this.cachePath(name))) as T | null) ?? undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   readJson<T>(path: string): T | undefined {
@@ -44,13 +50,13 @@ export class Store {
   }
 
   writeCache(name: string, value: unknown): void {
-    this.writeDisposable(this.cachePath(name), value);
+    this.writeDisposable(this.cachePath(name), value, seal);
   }
 
   /** For what only saves time or is soon written again, so that failing to write it is no failure. */
-  writeDisposable(path: string, value: unknown): void {
+  writeDisposable(path: string, value: unknown, encode: (value: unknown) => string | Buffer = JSON.stringify): void {
     try {
-      writeFiles([{ path, content: JSON.stringify(value), disposable: true }]);
+      writeFiles([{ path, content: encode(value), disposable: true }]);
     } catch {}
   }
 

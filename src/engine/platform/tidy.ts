@@ -1,5 +1,5 @@
-// Keeps Leeway's folder from growing for ever.
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+// Keeps Leeway's folder from growing for ever. It may be shared, so only names of Leeway's own shapes are touched.
+import { readdirSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { DAY } from "../../core/calendar";
 import { statOf } from "./files";
@@ -11,6 +11,17 @@ const DRAFTS_KEPT_FOR = DAY;
 
 const MARK = "tidied";
 
+const NAMES = {
+  build: /^\d+\.\d+\.\d+(-[\w.]+)?-[0-9a-f]{8}$/,
+  cache: /^[a-z]+(-[\w.-]+)?\.(json|code)(\.[0-9a-z]+\.tmp)?$/,
+  cacheWithWords: /^(session-[0-9a-z]+-[0-9a-z]+|titles)\.json(\.[0-9a-z]+\.tmp)?$/,
+  claim: /^[0-9a-z]{1,7}-[0-9a-z]{1,7}$/,
+  agent: /^[a-z][a-z-]*$/,
+  observations: /^[\w-]+\.jsonl$/,
+  ledgerVersion: /^v\d+$/,
+  draft: /\.jsonl?\.[0-9a-z]+\.tmp$/,
+};
+
 /** Costs a command one look at a file, except once a day. */
 export function tidyStoreIfDue(store: Store): void {
   const tidiedAt = statOf(store.cachePath(MARK))?.mtimeMs ?? 0;
@@ -21,30 +32,46 @@ export function tidyStoreIfDue(store: Store): void {
 export function tidyStore(store: Store, isInLedger = (path: string): boolean => !holdsSpend(path)): void {
   store.writeCache(MARK, null);
   const build = store.path("cache", BUILD);
-  removeOld(store.path("cache"), KEPT_FOR, (path) => path !== build);
-  removeOld(build, KEPT_FOR);
-  removeOld(store.path("notified"), KEPT_FOR);
-  for (const agent of pathsIn(store.path("observed"))) removeOld(agent, KEPT_FOR, isInLedger);
-  for (const folder of [store.path("observed"), ...pathsIn(store.path("ledger"))])
-    removeOld(folder, DRAFTS_KEPT_FOR, (path) => path.endsWith(".tmp"));
+  removeOld(pathsIn(build, NAMES.cache), KEPT_FOR);
+  for (const other of pathsIn(store.path("cache"), NAMES.build)) if (other !== build) tidyOtherBuild(other);
+  removeOld(pathsIn(store.path("notified"), NAMES.claim), KEPT_FOR, isEmpty);
+  for (const agent of pathsIn(store.path("observed"), NAMES.agent))
+    removeOld(pathsIn(agent, NAMES.observations), KEPT_FOR, isInLedger);
+  for (const folder of [store.path("observed"), ...pathsIn(store.path("ledger"), NAMES.ledgerVersion)])
+    removeOld(pathsIn(folder, NAMES.draft), DRAFTS_KEPT_FOR);
+}
+
+function tidyOtherBuild(folder: string): void {
+  // Release 0.1.0 cached parts of prompts, with any passwords in them.
+  for (const path of pathsIn(folder, NAMES.cacheWithWords)) attempt(() => unlinkSync(path));
+  removeOld(pathsIn(folder, NAMES.cache), KEPT_FOR);
+  // This fails while anything is left in it.
+  attempt(() => rmdirSync(folder));
 }
 
 const holdsSpend = (path: string): boolean => readFileSync(path).includes('"response"');
 
-function removeOld(folder: string, keptFor: number, mayGo = (_: string): boolean => true): void {
+const isEmpty = (path: string): boolean => statOf(path)?.size === 0;
+
+function removeOld(paths: string[], keptFor: number, mayGo = (_: string): boolean => true): void {
   const now = Date.now();
-  for (const path of pathsIn(folder)) {
-    try {
-      if (now - (statOf(path)?.mtimeMs ?? now) > keptFor && mayGo(path)) rmSync(path, { recursive: true, force: true });
-    } catch {
-      // It goes another day.
-    }
+  for (const path of paths)
+    attempt(() => {
+      if (now - (statOf(path)?.mtimeMs ?? now) > keptFor && mayGo(path)) unlinkSync(path);
+    });
+}
+
+function attempt(removal: () => void): void {
+  try {
+    removal();
+  } catch {
+    // It goes another day.
   }
 }
 
-function pathsIn(folder: string): string[] {
+function pathsIn(folder: string, shape: RegExp): string[] {
   try {
-    return readdirSync(folder).map((name) => join(folder, name));
+    return readdirSync(folder).flatMap((name) => (shape.test(name) ? join(folder, name) : []));
   } catch {
     return [];
   }
