@@ -61,6 +61,8 @@ export interface ModelResponse {
   context?: number;
   /** It is the sum of the responses since this time, which the agent has taken out of the file. */
   sumsSince?: number;
+  /** Other keys under which this session's spend was or may be recorded, and which must not count beside this one. */
+  replaces?: string[];
   provider?: string;
   /** A speed or a service tier other than the standard one, as the agent names it. */
   tier?: string;

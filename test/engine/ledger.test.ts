@@ -136,6 +136,50 @@ test.each([
   expect(problems.find(({ path }) => path === segment).message).toContain(cause);
 });
 
+/** Permissions would not stop root, whom the tests may run as. */
+async function whileUnreadable(path, action) {
+  const spies = ["openSync", "readFileSync"].map((name) => {
+    const real = fs[name];
+    return vi.spyOn(fs, name).mockImplementation((opened, ...rest) => {
+      if (opened === path) throw Object.assign(new Error("denied"), { code: "EACCES", syscall: "open" });
+      return real(opened, ...rest);
+    });
+  });
+  syncBuiltinESMExports();
+  try {
+    return await action();
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+    syncBuiltinESMExports();
+  }
+}
+
+test.each([true, false])("a segment that cannot be read counts again once it can (cached: %s)", async (isCached) => {
+  const { home, logs } = history(2, 2);
+  await home.usage();
+  const [path] = segments(home);
+  rmSync(join(home.path, logs[0].path));
+  logs[1].turn("More", 1110).save();
+  if (!isCached) rmSync(join(home.leeway, "cache"), { recursive: true });
+  expect(await whileUnreadable(path, () => home.usage())).toMatchObject({
+    totals: totalsOf(3),
+    problems: [{ path, message: expect.stringContaining("permission is denied") }],
+  });
+  expect(await home.usage()).toMatchObject({ totals: totalsOf(5), problems: [] });
+});
+
+test.each([
+  ["an empty object", () => "{}"],
+  ["a changed digit", (text) => text.replaceAll(",2000,", ",3000,")],
+])("a cached summary with %s is made again", async (_, spoil) => {
+  const { home } = history(1, 2);
+  await home.usage();
+  const path = home.open().machine.store.cachePath("summary");
+  expect(spoil(home.read(path))).not.toBe(home.read(path));
+  home.write(path, spoil(home.read(path)));
+  expect(await home.usage()).toMatchObject({ totals: totalsOf(2), problems: [] });
+});
+
 test("one new response reads no old segment", async () => {
   const { home } = history(2, 3);
   await home.usage();

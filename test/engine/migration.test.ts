@@ -80,3 +80,16 @@ test("killed at any moment of the migration or a merge, beside other writers, it
   keepOnlyVersion2(home);
   expect(await home.usage()).toMatchObject({ responses: written, totals: { output: written }, problems: [] });
 });
+
+test.each([
+  ["a wrong value", (text) => text.replace(",20,", ",-20,")],
+  ["broken JSON", (text) => text.replace(",20,", ",\0\0,")],
+])("a row with %s costs no other row of its block", async (_, spoil) => {
+  const home = new Home();
+  const text = oldSegment([oldGroup("s", [oldRow("a", 1), oldRow("b", 20), oldRow("c", 300)])]);
+  const path = home.write("leeway/ledger/1.jsonl", spoil(text));
+  expect(await home.usage()).toMatchObject({
+    totals: { output: 301 },
+    problems: [{ path, message: expect.stringContaining("damaged") }],
+  });
+});

@@ -1,7 +1,7 @@
 // Which copy of a response counts. The answer depends on the set of copies alone, so they may arrive in any order.
 import { groupBy } from "../collections";
 import { promptTokens } from "../tokens";
-import { compareStatements, compareText, type Entry } from "./entry";
+import { compareStatements, compareText, completedFrom, type Entry, isSpend, witnessOf } from "./entry";
 
 type Order = (a: Entry, b: Entry) => number;
 
@@ -34,17 +34,26 @@ export function lastWords(entries: Entry[]): Map<string, Entry> {
   return latest;
 }
 
-/** A transcript that has moved is another source, and version 1 named none, so a newer reader corrects by session. */
-const corrects = (newer: Entry, older: Entry): boolean =>
-  newer.heading.reader > older.heading.reader &&
-  newer.heading.session === older.heading.session &&
-  newer.rank >= older.rank;
+const compareCopies: Order = (a, b) => compareTruth(a, b) || compareStatements(a, b);
 
-/** Nothing where every source has withdrawn the response. */
+const putsAside = (one: Entry, other: Entry): boolean =>
+  one.state === "replaced"
+    ? one.heading.reader >= other.heading.reader
+    : one.heading.reader > other.heading.reader && one.rank >= other.rank;
+
+/** A transcript that has moved is another source, and version 1 named none, so sources correct each other by session. */
+function countedInSession(latest: Entry[]): Entry | undefined {
+  const truestFirst = latest.filter(isSpend).sort((a, b) => compareCopies(b, a));
+  const standing = truestFirst.find((copy) => !latest.some((each) => putsAside(each, copy)));
+  return standing && truestFirst.reduce(completedFrom, standing);
+}
+
+/** Nothing where every copy is withdrawn or replaced. */
 export function countedCopy(copies: Entry[]): Entry | undefined {
-  if (copies.length < 2) return copies[0]?.state === "withdrawn" ? undefined : copies[0];
-  const bySource = groupBy(copies, ({ heading }) => heading.source);
-  const latest = [...bySource.values()].map((editions) => greatest(editions, compareEditions));
-  const standing = latest.filter((copy) => copy.state !== "withdrawn" && !latest.some((each) => corrects(each, copy)));
-  return standing.length ? greatest(standing, (a, b) => compareTruth(a, b) || compareStatements(a, b)) : undefined;
+  if (copies.length < 2) return copies.find(isSpend);
+  const byWitness = groupBy(copies, ({ heading }) => witnessOf(heading));
+  const latest = [...byWitness.values()].map((editions) => greatest(editions, compareEditions));
+  const bySession = groupBy(latest, ({ heading }) => heading.session);
+  const standing = [...bySession.values()].flatMap((alike) => countedInSession(alike) ?? []);
+  return standing.length ? greatest(standing, compareCopies) : undefined;
 }

@@ -2,7 +2,7 @@
 import { maxBy } from "../collections";
 import { RANK } from "../events";
 import { compareTruth, lastWords } from "./copies";
-import { compareStatements, type Entry, type SourceState } from "./entry";
+import { compareStatements, completedFrom, type Entry, isSpend, type SourceState } from "./entry";
 
 export interface SourceReading {
   agent: string;
@@ -14,50 +14,68 @@ export interface SourceReading {
   skippedLines: boolean;
   /** Each response once. */
   entries: Entry[];
-  /** Spans of time whose responses the source has replaced with their sum. */
-  summed: { from: number; to: number }[];
 }
 
-/** `held` is what the ledger has from this source: all of it, if the reading is complete. */
-export function correctionsFor(reading: SourceReading, held: Entry[]): Entry[] {
+/**
+ * `held` is what the ledger has from this source: all of it, if the reading is complete. `logStillHas` says whether the
+ * log still holds what it did in an earlier state, and costs a look at the file.
+ */
+export function correctionsFor(
+  reading: SourceReading,
+  held: Entry[],
+  logStillHas: (earlier: SourceState) => boolean,
+): Entry[] {
   if (!held.length) return reading.entries;
+  const { reader, seen, isComplete, skippedLines } = reading;
   const latest = lastWords(held);
-  const corrections = reading.entries.flatMap((entry) => correct(latest.get(entry.key), entry, reading) ?? []);
-  if (!reading.isComplete) return corrections;
-
   const lastSeen = (maxBy(held, ({ heading }) => heading.seen.changedAt) as Entry).heading.seen;
-  const present = new Set(reading.entries.map(({ key }) => key));
+  const isUnchanged = seen.changedAt === lastSeen.changedAt;
+
+  /** Spend that a reading lacks was an older reader's mistake only if the source has lost nothing since. */
+  const isMistake = ({ state, heading }: Entry): boolean =>
+    isComplete &&
+    !skippedLines &&
+    !state &&
+    heading.reader < reader &&
+    (heading.seen.bytes ? logStillHas(heading.seen) : isUnchanged);
+
+  const shown = reading.entries.filter((entry) => {
+    const known = latest.get(entry.key);
+    return !known || !isCutShort(entry, known) || isMistake(known);
+  });
+  const corrections = shown.flatMap((entry) => correct(latest.get(entry.key), entry, reading) ?? []);
+  if (!isComplete) return corrections;
+
+  const shownKeys = new Set(shown.map(({ key }) => key));
   for (const entry of latest.values()) {
-    const state = present.has(entry.key) ? entry.state : stateOfAbsent(entry, reading, lastSeen);
-    if (state === entry.state) continue;
-    const reader = state === "withdrawn" ? reading.reader : entry.heading.reader;
-    const heading = { ...entry.heading, reader, seen: reading.seen };
+    if (shownKeys.has(entry.key) || entry.state || entry.heading.reader > reader) continue;
+    const state = isMistake(entry) ? "withdrawn" : "dropped";
+    const heading = { ...entry.heading, reader: state === "withdrawn" ? reader : entry.heading.reader, seen };
     corrections.push({ ...entry, heading, state, edition: entry.edition + 1 });
   }
-  if (corrections.length || showsAllItDid(reading.seen, lastSeen)) return corrections;
-  // A later reader must be able to tell that the source has not changed since this reading.
+  if (corrections.length || seen.bytes || isUnchanged) return corrections;
+  // A later reader must be able to tell that the document has not changed since this reading.
   const repeated = [...latest.values()].slice(-1);
-  return repeated.map((entry) => ({ ...entry, heading: { ...entry.heading, seen: reading.seen } }));
+  return repeated.map((entry) => ({ ...entry, heading: { ...entry.heading, seen } }));
 }
 
-function correct(known: Entry | undefined, entry: Entry, { reader, isComplete }: SourceReading): Entry | undefined {
-  if (!known || known.heading.reader < reader) return entry;
+/** A file that was cut in the middle of a response has lost its later counts, and not lowered them. */
+const isCutShort = (entry: Entry, known: Entry): boolean =>
+  entry.rank === RANK.provisional &&
+  isSpend(entry) &&
+  isSpend(known) &&
+  (entry.output - known.output || entry.rank - known.rank) < 0;
+
+/** Within one reading of a source, whether a later entry for a key takes the place of an earlier one. */
+export const supersedes = (later: Entry, earlier: Entry): boolean =>
+  earlier.state !== "replaced" && (later.state !== earlier.state || compareTruth(later, earlier) > 0);
+
+function correct(known: Entry | undefined, read: Entry, { reader, isComplete }: SourceReading): Entry | undefined {
+  if (!known) return read;
   if (known.heading.reader > reader) return undefined;
-  if (!known.state && compareTruth(entry, known) > 0) return { ...entry, edition: known.edition };
-  // A file that was cut in the middle of a response has lost its final count, and not lowered it.
-  const isCutShort = entry.rank === RANK.provisional && known.rank === RANK.final;
-  const replaces = isComplete ? !isCutShort && compareStatements(entry, known) !== 0 : entry.state !== known.state;
-  return replaces ? { ...entry, edition: known.edition + 1 } : undefined;
+  const entry = completedFrom(read, known);
+  if (known.heading.reader < reader) return entry;
+  if (!known.state && !entry.state && compareTruth(entry, known) > 0) return { ...entry, edition: known.edition };
+  const isNews = isComplete ? compareStatements(entry, known) !== 0 : supersedes(entry, known);
+  return isNews ? { ...entry, edition: known.edition + 1 } : undefined;
 }
-
-/** A response that a reading lacks was either dropped by the agent, or was an older reader's mistake. */
-function stateOfAbsent(entry: Entry, reading: SourceReading, lastSeen: SourceState): Entry["state"] {
-  const { reader, seen, summed, skippedLines } = reading;
-  if (entry.heading.reader > reader || entry.state === "withdrawn") return entry.state;
-  if (summed.some(({ from, to }) => entry.time > from && entry.time <= to)) return "withdrawn";
-  const isMistake = !entry.state && entry.heading.reader < reader && !skippedLines && showsAllItDid(seen, lastSeen);
-  return isMistake ? "withdrawn" : "dropped";
-}
-
-const showsAllItDid = (now: SourceState, before: SourceState): boolean =>
-  before.bytes ? now.bytes >= before.bytes : now.changedAt === before.changedAt;

@@ -24,6 +24,8 @@ export interface SourceState {
   changedAt: number;
   /** How far a log had grown. It is 0 for a source that is rewritten whole. */
   bytes: number;
+  /** Of the last bytes that the log then had. */
+  tailHash: number;
 }
 
 export interface Entry extends Omit<Usage, "lowerBound"> {
@@ -39,11 +41,49 @@ export interface Entry extends Omit<Usage, "lowerBound"> {
   reportedCost: number | null;
   /** How often this source's word on the response has been corrected. */
   edition: number;
-  /** A dropped response was paid for, though its source no longer shows it. A withdrawn one does not count. */
-  state: "dropped" | "withdrawn" | null;
+  /**
+   * A dropped response was paid for, though its source no longer shows it. A withdrawn one was this source's mistake.
+   * A replaced one counts under another key, whichever of the session's sources gives it.
+   */
+  state: "dropped" | "withdrawn" | "replaced" | null;
+  /** It is the sum of its session's responses since this time. */
+  sumsSince: number | null;
+}
+
+export const isSpend = ({ state }: Entry): boolean => state === null || state === "dropped";
+
+/** Says that what was recorded under `key` is part of `successor`. */
+export const replacedEntry = (key: string, successor: Entry): Entry => ({
+  ...successor,
+  key,
+  input: 0,
+  cacheRead: 0,
+  cacheWrite: 0,
+  output: 0,
+  longCacheWrite: 0,
+  searches: 0,
+  reportedCost: null,
+  state: "replaced",
+  sumsSince: null,
+});
+
+const INHERITED = ["model", "project", "branch", "provider"] as const;
+
+/** A log states these once for many responses, so one that has lost lines may show a response without them. */
+export function completedFrom(entry: Entry, other: Entry): Entry {
+  const missing = INHERITED.filter((fact) => !entry.heading[fact] && other.heading[fact]);
+  if (!missing.length || !isSpend(other)) return entry;
+  const heading = { ...entry.heading };
+  for (const fact of missing) heading[fact] = other.heading[fact];
+  return { ...entry, heading };
 }
 
 export const sourceOf = ({ agent, source }: Pick<Heading, "agent" | "source">): string => `${agent}\n${source}`;
+
+export const sessionOf = ({ agent, session }: Heading): string => `${agent}\n${session}`;
+
+/** Whose later word on a response replaces the earlier. Version 1 named no source, so there each session is one. */
+export const witnessOf = (heading: Heading): string => (heading.source ? sourceOf(heading) : `\n${sessionOf(heading)}`);
 
 const headingKeys = new WeakMap<Heading, string>();
 
@@ -74,5 +114,6 @@ export const compareStatements = (a: Entry, b: Entry): number =>
   a.rank - b.rank ||
   Number(a.lowerBound) - Number(b.lowerBound) ||
   (a.reportedCost ?? -1) - (b.reportedCost ?? -1) ||
+  (a.sumsSince ?? -1) - (b.sumsSince ?? -1) ||
   compareText(b.state ?? "", a.state ?? "") ||
   compareText(headingKey(a.heading), headingKey(b.heading));

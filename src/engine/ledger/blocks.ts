@@ -21,6 +21,7 @@ export const COLUMNS = [
   "reportedCost",
   "edition",
   "state",
+  "sumsSince",
 ] as const satisfies (keyof Entry)[];
 
 type Values<Names> = { -readonly [Index in keyof Names]: Entry[Names[Index] & keyof Entry] };
@@ -42,10 +43,28 @@ export function blocksOf(entries: Entry[]): Block[] {
       blocks.push(block);
     }
     if (heading.seen.changedAt > block.seen.changedAt) block.seen = heading.seen;
-    block.rows.push(COLUMNS.map((column) => entry[column]) as Row);
+    block.rows.push(rowOf(entry));
   }
   return blocks;
 }
+
+const rowOf = (entry: Entry): Row => [
+  entry.key,
+  entry.time,
+  entry.input,
+  entry.cacheRead,
+  entry.cacheWrite,
+  entry.output,
+  entry.longCacheWrite,
+  entry.searches,
+  entry.context,
+  entry.rank,
+  entry.lowerBound,
+  entry.reportedCost,
+  entry.edition,
+  entry.state,
+  entry.sumsSince,
+];
 
 export function entriesOf({ rows, ...heading }: Block): Entry[] {
   return rows.map((row) => ({
@@ -64,27 +83,34 @@ export function entriesOf({ rows, ...heading }: Block): Entry[] {
     reportedCost: row[11],
     edition: row[12],
     state: row[13],
+    sumsSince: row[14],
   }));
 }
 
 const isText = (value: unknown): boolean => typeof value === "string";
 const isAmount = (value: unknown): boolean => typeof value === "number" && value >= 0;
 
+const isAmountOrNull = (value: unknown): boolean => value === null || isAmount(value);
+
 const CHECKS: Partial<Record<keyof Entry, (value: unknown) => boolean>> = {
   key: isText,
   lowerBound: (value) => typeof value === "boolean",
-  reportedCost: (value) => value === null || isAmount(value),
-  state: (value) => value === null || value === "dropped" || value === "withdrawn",
+  reportedCost: isAmountOrNull,
+  state: (value) => value === null || value === "dropped" || value === "withdrawn" || value === "replaced",
+  sumsSince: isAmountOrNull,
 };
 const COLUMN_CHECKS = COLUMNS.map((column) => CHECKS[column] ?? isAmount);
 
-export function isBlock(value: unknown): value is Block {
-  const { agent, source, session, project, branch, conversation, model, provider, tier, region, reader, seen, rows } =
-    (value ?? {}) as Block;
+export const isRow = (row: unknown): row is Row =>
+  Array.isArray(row) && COLUMN_CHECKS.every((check, column) => check(row[column]));
+
+export function isHeading(value: unknown): value is Heading {
+  const { agent, source, session, project, branch, conversation, model, provider, tier, region, reader, seen } =
+    value as Heading;
   return (
     [agent, source, session, project, branch, conversation, model, provider, tier, region].every(isText) &&
-    [reader, seen?.changedAt, seen?.bytes].every(isAmount) &&
-    Array.isArray(rows) &&
-    rows.every((row) => Array.isArray(row) && COLUMN_CHECKS.every((check, column) => check(row[column])))
+    [reader, seen?.changedAt, seen?.bytes, seen?.tailHash].every(isAmount)
   );
 }
+
+export const holdsSum = ({ rows }: Block): boolean => rows.some((row) => row[14] !== null);

@@ -3,11 +3,14 @@ import { groupBy } from "../../core/collections";
 import { causeOf } from "../../core/errors";
 import { countedCopy, lastWords } from "../../core/usage/copies";
 import { correctionsFor, type SourceReading } from "../../core/usage/corrections";
-import { type Entry, sourceOf } from "../../core/usage/entry";
+import { compareStatements, type Entry, sessionOf, sourceOf, witnessOf } from "../../core/usage/entry";
+import { replacedBySums } from "../../core/usage/sums";
 import type { Tally } from "../../core/usage/tally";
+import { isAbsence } from "../platform/files";
 import type { Store } from "../platform/store";
 import { type Block, blocksOf, entriesOf } from "./blocks";
 import { EntryIndex, forgetOutline } from "./entry-index";
+import { growthCheck } from "./growth-check";
 import { publishSegment, readSegment, removeSegment, type Segment, type SegmentContent } from "./segments";
 
 const SMALL_SEGMENT_BYTES = 256 * 1024;
@@ -18,6 +21,9 @@ const entriesIn = ({ blocks }: SegmentContent): Entry[] => blocks.flatMap(({ blo
 export class Ledger {
   /** Why new responses were counted but could not be kept. */
   writeFailure?: string;
+  /** Why segments could not be read, by path. They are not counted. */
+  readonly unreadable = new Map<string, string>();
+  readonly #changedSessions = new Set<string>();
   #loadedIndex?: EntryIndex;
 
   /** `segments` are those that the tally has counted. */
@@ -29,22 +35,30 @@ export class Ledger {
 
   /** Counts a segment that another process, or an earlier run, wrote. */
   count(segment: Segment): void {
-    const content = readSegment(segment);
+    const content = this.#readUncounted(segment);
+    if (!content) return;
     this.#retally(entriesIn(content));
+    for (const { block } of content.blocks) this.#changedSessions.add(sessionOf(block));
     this.#include(content);
   }
 
   record(readings: SourceReading[]): void {
-    this.#add(readings.flatMap((reading) => correctionsFor(reading, this.#heldFor(reading))));
+    this.#add(readings.flatMap((reading) => correctionsFor(reading, this.#heldFor(reading), growthCheck(reading))));
   }
 
-  /** Copies from a segment of version 1 whatever would count, and returns the segment with any fault that it has. */
-  takeOver(segment: Segment): Segment {
-    const content = readSegment(segment);
+  /** Copies from a segment of version 1 whatever is news to its session, and returns the segment if it could be read. */
+  takeOver(segment: Segment): Segment | undefined {
+    const content = this.#readUncounted(segment);
+    if (!content) return undefined;
     const entries = entriesIn(content);
-    const copies = new Copies(this.#index.withKeysOf(entries));
-    this.#add(entries.filter((entry) => countedCopy([...copies.of(entry), entry]) === entry));
+    const held = new Copies(this.#index.withKeysOf(entries));
+    this.#add(entries.filter((entry) => isNewsToItsSession(entry, held.of(entry))));
     return content.segment;
+  }
+
+  /** A sum and its parts may arrive in any order and from any source, so this comes after everything else. */
+  applySums(): void {
+    this.#add([...this.#changedSessions].flatMap((session) => replacedBySums(this.#index.ofSessionWithSum(session))));
   }
 
   /** Needs no lock: a segment is removed only after a copy of it is published, and copies are harmless. */
@@ -53,8 +67,8 @@ export class Ledger {
     if (small.length <= MOST_SMALL_SEGMENTS || this.writeFailure) return;
     const contents = small.map(readSegment);
     if (contents.some(({ segment }) => segment.fault)) return;
-    const bySource = groupBy(contents.flatMap(entriesIn), ({ heading }) => sourceOf(heading));
-    const merged = [...bySource.values()].flatMap((entries) => [...lastWords(entries).values()]);
+    const byWitness = groupBy(contents.flatMap(entriesIn), ({ heading }) => witnessOf(heading));
+    const merged = [...byWitness.values()].flatMap((entries) => [...lastWords(entries).values()]);
     try {
       this.#include(publishSegment(this.store, blocksOf(merged)));
       for (const segment of small) {
@@ -73,6 +87,16 @@ export class Ledger {
     return this.#loadedIndex;
   }
 
+  #readUncounted(segment: Segment): SegmentContent | undefined {
+    try {
+      return readSegment(segment);
+    } catch (error) {
+      if (isAbsence(error)) throw error;
+      this.unreadable.set(segment.path, causeOf(error));
+      return undefined;
+    }
+  }
+
   #heldFor(reading: SourceReading): Entry[] {
     if (reading.isComplete) return this.#index.fromSource(reading);
     const alike = reading.entries.length ? this.#index.withKeysOf(reading.entries) : [];
@@ -83,6 +107,7 @@ export class Ledger {
     if (!entries.length) return;
     this.#retally(entries);
     const blocks = blocksOf(entries);
+    for (const block of blocks) this.#changedSessions.add(sessionOf(block));
     const published = this.#publish(blocks);
     if (published) this.#include(published);
     else for (const block of blocks) this.#index.addUnsaved(block);
@@ -104,32 +129,41 @@ export class Ledger {
 
   /** Moves the tally from what counted without these entries to what counts with them. */
   #retally(entries: Entry[]): void {
-    const copies = new Copies(this.#index.withKeysOf(entries));
-    for (const entry of entries) {
-      const known = copies.of(entry);
-      const [before, after] = [countedCopy(known), countedCopy([...known, entry])];
-      copies.add(entry);
+    const held = new Copies(this.#index.withKeysOf(entries));
+    for (const added of new Copies(entries).byResponse()) {
+      const known = held.of(added[0] as Entry);
+      const before = countedCopy(known);
+      const after = countedCopy(known.length ? known.concat(added) : added);
       if (before) this.tally.add(before, -1);
       if (after) this.tally.add(after, 1);
     }
   }
 }
 
+/** Another session's copy does not make a row needless, since that copy may yet be replaced. */
+function isNewsToItsSession(entry: Entry, held: Entry[]): boolean {
+  const known = held.filter(({ heading }) => heading.session === entry.heading.session);
+  const [before, after] = [countedCopy(known), countedCopy([...known, entry])];
+  return after !== undefined && (!before || compareStatements(before, after) !== 0);
+}
+
 /** Entries by response. A key is unique only for its agent. */
 class Copies {
-  readonly #byKey = new Map<string, Entry[]>();
+  readonly #byAgent = new Map<string, Map<string, Entry[]>>();
 
   constructor(entries: Entry[]) {
-    for (const entry of entries) this.add(entry);
+    for (const [agent, own] of groupBy(entries, ({ heading }) => heading.agent))
+      this.#byAgent.set(
+        agent,
+        groupBy(own, ({ key }) => key),
+      );
   }
 
-  of({ key, heading: { agent } }: Entry): Entry[] {
-    return this.#byKey.get(key)?.filter(({ heading }) => heading.agent === agent) ?? [];
+  of({ key, heading }: Entry): Entry[] {
+    return this.#byAgent.get(heading.agent)?.get(key) ?? [];
   }
 
-  add(entry: Entry): void {
-    const alike = this.#byKey.get(entry.key);
-    if (alike) alike.push(entry);
-    else this.#byKey.set(entry.key, [entry]);
+  byResponse(): Entry[][] {
+    return [...this.#byAgent.values()].flatMap((byKey) => [...byKey.values()]);
   }
 }

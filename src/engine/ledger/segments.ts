@@ -2,12 +2,12 @@
 import { readdirSync, readFileSync, readSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { parseJson } from "../../agents/kit/json";
+import { withOpenFile } from "../platform/disk";
 import { isAbsence, statOf } from "../platform/files";
 import type { Store } from "../platform/store";
 import { writeFiles } from "../platform/write";
-import { withOpenFile } from "../sources/bytes";
-import { type Block, COLUMNS, isBlock } from "./blocks";
-import { upgradeGroup } from "./version-1";
+import { parseBlock } from "./block-line";
+import { type Block, COLUMNS } from "./blocks";
 
 const FORMAT = "leeway-ledger";
 const VERSION = 2;
@@ -63,17 +63,9 @@ export function listSegments(folder: string): Segment[] {
   }
 }
 
-/** Whatever is still readable in a damaged segment is returned. It throws only if the segment has gone. */
+/** Whatever is still sound in a damaged segment is returned. It throws if the file cannot be read, which may pass. */
 export function readSegment(segment: Segment): SegmentContent {
-  try {
-    return parseSegment(segment, readFileSync(segment.path));
-  } catch (error) {
-    if (isAbsence(error)) throw error;
-    return { segment: { ...segment, fault: "damaged" }, blocks: [] };
-  }
-}
-
-function parseSegment(segment: Segment, bytes: Buffer): SegmentContent {
+  const bytes = readFileSync(segment.path);
   const lineEnd = (offset: number): number => bytes.indexOf(NEWLINE, offset) + 1 || bytes.length;
   const header = parseJson(bytes.toString("utf8", 0, lineEnd(0)).trim()) as Header | undefined;
   if (header && header.version > VERSION) return { segment: { ...segment, fault: "newer" }, blocks: [] };
@@ -82,25 +74,18 @@ function parseSegment(segment: Segment, bytes: Buffer): SegmentContent {
   for (let offset = lineEnd(0), end = 0; offset < bytes.length; offset = end) {
     end = lineEnd(offset);
     const line = bytes.toString("utf8", offset, end);
-    const block = parseBlock(line);
-    if (block) blocks.push({ block, offset, length: end - offset });
-    else if (line.trim()) isWhole = false;
+    const parsed = parseBlock(line);
+    if (parsed) blocks.push({ block: parsed.block, offset, length: end - offset });
+    if (line.trim() && !parsed?.isWhole) isWhole = false;
   }
   const fault = isWhole && blocks.length === (header?.blocks ?? header?.groups) ? undefined : "damaged";
   return { segment: { ...segment, fault, isWider: (header?.columns?.length ?? 0) > COLUMNS.length }, blocks };
 }
 
-/** Each line shows its own version, so a damaged header costs no rows. */
-function parseBlock(line: string): Block | undefined {
-  const value = parseJson(line);
-  const block = value && !value.seen ? upgradeGroup(value) : value;
-  return isBlock(block) ? block : undefined;
-}
-
 export function readBlock(path: string, offset: number, length: number): Block | undefined {
   const bytes = Buffer.alloc(length);
   withOpenFile(path, (file) => readSync(file, bytes, 0, length, offset));
-  return parseBlock(bytes.toString());
+  return parseBlock(bytes.toString())?.block;
 }
 
 export function publishSegment(store: Store, blocks: Block[]): SegmentContent {

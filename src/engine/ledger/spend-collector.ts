@@ -1,9 +1,8 @@
 import type { Agent, Source } from "../../agents/kit/agent";
 import { type EventOf, RANK, type SessionEvent } from "../../core/events";
 import { promptTokens, totalTokens } from "../../core/tokens";
-import { compareTruth } from "../../core/usage/copies";
-import type { SourceReading } from "../../core/usage/corrections";
-import type { Entry, Heading } from "../../core/usage/entry";
+import { type SourceReading, supersedes } from "../../core/usage/corrections";
+import { type Entry, type Heading, replacedEntry } from "../../core/usage/entry";
 import type { AgentLimitReading } from "../machine/recent";
 import { statOf } from "../platform/files";
 import type { Cursor, Sink } from "../sources/cursor";
@@ -19,7 +18,6 @@ export class SpendCollector implements Sink {
   identity: Identity;
   readonly #origin: Pick<Heading, "agent" | "source" | "reader" | "seen">;
   readonly #entries = new Map<string, Entry>();
-  readonly #summed: SourceReading["summed"] = [];
   #heading?: Heading;
   #isFromStart = false;
 
@@ -34,7 +32,7 @@ export class SpendCollector implements Sink {
       source: formatOf(agent, source).kind === "query" ? `${source.path}#${source.session}` : source.path,
       // Observations are events already, which no reader can get wrong.
       reader: source.format === OBSERVED ? 1 : (agent.readerRevision ?? 1),
-      seen: { changedAt: 0, bytes: 0 },
+      seen: { changedAt: 0, bytes: 0, tailHash: 0 },
     };
   }
 
@@ -54,13 +52,13 @@ export class SpendCollector implements Sink {
   }
 
   finish(cursor: Cursor | undefined): SourceReading {
-    Object.assign(this.#origin.seen, { changedAt: cursor?.changedAt ?? 0, bytes: cursor?.log?.offset ?? 0 });
+    const { offset: bytes = 0, tailHash = 0 } = cursor?.log ?? {};
+    Object.assign(this.#origin.seen, { changedAt: cursor?.changedAt ?? 0, bytes, tailHash });
     return {
       ...this.#origin,
       isComplete: this.#isFromStart && cursor !== undefined && !cursor.error,
       skippedLines: Boolean(cursor?.damaged || cursor?.oversized),
       entries: [...this.#entries.values()],
-      summed: this.#summed,
     };
   }
 
@@ -95,10 +93,15 @@ export class SpendCollector implements Sink {
       reportedCost: response.cost ?? null,
       edition: 0,
       state: null,
+      sumsSince: response.sumsSince ?? null,
     };
-    const known = this.#entries.get(key);
-    if (!known || compareTruth(entry, known) > 0) this.#entries.set(key, entry);
-    if (response.sumsSince !== undefined) this.#summed.push({ from: response.sumsSince, to: entry.time });
+    this.#keep(entry);
+    for (const replaced of response.replaces ?? []) if (replaced !== key) this.#keep(replacedEntry(replaced, entry));
+  }
+
+  #keep(entry: Entry): void {
+    const known = this.#entries.get(entry.key);
+    if (!known || supersedes(entry, known)) this.#entries.set(entry.key, entry);
   }
 
   /** Neighbouring responses nearly always share one. */

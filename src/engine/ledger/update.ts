@@ -1,6 +1,7 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
 import { groupBy, maxBy } from "../../core/collections";
+import { errorCode } from "../../core/errors";
 import { type Account, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
 import { isInstalled, type Machine } from "../machine/machine";
@@ -36,25 +37,27 @@ export type Progress = (done: number, total: number) => void;
 const ATTEMPTS = 5;
 
 export async function updateLedger(machine: Machine, now: number, progress?: Progress): Promise<History> {
+  let usesSummary = true;
   for (let attempt = 1; ; attempt++) {
     try {
-      const history = await update(machine, progress);
-      writeDigest(machine.store, { recent: recentUse(history.accounts, now), limitReadings: history.limitReadings });
-      return history;
+      return await update(machine, now, usesSummary, progress);
     } catch (error) {
-      // Another process merged away a segment that this one was about to read.
-      if (!isAbsence(error) || attempt === ATTEMPTS) throw error;
+      if (!errorCode(error) || attempt === ATTEMPTS) throw error;
+      // Either another process merged away a segment that this one was about to read, or a segment that the summary
+      // has counted can no longer be read. Only a fresh count can leave that one out.
+      usesSummary &&= isAbsence(error);
     }
   }
 }
 
-async function update(machine: Machine, progress?: Progress): Promise<History> {
+async function update(machine: Machine, now: number, usesSummary: boolean, progress?: Progress): Promise<History> {
   const { store, problems } = machine;
-  const list = (folder: string): Segment[] =>
-    problems.guard(folder, "The ledger cannot be read", () => listSegments(folder)) ?? [];
   // The summary comes first, since a later one could name segments that the listing lacks.
-  const cached = store.readCache<Summary>("summary");
-  const [present, older] = [list(segmentFolder(store)), list(version1Folder(store))];
+  const cached = usesSummary ? store.readCache<Summary>("summary") : undefined;
+  const listings = [segmentFolder(store), version1Folder(store)].map((folder) =>
+    problems.guard(folder, "The ledger cannot be read", () => listSegments(folder)),
+  );
+  const [present = [], older = []] = listings;
   const summary = cached && !without(cached.segments, present).length ? cached : emptySummary();
   const bookmarks = new Bookmarks(summary.bookmarks);
   const { jobs, sources } = findJobs(machine, bookmarks);
@@ -62,18 +65,26 @@ async function update(machine: Machine, progress?: Progress): Promise<History> {
   summary.takenOver = without(summary.takenOver, without(summary.takenOver, older));
 
   const hasWork = Object.values(work).some(({ length }) => length);
-  const failure = hasWork ? await catchUp(store, summary, work, bookmarks, progress) : undefined;
-  if (hasWork && !failure) store.writeCache("summary", summary);
+  const ledger = hasWork ? await catchUp(store, summary, work, bookmarks, progress) : undefined;
+  const failure = ledger?.writeFailure;
+  const { accounts, limitReadings } = summary;
+  // A failure to read may pass with no sign of it in a file's size or time, so nothing that rests on one is cached.
+  if (listings.every(Boolean) && !ledger?.unreadable.size) {
+    if (hasWork && !failure) store.writeCache("summary", summary);
+    writeDigest(store, { recent: recentUse(accounts, now), limitReadings });
+  }
+
   if (failure)
     problems.set(
       segmentFolder(store),
       `New usage is counted but not saved, because ${failure}. Nothing was lost or changed.`,
     );
-  for (const { path, fault } of [...summary.segments, ...summary.takenOver])
-    if (fault) problems.set(path, FAULTS[fault]);
+  for (const { path, fault } of [...summary.segments, ...summary.takenOver]) problems.set(path, fault && FAULTS[fault]);
+  for (const [path, cause] of ledger?.unreadable ?? [])
+    problems.set(path, `This part of the ledger cannot be read, because ${cause}. It counts again once it can be.`);
   for (const { path, message } of bookmarks.problems()) problems.set(path, message);
   tidyStore(store, (path) => !failure && !problems.has(path));
-  return { accounts: summary.accounts, limitReadings: summary.limitReadings, sources };
+  return { accounts, limitReadings, sources };
 }
 
 const emptySummary = (): Summary => ({ accounts: [], limitReadings: [], segments: [], takenOver: [] });
@@ -83,14 +94,14 @@ function without(segments: Segment[], others: Segment[]): Segment[] {
   return segments.filter((segment) => !stamps.has(segmentStamp(segment)));
 }
 
-/** Brings the summary up to date, and returns why the ledger could not be written, if it could not. */
+/** Brings the summary up to date, and returns what could not be read or written. */
 async function catchUp(
   store: Store,
   summary: Summary,
   { jobs, uncounted, older }: { jobs: Job[]; uncounted: Segment[]; older: Segment[] },
   bookmarks: Bookmarks,
   progress?: Progress,
-): Promise<string | undefined> {
+): Promise<Pick<Ledger, "writeFailure" | "unreadable">> {
   const tally = new Tally(summary.accounts, (await import("../../core/pricing/catalog")).listPrice);
   const ledger = new Ledger(store, tally, summary.segments);
   for (const segment of uncounted) ledger.count(segment);
@@ -104,10 +115,11 @@ async function catchUp(
     progress?.(done, total);
   });
   // After the transcripts, so that only what they no longer give is copied.
-  for (const segment of older) summary.takenOver.push(ledger.takeOver(segment));
+  summary.takenOver.push(...older.flatMap((segment) => ledger.takeOver(segment) ?? []));
+  ledger.applySums();
   ledger.mergeSmallSegments();
   Object.assign(summary, { accounts: tally.accounts(), segments: ledger.segments, bookmarks: bookmarks.saved });
-  return ledger.writeFailure;
+  return { writeFailure: ledger.writeFailure, unreadable: ledger.unreadable };
 }
 
 /** The sources with something new, and how many each agent has in all. */

@@ -74,10 +74,10 @@ export function missingFolders(path: string): string[] {
   return folder === path || existsSync(folder) ? [] : [folder, ...missingFolders(folder)];
 }
 
-export function withOpenFile(path: string, flags: string, use: (file: number) => void): void {
+export function withOpenFile<T>(path: string, use: (file: number) => T, flags = "r"): T {
   const file = openSync(path, flags, 0o600);
   try {
-    use(file);
+    return use(file);
   } finally {
     closeSync(file);
   }
@@ -110,7 +110,7 @@ export function tryLink(from: string, to: string): boolean {
 
 /** Keeps the inode. What the file grows by is written first, so a full disk shows before an old byte is touched. */
 export function overwrite(path: string, content: Buffer, oldLength: number): void {
-  withOpenFile(path, "r+", (file) => {
+  const write = (file: number): void => {
     const writeRange = (start: number, end: number): void => {
       for (let at = start; at < end; ) at += writeSync(file, content, at, end - at, at);
     };
@@ -118,12 +118,13 @@ export function overwrite(path: string, content: Buffer, oldLength: number): voi
     writeRange(0, Math.min(oldLength, content.length));
     ftruncateSync(file, content.length);
     fsyncSync(file);
-  });
+  };
+  withOpenFile(path, write, "r+");
 }
 
 export function flushFolder(folder: string): void {
   try {
-    withOpenFile(folder, "r", fsyncSync);
+    withOpenFile(folder, fsyncSync);
   } catch (error) {
     // Windows and some network file systems cannot flush a folder.
     if (hasCode(error, "EIO", "ENOSPC", "EDQUOT")) throw error;

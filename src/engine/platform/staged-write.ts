@@ -119,11 +119,12 @@ export class StagedWrite {
 
   #writeDraft(content: Buffer): string {
     const draft = this.#newDraftPath();
-    withOpenFile(draft, "wx", (file) => {
+    const fill = (file: number): void => {
       writeFileSync(file, content);
       this.#setOwnerAndMode(file);
       if (!this.write.disposable) fsyncSync(file);
-    });
+    };
+    withOpenFile(draft, fill, "wx");
     return draft;
   }
 

@@ -1,7 +1,10 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { readSync } from "node:fs";
 import { Decompress } from "fzstd";
 import { inputError } from "../../core/errors";
+import { withOpenFile } from "../platform/disk";
 import { MEBIBYTE } from "../platform/files";
+
+export { withOpenFile };
 
 const CHUNK = MEBIBYTE / 2;
 /** Small, because a piece of a compressed file can grow many times over. */
@@ -9,15 +12,6 @@ const COMPRESSED_CHUNK = 32 * 1024;
 const spareBuffers: Buffer[] = [];
 
 export const isCompressed = (path: string): boolean => path.endsWith(".zst");
-
-export function withOpenFile<T>(path: string, use: (file: number) => T): T {
-  const file = openSync(path, "r");
-  try {
-    return use(file);
-  } finally {
-    closeSync(file);
-  }
-}
 
 /** Hands over the bytes from `start` to `end` until `take` returns false. Each piece is valid only during its call. */
 export function readBytes(

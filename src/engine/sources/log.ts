@@ -84,7 +84,7 @@ const freshCursor = (format: LogFormat<unknown>, inode: number): LogCursor => ({
   log: { offset: 0, line: 0, inode, tailHash: 0, state: format.start() },
 });
 
-function tailHash(file: number, offset: number): number {
+export function tailHash(file: number, offset: number): number {
   let value = 0;
   readBytes(file, Math.max(0, offset - TAIL_BYTES), offset, (bytes) => {
     value = hash(bytes.toString("latin1"));
