@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { setScanFlags } from "../engine/ledger/scan-flags";
 import { leewayFolder } from "../engine/platform/folders";
 import { writeFiles } from "../engine/platform/write";
 
@@ -15,9 +16,8 @@ const cache = join(
   `${command}-${process.arch}-${process.versions.v8}.code`,
 );
 
-// With memory to spare, V8 lets garbage pile up to twice what a scan needs. Flags come first, since cached code depends on them.
-if (/^(usage|doctor|report)$/.test(command))
-  process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=25");
+// Flags come first, since cached code depends on them.
+if (/^(usage|doctor|report)$/.test(command)) setScanFlags();
 
 /**
  * V8 trusts cached code, and crashes on any damage. So the file holds it twice: comparing the halves takes a hundredth

@@ -1,6 +1,9 @@
 import { type MessagePort, workerData } from "node:worker_threads";
 import { packBatch } from "./batch-message";
 import { scan } from "./scan";
+import { restoreScanFlags } from "./scan-flags";
+
+restoreScanFlags();
 
 const port = workerData as MessagePort;
 

@@ -1,0 +1,22 @@
+// V8's settings for a process that scans. They hold for all its threads, so the editor's process is left alone.
+
+const FLAGS = [
+  // With memory to spare, V8 lets garbage pile up to twice what a scan needs.
+  "--semi-space-growth-factor=1",
+  "--heap-growing-percent=25",
+  // A scan is over too soon for the optimising compiler's thorough work to pay.
+  "--no-turbo-inlining",
+  "--interrupt-budget=250000",
+].join(" ");
+
+const ARE_SET = "leeway-scan-flags";
+
+export function setScanFlags(): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString(FLAGS);
+  process.getBuiltinModule("node:worker_threads").setEnvironmentData(ARE_SET, true);
+}
+
+/** For a new thread to call: starting it has put the whole process's growth factor back to 2, which costs 30 MB. */
+export function restoreScanFlags(): void {
+  if (process.getBuiltinModule("node:worker_threads").getEnvironmentData(ARE_SET)) setScanFlags();
+}
