@@ -38,7 +38,7 @@ export function blocksOf(entries: Entry[]): Block[] {
     const key = headingKey(heading);
     let block = open.get(key);
     if (!block || block.rows.length === MOST_ROWS) {
-      block = { ...heading, rows: [] };
+      block = Object.assign({}, heading, { rows: [] });
       open.set(key, block);
       blocks.push(block);
     }

@@ -4,6 +4,8 @@ const FLAGS = [
   // With memory to spare, V8 lets garbage pile up to twice what a scan needs.
   "--semi-space-growth-factor=1",
   "--heap-growing-percent=25",
+  // Helper threads spend more on waiting for each other than a small young generation takes to collect.
+  "--no-parallel-scavenge",
   // A scan is over too soon for the optimising compiler's thorough work to pay.
   "--no-turbo-inlining",
   "--interrupt-budget=250000",

@@ -54,8 +54,12 @@ export class SpendCollector implements Sink {
   finish(cursor: Cursor | undefined): SourceReading {
     const { offset: bytes = 0, tailHash = 0 } = cursor?.log ?? {};
     Object.assign(this.#origin.seen, { changedAt: cursor?.changedAt ?? 0, bytes, tailHash });
+    const { agent, source, reader, seen } = this.#origin;
     return {
-      ...this.#origin,
+      agent,
+      source,
+      reader,
+      seen,
       isComplete: this.#isFromStart && cursor !== undefined && !cursor.error,
       skippedLines: Boolean(cursor?.damaged || cursor?.oversized),
       entries: [...this.#entries.values()],
@@ -111,7 +115,22 @@ export class SpendCollector implements Sink {
     const last = this.#heading;
     const isSameService = last?.provider === provider && last.tier === tier && last.region === region;
     if (isSameService && last.model === model && last.conversation === conversation) return last;
-    this.#heading = { ...this.#origin, session, project, branch, conversation, model, provider, tier, region };
+    const { agent, source, reader, seen } = this.#origin;
+    // V8 gives each object that extends a spread a shape of its own, which slows everything that reads headings.
+    this.#heading = {
+      agent,
+      source,
+      reader,
+      seen,
+      session,
+      project,
+      branch,
+      conversation,
+      model,
+      provider,
+      tier,
+      region,
+    };
     return this.#heading;
   }
 }

@@ -8,6 +8,33 @@ export interface LineHandler {
 }
 
 const NEWLINE = 10;
+/** The rarest in transcripts come first. */
+const RARE_BYTES = Buffer.from("zqjxk_vwbyg");
+/** Node finds a pattern up to this long by skipping to its first byte, which is fastest when that byte is rare. */
+const LONGEST_PROBE = 7;
+
+const probes = new WeakMap<Buffer, { probe: Buffer; lead: number }>();
+
+function probeOf(marker: Buffer): { probe: Buffer; lead: number } {
+  let known = probes.get(marker);
+  if (!known) {
+    const rarest = RARE_BYTES.find((byte) => marker.subarray(0, -2).includes(byte));
+    const lead = rarest ? marker.indexOf(rarest) : 0;
+    known = { probe: rarest ? marker.subarray(lead, lead + LONGEST_PROBE) : marker, lead };
+    probes.set(marker, known);
+  }
+  return known;
+}
+
+function findMarker(bytes: Buffer, marker: Buffer, from: number): number {
+  const { probe, lead } = probeOf(marker);
+  for (let hit = bytes.indexOf(probe, from + lead); hit >= 0; hit = bytes.indexOf(probe, hit + 1)) {
+    let matched = 0;
+    while (matched < marker.length && bytes[hit - lead + matched] === marker[matched]) matched++;
+    if (matched === marker.length) return hit - lead;
+  }
+  return -1;
+}
 
 /** Cuts bytes that arrive in any pieces into lines, holding at most one record in memory. */
 export class LineSplitter {
@@ -57,14 +84,14 @@ export class LineSplitter {
 
   #deliver(lines: Buffer): void {
     const { markers } = this.handler;
-    const hits = markers?.map((marker) => lines.indexOf(marker));
+    const hits = markers?.map((marker) => findMarker(lines, marker, 0));
     for (let start = 0; start < lines.length; ) {
       let inside = start;
       if (markers && hits) {
         inside = lines.length;
         for (let index = 0; index < hits.length; index++) {
           let hit = hits[index] as number;
-          if (hit >= 0 && hit < start) hit = hits[index] = lines.indexOf(markers[index] as Buffer, start);
+          if (hit >= 0 && hit < start) hit = hits[index] = findMarker(lines, markers[index] as Buffer, start);
           if (hit >= 0 && hit < inside) inside = hit;
         }
         if (inside === lines.length) return;
