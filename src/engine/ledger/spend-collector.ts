@@ -3,9 +3,8 @@ import { type EventOf, RANK, type SessionEvent } from "../../core/events";
 import type { AgentLimitReading } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
 import { promptTokens, totalTokens } from "../../core/tokens";
-import { compareTruth } from "../../core/usage/copies";
-import type { SourceReading } from "../../core/usage/corrections";
-import type { Entry, Heading } from "../../core/usage/entry";
+import { type SourceReading, supersedes } from "../../core/usage/corrections";
+import { type Entry, type Heading, replacedEntry } from "../../core/usage/entry";
 import { statOf } from "../platform/files";
 import type { Cursor, Sink } from "../sources/cursor";
 import { skippedCount } from "../sources/cursor";
@@ -21,7 +20,6 @@ export class SpendCollector implements Sink {
   identity: Identity;
   readonly #origin: Pick<Heading, "agent" | "source" | "reader" | "seen">;
   readonly #entries = new Map<string, Entry>();
-  readonly #summed: SourceReading["summed"] = [];
   #heading?: Heading;
   #isFromStart = false;
 
@@ -36,7 +34,7 @@ export class SpendCollector implements Sink {
       source: formatOf(agent, source).kind === "query" ? `${source.path}#${source.session}` : source.path,
       // Observations are events already, which no reader can get wrong.
       reader: source.format === OBSERVED ? 1 : (agent.readerRevision ?? 1),
-      seen: { changedAt: 0, bytes: 0 },
+      seen: { changedAt: 0, bytes: 0, tailHash: 0 },
     };
   }
 
@@ -53,13 +51,17 @@ export class SpendCollector implements Sink {
   }
 
   finish(cursor: Cursor | undefined): SourceReading {
-    Object.assign(this.#origin.seen, { changedAt: cursor?.changedAt ?? 0, bytes: cursor?.log?.offset ?? 0 });
+    const { offset: bytes = 0, tailHash = 0 } = cursor?.log ?? {};
+    Object.assign(this.#origin.seen, { changedAt: cursor?.changedAt ?? 0, bytes, tailHash });
+    const { agent, source, reader, seen } = this.#origin;
     return {
-      ...this.#origin,
+      agent,
+      source,
+      reader,
+      seen,
       isComplete: this.#isFromStart && cursor !== undefined && !cursor.error,
       skippedLines: skippedCount(cursor) > 0,
       entries: [...this.#entries.values()],
-      summed: this.#summed,
     };
   }
 
@@ -94,10 +96,15 @@ export class SpendCollector implements Sink {
       reportedCost: response.cost ?? null,
       edition: 0,
       state: null,
+      sumsSince: response.sumsSince ?? null,
     };
-    const known = this.#entries.get(key);
-    if (!known || compareTruth(entry, known) > 0) this.#entries.set(key, entry);
-    if (response.sumsSince !== undefined) this.#summed.push({ from: response.sumsSince, to: entry.time });
+    this.#keep(entry);
+    for (const replaced of response.replaces ?? []) if (replaced !== key) this.#keep(replacedEntry(replaced, entry));
+  }
+
+  #keep(entry: Entry): void {
+    const known = this.#entries.get(entry.key);
+    if (!known || supersedes(entry, known)) this.#entries.set(entry.key, entry);
   }
 
   /** Neighbouring responses nearly always share one. */
@@ -107,7 +114,22 @@ export class SpendCollector implements Sink {
     const last = this.#heading;
     const isSameService = last?.provider === provider && last.tier === tier && last.region === region;
     if (isSameService && last.model === model && last.conversation === conversation) return last;
-    this.#heading = { ...this.#origin, session, project, branch, conversation, model, provider, tier, region };
+    const { agent, source, reader, seen } = this.#origin;
+    // V8 gives each object that extends a spread a shape of its own, which slows everything that reads headings.
+    this.#heading = {
+      agent,
+      source,
+      reader,
+      seen,
+      session,
+      project,
+      branch,
+      conversation,
+      model,
+      provider,
+      tier,
+      region,
+    };
     return this.#heading;
   }
 }
