@@ -4,7 +4,7 @@ import { connect } from "../src/api/editor/rpc";
 import type { PageApi, PageEvents, Tab, ViewCommand } from "../src/api/editor/view-protocol";
 
 /** Only navigation is kept. The data belongs to the extension. */
-export interface Navigation {
+interface Navigation {
   tab: Tab;
   why: boolean;
   waves: boolean;

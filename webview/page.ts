@@ -17,23 +17,28 @@ const TABS = Object.keys(TITLES) as Tab[];
 const MOST_PROBLEMS = 3;
 
 export function page(snapshot: Snapshot, isWide: boolean): View {
-  const { status } = snapshot;
+  const { status, noSession, plan } = snapshot;
   return html`
     ${status.demo ? html`<p class="banner">A demo, with made-up data. ${link("Leave it", command("stopDemo"))}</p>` : nothing}
-    ${status.session ? picker(snapshot, status.session) : nothing}
+    ${snapshot.picker ? picker(snapshot.picker) : nothing}
     <div class="top">
       ${status.verdict === "unknown" ? nothing : answer(snapshot)}
-      <div>${status.session ? nothing : emptyState(snapshot)}${meters(snapshot)}${waves(snapshot)}${problems(snapshot)}</div>
+      <div>${noSession ? emptyState(noSession) : nothing}${meters(snapshot)}${plan ? waves(plan) : nothing}${problems(snapshot)}</div>
     </div>
-    ${status.session ? (isWide ? grid(snapshot) : tabs(snapshot)) : historyAt(snapshot.historyAt)?.sessions.length ? card(snapshot, "history") : nothing}
+    ${details(snapshot, isWide)}
   `;
+}
+
+function details(snapshot: Snapshot, isWide: boolean): View {
+  if (!snapshot.noSession) return isWide ? grid(snapshot) : tabs(snapshot);
+  return historyAt(snapshot.historyAt)?.sessions.length ? card(snapshot, "history") : nothing;
 }
 
 function panel(snapshot: Snapshot, tab: Tab): View {
   const { session } = snapshot;
   if (tab === "history") return historyPanel(snapshot);
   if (!session) return note("Reading the transcript…");
-  return { steps: stepsPanel, context: contextPanel, routes: routesPanel }[tab](session, snapshot);
+  return { steps: stepsPanel, context: contextPanel, routes: routesPanel }[tab](session);
 }
 
 const card = (snapshot: Snapshot, tab: Tab): View =>
@@ -46,7 +51,7 @@ const grid = (snapshot: Snapshot): View =>
   </div>`;
 
 function tabs(snapshot: Snapshot): View {
-  const findings = snapshot.session?.routes.flatMap((route) => route.findings).length ?? 0;
+  const findings = snapshot.session?.findings ?? 0;
   const tab = (name: Tab): View => {
     const isSelected = name === navigation.tab;
     const mark =

@@ -35,7 +35,7 @@ export type EventBody =
   | { kind: "todos"; items: TodoItem[] }
   | { kind: "todo"; id: string; title?: string; status?: TodoStatus | "deleted"; after?: string[] }
   /** Ties a dispatch to its subagent. `overriddenBy` names what replaced the model that it asked for. */
-  | { kind: "subagent-start"; call: string; child?: string; background?: boolean; overriddenBy?: string }
+  | { kind: "subagent-start"; call: string; child?: string; background?: boolean; overriddenBy?: "hook" }
   | { kind: "subagent-end"; child: string; text: string }
   /** Timings of a response that is still streaming, or has just ended. Counts only. */
   | {

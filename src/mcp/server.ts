@@ -15,7 +15,7 @@ import { handoffText } from "../present/handoff-summary";
 import { limitLine } from "../present/limits";
 import { reportView } from "../present/report";
 import { stepSummaryText } from "../present/report-text";
-import { answerSections } from "../present/routing";
+import { answerSections, routeAnswerView } from "../present/routing";
 import { textSections } from "../present/terminal";
 import { wavesText } from "../present/waves";
 
@@ -82,7 +82,10 @@ function createServer(folder: string, open: OpenLocal): McpServer {
     "route_task",
     "Which model a subagent's task should go to, and whether its brief is safe to send.",
     requestShape,
-    async (request, api) => [textSections(answerSections(await api.route({ request }))), ...warnings(api)].join("\n"),
+    async (request, api) => {
+      const answer = routeAnswerView(await api.route({ request }));
+      return [textSections(answerSections(answer)), ...warnings(api)].join("\n");
+    },
   );
 
   tool(

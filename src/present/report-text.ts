@@ -1,10 +1,10 @@
 // A session's report as plain text.
 
-import type { Route } from "../core/routing/log";
 import { clip, exact, oneLine } from "../core/text";
 import { dotted, duration, percent, range, usage } from "./format";
 import type { ReportView } from "./report";
 import { ESTIMATE_NOTE } from "./report";
+import type { RouteView } from "./route-log";
 import type { Line } from "./sections";
 import { meanLine } from "./speed";
 import { textSections, textTable } from "./terminal";
@@ -53,7 +53,7 @@ export function reportText(report: ReportView): string {
 
 const DEEPEST_INDENT = 8;
 
-function routeLines(route: Route): Line[] {
+function routeLines(route: RouteView): Line[] {
   const facts = [
     route.actualModel ?? `asked for ${route.requestedModel ?? "no model"}`,
     route.mode,

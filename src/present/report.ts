@@ -7,14 +7,20 @@ import type { Step } from "../core/steps/journal";
 import { exact, plural } from "../core/text";
 import { range, sessionTitle } from "./format";
 import { itemLabel } from "./items";
+import type { RouteView } from "./route-log";
+import { routeView } from "./route-log";
 import type { Line } from "./sections";
+import type { ThroughputView } from "./speed";
+import { throughputView } from "./speed";
 import type { StepView } from "./steps";
 import { stepView } from "./steps";
 
-export interface ReportView extends Omit<SessionReport, "title" | "steps" | "fill"> {
+export interface ReportView extends Omit<SessionReport, "title" | "steps" | "fill" | "routes" | "throughput"> {
   title: string;
   steps: StepView[];
   summary: Line[];
+  routes: RouteView[];
+  throughput: ThroughputView;
   fill: {
     parts: { label: string; tokens: Range; percent: number }[];
     largest: { label: string; tokens: Range; line: number }[];
@@ -50,6 +56,8 @@ export function reportView(report: SessionReport): ReportView {
     title: sessionTitle(report.title),
     steps,
     summary: summaryOf(report, steps),
+    routes: report.routes.map(routeView),
+    throughput: throughputView(report.throughput),
     fill: {
       parts: report.fill.parts.map(({ part, ...size }) => ({ label: PARTS[part], ...size })),
       largest: report.fill.largest.map(({ origin, ...item }) => ({ label: itemLabel(origin), ...item })),
@@ -72,6 +80,3 @@ function summaryOf({ alerts, alertInterval, lowerBound }: SessionReport, steps: 
     { label: "Best saving", text: saving ? `${saving.text} Saves ${range(saving.tokens)}.` : "Nothing worth saving." },
   ];
 }
-
-export const routeLog = ({ routes }: ReportView): string =>
-  routes.map((route) => `${JSON.stringify(route)}\n`).join("");

@@ -107,6 +107,20 @@ describe("advice", () => {
     expect(await route(request)).toMatchObject(advice);
   });
 
+  test("the command gives its reasons and its check in words", () => {
+    const request = { task: { ...easy, sideEffects: true }, cascade: safe, host: { candidates } };
+    expect(JSON.parse(new Home().run(["route", "--json"], request).stdout)).toMatchObject({
+      check: "deterministic verifier",
+      reasons: [
+        "The data is INTERNAL.",
+        "High or unstated: side effects. That makes it standard.",
+        "mid is the weakest allowed model that is at least standard.",
+        "Probe first: mid is listed, but has not been seen working in this session.",
+        "Cascade: try small first. If the check fails, run mid once, then stop with the evidence.",
+      ],
+    });
+  });
+
   test("a caller cannot clear a model that the user has not", async () => {
     const home = new Home();
     home.settings({ "routing.models": [{ id: "large", clearance: "INTERNAL" }] });

@@ -53,9 +53,9 @@ test.each([
     { durationMs: 2000, rejected: undefined },
   ],
   [{ streamMs: 3000, stallMs: 1500, updates: 50 }, { rejected: "stalled" }],
-  [{ streamMs: 3000, stallMs: 0, updates: 4 }, { rejected: "too few updates" }],
-  [{ streamMs: 300, stallMs: 0, updates: 400 }, { rejected: "too few updates" }],
-  [{ streamMs: 199, stallMs: 0, updates: 50 }, { rejected: "too short" }],
+  [{ streamMs: 3000, stallMs: 0, updates: 4 }, { rejected: "few-updates" }],
+  [{ streamMs: 300, stallMs: 0, updates: 400 }, { rejected: "few-updates" }],
+  [{ streamMs: 199, stallMs: 0, updates: 50 }, { rejected: "too-short" }],
 ])("a stream of %o gives %o", (stream, timed) => {
   expect(timeStream({ outputTokens: 100, ...stream })).toMatchObject(timed);
 });

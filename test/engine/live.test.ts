@@ -48,13 +48,56 @@ test("the history lists a session, with its title, and suggests limits", async (
   const live = await startEngine(home);
   await live
     .until(async () => (await live.service.history())?.sessions)
-    .toMatchObject([{ title: "Fix the blog", budgetTokens: 190 }]);
+    .toMatchObject([{ title: "Fix the blog", budgetTokens: "190", origin: "elsewhere · Claude Code" }]);
   expect((await live.service.history()).suggestions).toContainEqual(
-    expect.objectContaining({ setting: "budget.daily", tokens: 190 }),
+    expect.objectContaining({ setting: "budget.daily", tokens: 190, why: "your typical working day" }),
   );
   const [past] = (await live.service.history()).sessions;
-  await live.service.pin(`${past.agent}:${past.id}`, past.project);
+  await live.service.pin(past.opens.key, past.opens.folder);
   await live.until(({ session }) => session?.title).toBe("Fix the blog");
+});
+
+test("a past session whose transcript is gone cannot be opened, and small projects are taken together", async () => {
+  const home = new Home();
+  const paths = [..."abcdefg"].map((name) => new ClaudeLog(home, name, `/${name}`).turn("Fix the blog").save());
+  await home.usage();
+  rmSync(paths[0]);
+  const live = await startEngine(home);
+  await live.until(async () => (await live.service.history())?.sessions.length).toBe(7);
+  const { sessions, periods } = await live.service.history();
+  expect(sessions.filter(({ opens }) => !opens)).toMatchObject([{ title: "Transcript deleted" }]);
+  expect(periods.day.series.project.slice(4)).toMatchObject([
+    { label: "e" },
+    { label: "2 others", budgetTokens: "380" },
+  ]);
+});
+
+test("routes and speed reach the page in words, and the route log can be exported", async () => {
+  const home = new Home();
+  new ClaudeLog(home)
+    .prompt("Fix the cart")
+    .delegate({ model: "opus" }, "claude-haiku-4-5")
+    .delegate({ subagent_type: "gone" })
+    .reply("Done.", { output: 19 })
+    .save();
+  const live = await startEngine(home);
+  await live.until(({ session }) => session?.bursts.length).toBe(2);
+  const { bursts, findings, speed } = live.snapshot.session;
+  const finding = "Asked for opus, but claude-haiku-4-5 answered.";
+  expect(bursts.flatMap(({ dispatches }) => dispatches)).toMatchObject([
+    {
+      state: "unverified",
+      notes: expect.arrayContaining(["Unverified, because the definition of gone cannot be read."]),
+    },
+    { state: "mismatch", findings: [finding] },
+  ]);
+  expect([findings, speed.lines.at(-1)]).toEqual([1, { label: "Rejected", text: "too short: 1" }]);
+
+  const { name, content } = await live.service.exportOf({ format: "jsonl" });
+  expect([name, JSON.parse(content.split("\n")[0]).findings]).toEqual([
+    "leeway-routes.jsonl",
+    [{ kind: "mismatch", text: finding }],
+  ]);
 });
 
 test("the demo runs through the engine and leaves nothing in the user's data", async () => {

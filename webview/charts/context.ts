@@ -1,26 +1,23 @@
 import type { ChartConfiguration } from "chart.js";
 import type { AnnotationOptions } from "chartjs-plugin-annotation";
 import { clock, percent, short } from "../../src/present/format";
-import type { Meter, Timeline } from "../../src/present/snapshot";
+import type { Timeline } from "../../src/present/timeline";
 import { axis, chartColour, rule } from "./theme";
 
-const BANDS = [
-  ["yellow", 0.06],
-  ["yellow", 0.15],
-  ["red", 0.15],
-] as const;
+const SHADES = {
+  caution: { hue: "yellow", alpha: 0.06 },
+  "new-session": { hue: "yellow", alpha: 0.15 },
+  stop: { hue: "red", alpha: 0.15 },
+} as const;
 
-export function contextChart(
-  { points, compactions, cone }: Timeline,
-  marks: Meter["marks"],
-): ChartConfiguration<"line"> {
-  const thresholds = marks.slice(0, BANDS.length).map((mark) => mark.percent);
-  const bands = BANDS.map(
-    ([hue, alpha], index): AnnotationOptions => ({
+export function contextChart({ points, compactions, cone, bands }: Timeline): ChartConfiguration<"line"> {
+  const thresholds = bands.map(({ from }) => from);
+  const boxes = bands.map(
+    ({ level, from, to }): AnnotationOptions => ({
       type: "box",
-      yMin: thresholds[index],
-      yMax: thresholds[index + 1] ?? 100,
-      backgroundColor: chartColour(hue, alpha),
+      yMin: from,
+      yMax: to,
+      backgroundColor: chartColour(SHADES[level].hue, SHADES[level].alpha),
       borderWidth: 0,
       drawTime: "beforeDatasetsDraw",
     }),
@@ -73,7 +70,7 @@ export function contextChart(
         },
       },
       plugins: {
-        annotation: { annotations: [...bands, ...compactions.map((x) => rule("x", x, chartColour("foreground")))] },
+        annotation: { annotations: [...boxes, ...compactions.map((x) => rule("x", x, chartColour("foreground")))] },
         tooltip: {
           filter: ({ datasetIndex }) => datasetIndex === 0,
           callbacks: {

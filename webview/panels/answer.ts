@@ -1,8 +1,8 @@
 import { html, nothing } from "lit";
 import type { Verdict } from "../../src/core/verdict/verdict";
-import type { SessionSummary } from "../../src/present/check";
-import { ago, percent } from "../../src/present/format";
-import type { Meter, Snapshot } from "../../src/present/snapshot";
+import type { Meter } from "../../src/present/meters";
+import type { PickerView } from "../../src/present/picker";
+import type { Snapshot } from "../../src/present/snapshot";
 import { command, navigate, navigation } from "../editor";
 import { facts, icon, link, span, type View } from "../parts";
 import { button } from "../toolkit";
@@ -17,27 +17,20 @@ const ICONS: Record<Verdict, Parameters<typeof icon>[0]> = {
   unknown: "unknown",
 };
 
-export function picker({ sessions, pinned, now }: Snapshot, session: SessionSummary): View {
-  const others = sessions.filter(({ key, working }) => working && key !== session.key).length;
-  const details = [
-    session.agent,
-    session.working ? "working" : ago(session.lastActiveAt, now),
-    pinned && "pinned",
-    others && `${others} more working`,
-  ];
+export function picker({ title, detail }: PickerView): View {
   return html`<button class="picker" title="Select a session" @click=${command("selectSession")}>
-    <span><strong>${session.title}</strong><span class="note">${details.filter(Boolean).join(" · ")}</span></span>${icon("down")}
+    <span><strong>${title}</strong><span class="note">${detail}</span></span>${icon("down")}
   </button>`;
 }
 
-export function answer({ status, why }: Snapshot): View {
+export function answer({ status, why, offersHandoff }: Snapshot): View {
   const explanation = why.map(({ title, lines }) => html`<h3>${title}</h3>${facts(lines)}`);
   return html`<section class="verdict ${status.verdict}" aria-label="Verdict">
     <h2 aria-live="polite">${icon(ICONS[status.verdict])}${status.headline}</h2>
     <p>${(navigation.why ? status.reasons : status.reasons.slice(0, status.decisive)).join(" ")}</p>
     <p class="advice">${status.advice}</p>
     <div class="actions">
-      ${status.session && status.newSession ? button("Hand off", command("handOff")) : nothing}
+      ${offersHandoff ? button("Hand off", command("handOff")) : nothing}
       <button class="link" aria-expanded=${navigation.why} aria-controls="why" @click=${() => navigate({ why: !navigation.why })}>Why?</button>
     </div>
     <div id="why" ?hidden=${!navigation.why}>${navigation.why ? explanation : nothing}</div>
@@ -46,8 +39,7 @@ export function answer({ status, why }: Snapshot): View {
 
 function meter({ label, percent: used, value, detail, level, marks }: Meter): View {
   const ticks = marks.map(
-    (mark) =>
-      html`<i class=${mark.label === "auto-compaction" ? "compaction" : ""} title="${percent(mark.percent)}: ${mark.label}" .style=${span(mark.percent, 0)}></i>`,
+    (mark) => html`<i class=${mark.kind} title=${mark.title} .style=${span(mark.percent, 0)}></i>`,
   );
   return html`<div class="meter ${level}">
     <div class="row"><span>${label}</span><strong>${value}</strong></div>

@@ -1,19 +1,13 @@
 import { html, nothing } from "lit";
-import { plural } from "../../src/core/text";
-import { capitalise, percent, range } from "../../src/present/format";
-import type { SessionView, Snapshot } from "../../src/present/snapshot";
+import { capitalise, range } from "../../src/present/format";
+import type { SessionView } from "../../src/present/session-view";
 import { chart } from "../charts/chart";
 import { contextChart } from "../charts/context";
 import { editor } from "../editor";
 import { heading, note, span, type View } from "../parts";
 
-export function contextPanel({ timeline, fill, lowerBound }: SessionView, { status }: Snapshot): View {
-  const { points, compactions, cone } = timeline;
-  const [first, last] = [points[0], points.at(-1)];
-  const described =
-    first &&
-    last &&
-    `Context went from ${percent(first.percent)} to ${percent(last.percent)} over ${plural(last.x, "response")}, with ${plural(compactions.length, "compaction")}.`;
+export function contextPanel({ timeline, fill, lowerBound }: SessionView): View {
+  const { compactions, cone, description } = timeline;
   const largestPart = Math.max(...fill.parts.map((part) => part.percent));
   const parts = fill.parts.map(
     ({ label, tokens, percent: share }) => html`<li>
@@ -29,7 +23,7 @@ export function contextPanel({ timeline, fill, lowerBound }: SessionView, { stat
   );
   const legend = html`<p class="legend"><span class="key line">Used</span>${cone.length ? html`<span class="key band">Next 5 prompts, 80% range</span>` : nothing}${compactions.length ? html`<span class="key dashed">Compaction</span>` : nothing}</p>`;
   return html`
-    ${described ? html`${chart(contextChart(timeline, status.meters[0]?.marks ?? []), described)}${legend}` : note("The chart begins once the agent reports how full its context is.")}
+    ${description ? html`${chart(contextChart(timeline), description)}${legend}` : note("The chart begins once the agent reports how full its context is.")}
     ${heading("What fills the window")}
     <ul class="plain fill">${parts}</ul>
     ${largest.length ? html`${heading("Largest items")}<ol class="plain">${largest}</ol>` : nothing}

@@ -1,7 +1,6 @@
 import { html, nothing } from "lit";
-import { fileName } from "../../src/core/text";
-import type { PastSession, Series } from "../../src/core/usage/overview";
-import { ago, listPrice, short } from "../../src/present/format";
+import { ago, dotted } from "../../src/present/format";
+import type { PastSessionView, SpendRow } from "../../src/present/history";
 import type { Snapshot } from "../../src/present/snapshot";
 import { chart } from "../charts/chart";
 import { historyChart } from "../charts/history";
@@ -11,7 +10,7 @@ import { choice, heading, link, note, type View } from "../parts";
 export const historyAt = asking(() => editor.history());
 
 export function historyPanel(snapshot: Snapshot): View {
-  const { historyLimits, scanning, now } = snapshot;
+  const { scanning, now } = snapshot;
   const history = historyAt(snapshot.historyAt);
   const progress = scanning
     ? html`<label class="note">Reading your history<progress max=${scanning.total} value=${scanning.done}></progress></label>`
@@ -20,20 +19,8 @@ export function historyPanel(snapshot: Snapshot): View {
   if (!history.sessions.length)
     return note("No usage has been recorded on this machine yet. It appears here as soon as an agent reports some.");
   const { period, split } = navigation;
-  const { keys, totals, total, series: bySplit } = history.periods[period];
-  const series = bySplit[split].map((each) => ({
-    ...each,
-    label: split === "project" ? fileName(each.name) : each.name,
-  }));
-  const limit = historyLimits[period];
-  const row = (
-    { name, label, budgetTokens, usage, ...spend }: Omit<Series, "tokens"> & { label: string },
-    colour?: number,
-  ): View =>
-    html`<tr>
-      <th scope="row" title=${name}>${colour === undefined ? nothing : html`<span class="swatch series-${colour}"></span>`}${label}</th>
-      <td>${usage.lowerBound ? "≥" : ""}${short(budgetTokens)}</td><td>${short(usage.cacheRead)}</td><td>${listPrice({ ...spend, usage })}</td>
-    </tr>`;
+  const { caption, keys, limit, description, total, series: bySplit } = history.periods[period];
+  const series = bySplit[split];
 
   return html`
     ${progress}
@@ -41,11 +28,11 @@ export function historyPanel(snapshot: Snapshot): View {
       ${choice("Period", { day: "Days", week: "Weeks" }, period, (option) => navigate({ period: option }))}
       ${choice("Split by", { project: "Project", agent: "Agent", model: "Model" }, split, (option) => navigate({ split: option }))}
     </div>
-    ${chart(historyChart(keys, series, limit), `Tokens by ${period}${limit ? `, against a limit of ${short(limit)}` : ""}: ${keys.map((key, index) => `${key} ${short(totals[index] ?? 0)}`).join(", ")}.`)}
+    ${chart(historyChart(keys, series, limit), description)}
     <table>
-      <thead><tr><th scope="col">Last ${keys.length} ${period}s</th><th scope="col">Tokens</th><th scope="col">Cache reads</th><th scope="col">API list price</th></tr></thead>
+      <thead><tr><th scope="col">${caption}</th><th scope="col">Tokens</th><th scope="col">Cache reads</th><th scope="col">API list price</th></tr></thead>
       <tbody>${series.map(row)}</tbody>
-      ${series.length === 1 ? nothing : html`<tfoot>${row({ ...total, name: "", label: "Total" })}</tfoot>`}
+      ${series.length === 1 ? nothing : html`<tfoot>${row(total)}</tfoot>`}
     </table>
     ${note("Tokens are input, cache writes and output, as reported. A subscription is not billed at the list price.")}
     ${heading("Sessions", html`<span class="actions">${link("Set a budget", command("setBudget"))}${link("Export", command("export"))}</span>`)}
@@ -53,13 +40,19 @@ export function historyPanel(snapshot: Snapshot): View {
   `;
 }
 
-function pastSession(
-  { agent, agentLabel, id, project, title, budgetTokens, lastUsedAt }: PastSession,
-  now: number,
-): View {
-  const open = (): void => void editor.openPast({ agent, id, project });
+function row({ name, label, budgetTokens, cacheReads, price }: SpendRow, colour?: number): View {
+  return html`<tr>
+    <th scope="row" title=${name}>${colour === undefined ? nothing : html`<span class="swatch series-${colour}"></span>`}${label}</th>
+    <td>${budgetTokens}</td><td>${cacheReads}</td><td>${price}</td>
+  </tr>`;
+}
+
+function pastSession({ title, opens, budgetTokens, origin, lastUsedAt }: PastSessionView, now: number): View {
+  const name = opens
+    ? html`<button class="link name" @click=${() => void editor.openPast(opens)}>${title}</button>`
+    : html`<span class="note">${title}</span>`;
   return html`<li>
-    <div class="row">${title ? html`<button class="link name" @click=${open}>${title}</button>` : html`<span class="note">Transcript deleted</span>`}<span class="figure">${short(budgetTokens)}</span></div>
-    ${note([fileName(project), agentLabel, ago(lastUsedAt, now)].filter(Boolean).join(" · "))}
+    <div class="row">${name}<span class="figure">${budgetTokens}</span></div>
+    ${note(dotted([origin, ago(lastUsedAt, now)]))}
   </li>`;
 }

@@ -3,7 +3,7 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Alert } from "../../src/core/steps/alerts";
 import { exact, plural } from "../../src/core/text";
 import { clock, range, usage } from "../../src/present/format";
-import type { SessionView } from "../../src/present/snapshot";
+import type { SessionView } from "../../src/present/session-view";
 import type { StepView } from "../../src/present/steps";
 import { chart } from "../charts/chart";
 import { stepsChart } from "../charts/steps";
@@ -53,7 +53,7 @@ export function stepsPanel(session: SessionView): View {
       )}
     </ol>
     ${heading("Summary", link("Copy", command("copySummary"), "Copy the summary as Markdown"))}
-    ${facts([...session.summary, { label: "Reported usage", text: session.usage ? usage(session.usage) : "Unknown: this agent logs none." }])}
+    ${facts(session.summary)}
     ${alertLog(session.alerts)}
     ${note(session.estimateNote)}
   `;

@@ -48,7 +48,7 @@ function readResult(block: Json, record: Json, { state, say }: Line): void {
   const detail = record.toolUseResult;
   const wasRewritten = list((record.executedInput ?? detail?.executedInput)?.sources).length > 0;
   if (detail?.agentId) {
-    const overriddenBy = wasRewritten ? "a hook rewrote the call" : undefined;
+    const overriddenBy = wasRewritten ? "hook" : undefined;
     say({
       kind: "subagent-start",
       call: id,

@@ -1,8 +1,9 @@
 // What a window of the editor has beyond the API: a session on show, events, and the demo.
 
-import type { HistoryView } from "../../core/usage/overview";
+import type { Grouping } from "../../core/usage/usage-report";
 import type { MachineOptions } from "../../engine/machine/machine";
 import type { SessionSummary } from "../../present/check";
+import type { HistoryView } from "../../present/history";
 import type { NoticeView } from "../../present/notices";
 import type { Status } from "../../present/snapshot";
 import type { Api, PlanSource } from "../contract";
@@ -21,7 +22,7 @@ export interface WindowEvents {
   onNotice(notice: NoticeView): void;
 }
 
-export interface WindowActions {
+interface WindowActions {
   configure(configuration: Configuration, pinned?: string): Promise<void>;
   /** Snapshots are sent only while a view is open. */
   setViewed(isViewed: boolean): Promise<void>;
@@ -37,7 +38,17 @@ export interface WindowActions {
   shutDown(): Promise<void>;
 }
 
-export interface WindowQueries {
+/** The usage of all history, or the route log of the session on show. */
+export type ExportQuestion = { format: "csv" | "json"; by: Grouping } | { format: "jsonl" };
+
+export interface ExportedFile {
+  name: string;
+  content: string;
+}
+
+interface WindowQueries {
+  /** Nothing is written. */
+  exportOf(question: ExportQuestion): Promise<ExportedFile>;
   sessions(): Promise<SessionSummary[]>;
   /** Null until the ledger has first been read. */
   history(): Promise<HistoryView | null>;

@@ -7,6 +7,9 @@ import { runCheck } from "../../core/verdict/check";
 import { alertNotice, verdictNotice } from "../../core/verdict/notices";
 import type { LiveLoop } from "../../engine/live/loop";
 import type { Project } from "../../engine/sessions/project";
+import type { SessionSummary } from "../../present/check";
+import { summariseSession } from "../../present/check";
+import type { Search } from "../../present/no-session";
 import type { NoticeView } from "../../present/notices";
 import { noticeView } from "../../present/notices";
 import type { Snapshot } from "../../present/snapshot";
@@ -16,6 +19,8 @@ import { reportOf } from "../report";
 /** Turns a loop's present state into a Snapshot, and into the notices that have not been given yet. */
 export class Publisher {
   latest?: Snapshot;
+  /** The one last prompted first. */
+  sessions: SessionSummary[] = [];
   readonly #noticed = new Set<string>();
   readonly #startedAt: number;
 
@@ -26,10 +31,10 @@ export class Publisher {
     this.#startedAt = project.clock();
   }
 
-  take(loop: LiveLoop): { snapshot: Snapshot; notices: NoticeView[] } {
+  take(loop: LiveLoop): { snapshot: Snapshot; notices: NoticeView[]; isAgeing: boolean } {
     const { project } = this;
     const { sessions, history } = loop;
-    const { settings, problems } = project.machine;
+    const { problems } = project.machine;
     const shared = project.sharedFacts();
     const plan = chosenPlanOf(loop);
     const { selected } = sessions;
@@ -43,28 +48,33 @@ export class Publisher {
     });
     checked.sort((a, b) => lastPromptedAt(b.session) - lastPromptedAt(a.session));
     const allProblems = [...history.problems, ...problems.list()];
+    const detail = selected?.serves("full")
+      ? { session: selected.detailedSession(), report: reportOf(project, selected) }
+      : undefined;
+    this.sessions = checked.map(({ session, check }) => summariseSession(session, check));
     this.latest = snapshotOf({
       check: checked.find(({ follower }) => follower === selected)?.check ?? runCheck({ plan }, shared),
       shownKey: selected?.found.key,
-      sessions: checked,
-      detail: selected?.serves("full")
-        ? { session: selected.detailedSession(), report: reportOf(project, selected) }
-        : undefined,
+      sessions: this.sessions,
+      detail,
       demo: this.isDemo,
-      chosenPlan: loop.chosenPlan?.path ?? null,
+      isPlanChosen: loop.chosenPlan !== undefined,
       pinned: selected !== undefined && selected.found.key === sessions.pinned,
-      historyAt: history.viewAt,
-      historyLimits: { day: settings["budget.daily"], week: settings["budget.weekly"] },
+      historyAt: history.updatedAt,
       scanning: history.scanning,
       problems: [...new Map(allProblems.map((problem) => [problem.path, problem])).values()],
       looked: { machine: hostname(), workspace: project.roots, places: selected ? [] : this.#places() },
     });
     const own = checked.filter(({ follower }) => sessions.isOwn(follower));
-    return { snapshot: this.latest, notices: own.flatMap(({ session, check }) => this.#newNotices(session, check)) };
+    return {
+      snapshot: this.latest,
+      notices: own.flatMap(({ session, check }) => this.#newNotices(session, check)),
+      isAgeing: Boolean(detail?.report.throughput.live.length) || this.sessions.some(({ working }) => working),
+    };
   }
 
   /** One for each agent: the first that exists, or else the usual one. */
-  #places(): Snapshot["looked"]["places"] {
+  #places(): Search["places"] {
     return this.project.machine.everywhere().flatMap(({ agent, home }) => {
       const places = agent.roots(home).map((path) => ({ agent: agent.label, path, exists: home.exists(path) }));
       return places.find(({ exists }) => exists) ?? places.slice(0, 1);

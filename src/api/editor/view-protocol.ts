@@ -1,6 +1,6 @@
 // The contract between the extension host and a page. A page is told of the present, and asks for anything else.
 
-import type { PastSession } from "../../core/usage/overview";
+import type { PastSessionView } from "../../present/history";
 import type { WindowApi } from "./contract";
 
 export type Tab = "steps" | "context" | "routes" | "history";
@@ -36,6 +36,6 @@ export interface PageApi extends Pick<WindowApi, (typeof PAGE_QUERIES)[number]> 
   run(command: ViewCommand): void;
   copy(text: string): void;
   openTranscript(line: number): void;
-  openPast(session: Pick<PastSession, "agent" | "id" | "project">): void;
+  openPast(session: NonNullable<PastSessionView["opens"]>): void;
   markAlertsSeen(): void;
 }

@@ -1,3 +1,5 @@
+// One window of the editor, on the engine's thread.
+
 import { causeOf, inputError } from "../../core/errors";
 import type { DemoPlayer } from "../../demo/player";
 import { renewLauncher } from "../../engine/connections/launcher";
@@ -8,12 +10,12 @@ import { mirrorSettings, settingsPath } from "../../engine/machine/settings-file
 import { writeFiles } from "../../engine/platform/write";
 import { PlanFile, readPlan } from "../../engine/sessions/plan-file";
 import { Project } from "../../engine/sessions/project";
+import { historyView } from "../../present/history";
 import type { Snapshot } from "../../present/snapshot";
 import { createApi } from "..";
 import { localScope } from "../local";
 import type { Configuration, WindowApi, WindowEvents } from "./contract";
 import { chosenPlanOf, Publisher } from "./publisher";
-// One window of the editor, on the engine's thread.
 
 export function openWindow(events: WindowEvents): WindowApi {
   let configuration: Configuration;
@@ -31,11 +33,10 @@ export function openWindow(events: WindowEvents): WindowApi {
   }
 
   function publish(): ReturnType<Publish> {
-    const { snapshot, notices } = publisher.take(loop);
+    const { snapshot, notices, isAgeing } = publisher.take(loop);
     send(snapshot);
     for (const notice of notices) events.onNotice(notice);
-    const hasLiveRate = Boolean(snapshot.session?.throughput.live.length);
-    return { isAgeing: hasLiveRate || snapshot.sessions.some(({ working }) => working) };
+    return { isAgeing };
   }
 
   function run(project: Project): Promise<void> {
@@ -73,8 +74,14 @@ export function openWindow(events: WindowEvents): WindowApi {
       const isShown = question.session === loop.sessions.selected?.found.key;
       return api.handoff(isShown ? { ...question, session: undefined } : question);
     },
-    sessions: async () => publisher.latest?.sessions ?? [],
-    history: async () => loop.history.view,
+    sessions: async () => publisher.sessions,
+    async history() {
+      const { facts } = loop.history;
+      const { machine } = loop.project;
+      const limits = { day: machine.settings["budget.daily"], week: machine.settings["budget.weekly"] };
+      return facts && historyView(facts, limits, (agent) => machine.agentNamed(agent)?.label ?? agent);
+    },
+    exportOf: async (question) => (await import("./export")).exportOf(api, question),
     planPath: async () => loop.sessions.selected?.lastPlanPath,
     claimNotice: async (key) => loop.project.machine.store.claim(key) !== "lost",
 

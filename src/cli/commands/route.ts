@@ -1,11 +1,11 @@
 import { inputError, isInputError } from "../../core/errors";
 import { parseStrictJson } from "../../core/input/json";
-import { answerSections } from "../../present/routing";
+import { answerSections, routeAnswerView } from "../../present/routing";
 import { textSections } from "../../present/terminal";
 import type { Invocation } from "./invocation";
 
 export async function routeCommand(invocation: Invocation): Promise<void> {
-  const answer = await invocation.api.route({ request: requestIn(invocation.standardInput()) });
+  const answer = routeAnswerView(await invocation.api.route({ request: requestIn(invocation.standardInput()) }));
   invocation.answer(answer, () => textSections(answerSections(answer)));
 }
 

@@ -1,6 +1,8 @@
 import { safeLabel } from "../privacy/patterns";
 import { SENSITIVITIES, type Sensitivity, TIERS, type Tier } from "./vocabulary";
 
+export type AdmittedObstacle = "unverifiable" | "not-isolated" | "irreversible" | "external-effects" | "paid-tools";
+
 /** What an agent said it decided. It is never evidence of what ran. */
 export interface Declaration {
   task?: string;
@@ -8,7 +10,7 @@ export interface Declaration {
   sensitivity?: Sensitivity;
   cascade?: { first?: string; next?: string; outcome?: string };
   /** The cascade conditions that it admits are not met. */
-  cascadeObstacles: string[];
+  cascadeObstacles: AdmittedObstacle[];
   escalations?: number;
 }
 
@@ -24,12 +26,12 @@ const TIER_ALIASES = new Map<string, Tier>([
   ["深度判断", "deep"],
   ["关键复核", "critical"],
 ]);
-const FORBIDS_CASCADE: [key: string, value: string, obstacle: string][] = [
-  ["verifiable", "false", "the result cannot be verified"],
-  ["isolated", "false", "the task is not isolated"],
-  ["reversible", "false", "the task cannot be undone"],
-  ["externaleffects", "true", "the task has external effects"],
-  ["paidtools", "true", "the task uses paid tools"],
+const FORBIDS_CASCADE: { key: string; when: string; obstacle: AdmittedObstacle }[] = [
+  { key: "verifiable", when: "false", obstacle: "unverifiable" },
+  { key: "isolated", when: "false", obstacle: "not-isolated" },
+  { key: "reversible", when: "false", obstacle: "irreversible" },
+  { key: "externaleffects", when: "true", obstacle: "external-effects" },
+  { key: "paidtools", when: "true", obstacle: "paid-tools" },
 ];
 /** One pair of either notation: `"key": "value"` or `key=value`. Nesting does not matter, since the keys are distinct. */
 const PAIR = /"?\b(\w{1,30})"?[ \t]{0,3}[:=][ \t]{0,3}(?:"([^"\n]*)"|([^\s,;{}"`*|]+))/g;
@@ -67,7 +69,7 @@ function fromPairs(pairs: Map<string, string>): Declaration {
     tier: TIER_ALIASES.get(value("tier")?.toLowerCase() ?? ""),
     sensitivity: SENSITIVITIES.find((name) => name === value("sensitivity")?.toUpperCase()),
     cascade: first || written ? { first, next: value("then") ?? to, outcome: value("outcome") } : undefined,
-    cascadeObstacles: FORBIDS_CASCADE.filter(([key, bad]) => value(key) === bad).map(([, , obstacle]) => obstacle),
+    cascadeObstacles: FORBIDS_CASCADE.filter(({ key, when }) => value(key) === when).map(({ obstacle }) => obstacle),
     escalations: Number(value("escalations", "escalation")) || undefined,
   };
 }

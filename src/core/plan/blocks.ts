@@ -33,7 +33,7 @@ function quotedLine(state: BlockState, line: number, _: number, isProbe: boolean
 export function parseBlocks(source: string): Block[] {
   const root: Block = { type: "document", text: "", line: 0, children: [] };
   const open = [root];
-  const countLevels = counterOf("levels of lists");
+  const countLevels = counterOf("listLevels");
   for (const token of blockParser.parse(source, {})) {
     const parent = open.at(-1) as Block;
     if (token.tag === "li") countLevels(token.nesting);

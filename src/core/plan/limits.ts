@@ -6,25 +6,26 @@ import { MOST_TASKS } from "./task";
 const MOST_MEBIBYTES = 5;
 
 const LIMITS = {
-  lines: 100_000,
-  "headings and list items": 15_000,
-  "levels of lists": 20,
-  tasks: MOST_TASKS,
-  files: 20_000,
-  dependencies: 100_000,
-  "files and folders to compare": 500_000,
+  lines: { most: 100_000, noun: "lines" },
+  parts: { most: 15_000, noun: "headings and list items" },
+  listLevels: { most: 20, noun: "levels of lists" },
+  tasks: { most: MOST_TASKS, noun: "tasks" },
+  files: { most: 20_000, noun: "files" },
+  dependencies: { most: 100_000, noun: "dependencies" },
+  comparedPlaces: { most: 500_000, noun: "files and folders to compare" },
 };
 
-export const DEEPEST_LIST = LIMITS["levels of lists"];
+export const DEEPEST_LIST = LIMITS.listLevels.most;
 
 export type Count = (amount: number) => void;
 
 /** Adds up what it is given, and refuses the plan as soon as the sum passes the limit. */
 export function counterOf(things: keyof typeof LIMITS): Count {
+  const { most, noun } = LIMITS[things];
   let total = 0;
   return (amount) => {
     total += amount;
-    if (total > LIMITS[things]) throw inputError(`the plan is past the limit of ${exact(LIMITS[things])} ${things}`);
+    if (total > most) throw inputError(`the plan is past the limit of ${exact(most)} ${noun}`);
   };
 }
 
@@ -34,7 +35,7 @@ const HEADING_OR_ITEM = /^[ \t]*(?:#{1,6}|[-+*]|\d{1,9}[.)])(?:\s|$)/;
 export function refuseOversized(markdown: string): void {
   if (markdown.length > MOST_MEBIBYTES * 2 ** 20)
     throw inputError(`the plan is past the limit of ${MOST_MEBIBYTES} MiB`);
-  const lines = markdown.split(/\r\n?|\n/, LIMITS.lines + 1);
-  counterOf("headings and list items")(lines.filter((line) => HEADING_OR_ITEM.test(line)).length);
+  const lines = markdown.split(/\r\n?|\n/, LIMITS.lines.most + 1);
+  counterOf("parts")(lines.filter((line) => HEADING_OR_ITEM.test(line)).length);
   counterOf("lines")(lines.length);
 }

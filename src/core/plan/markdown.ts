@@ -99,7 +99,8 @@ export function tasksInMarkdown(markdown: string): Task[] {
   const parts = outline(markdown);
   const chosen = chooseTasks(parts);
   counterOf("tasks")(chosen.length);
-  const [countFiles, countDependencies] = [counterOf("files"), counterOf("dependencies")];
+  const countFiles = counterOf("files");
+  const countDependencies = counterOf("dependencies");
   const labels = chosen.map(
     (part, index) => labelOf(part.title) ?? { word: "", id: String(part.position ?? index + 1), rest: part.title },
   );

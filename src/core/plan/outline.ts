@@ -55,7 +55,7 @@ export function outline(markdown: string): Part[] {
     if (!depth) continue;
     const body = (): string => {
       let end = index + 1;
-      while (end < blocks.length && (headingDepth(blocks[end] as Block) ?? 99) > depth) end++;
+      while (end < blocks.length && (headingDepth(blocks[end] as Block) ?? Number.POSITIVE_INFINITY) > depth) end++;
       return blocks.slice(index, end).map(written).join("\n\n");
     };
     under = under.filter((heading) => heading.depth < depth);

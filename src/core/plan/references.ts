@@ -1,8 +1,10 @@
 // How plans number their tasks and refer to them.
+
+import { addToGroup } from "../collections";
 import type { Count } from "./limits";
 import { MOST_TASKS } from "./task";
 
-export interface Label {
+interface Label {
   /** "task", "t", "step" and so on, or empty for a bare number. */
   word: string;
   id: string;
@@ -79,13 +81,11 @@ const STATED = new RegExp(
 export function statedOrderings(sections: string[], count: Count): Map<string, string[]> {
   const follows = new Map<string, string[]>();
   for (const [, left = "", verb = "", right = ""] of sections.join("\n").replaceAll("*", "").matchAll(STATED)) {
-    const [earlier, later] = /^b/i.test(verb) ? [idsIn(left), idsIn(right)] : [idsIn(right), idsIn(left)];
+    const isLeftEarlier = /^(block|before)/i.test(verb);
+    const earlier = idsIn(isLeftEarlier ? left : right);
+    const later = idsIn(isLeftEarlier ? right : left);
     count(earlier.length * later.length);
-    for (const id of later) {
-      const followed = follows.get(id) ?? [];
-      for (const other of earlier) if (other !== id) followed.push(other);
-      follows.set(id, followed);
-    }
+    for (const id of later) for (const other of earlier) if (other !== id) addToGroup(follows, id, other);
   }
   return follows;
 }

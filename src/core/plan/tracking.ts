@@ -5,7 +5,7 @@ import { pushBounded } from "../collections";
 import type { Action, SessionEvent, TodoItem } from "../events";
 import type { Task } from "./task";
 
-export interface SessionPlan {
+interface SessionPlan {
   /** Absent for a plan that lives only in the transcript. */
   path?: string;
   tasks: Task[];
@@ -30,6 +30,12 @@ export function isPlanPath(path: string): boolean {
   const isInPlans = parts.length > 2 && parts.at(-2)?.toLowerCase() === "plans";
   return /.\.md$/i.test(name) && (isInPlans || /(?:^|[_.-])(?:plans?|tasks|todo|roadmap)[_.-]/i.test(name));
 }
+
+const NUMBERED_TASK = /^#{2,4} Task \d|^- \[[ xX]\] T\d{3}/m;
+
+/** A guess that needs no parsing. */
+export const looksLikePlan = (path: string, markdown: string): boolean =>
+  isPlanPath(path) || NUMBERED_TASK.test(markdown);
 
 /** The plan that a call proposes, or writes to a file. */
 export function planIn(action: Action): { path?: string; markdown: string } | undefined {

@@ -1,4 +1,4 @@
-import { unique } from "../collections";
+import { addToGroup, unique } from "../collections";
 import { inputError } from "../errors";
 import { listed } from "../text";
 import { counterOf } from "./limits";
@@ -27,8 +27,10 @@ export function planWaves(tasks: Task[], size: number): Task[][] {
   while (ready.length) {
     ready.sort((a, b) => b.chain - a.chain || b.followers.size - a.followers.size || a.task.number - b.task.number);
     const wave = ready.splice(0, size);
-    for (const follower of wave.flatMap(({ followers }) => [...followers]))
-      if (--follower.waitingFor === 0) ready.push(follower);
+    for (const follower of wave.flatMap(({ followers }) => [...followers])) {
+      follower.waitingFor--;
+      if (follower.waitingFor === 0) ready.push(follower);
+    }
     waves.push(wave.map(({ task }) => task).sort((a, b) => a.number - b.number));
   }
   return waves;
@@ -72,7 +74,7 @@ function separateSharedFiles(jobs: Job[]): void {
   const spellings = fullSpellings(jobs.flatMap(({ task }) => task.files));
   const lastOn = new Map<string, Job>();
   const insideSince = new Map<string, Job[]>();
-  const countPlaces = counterOf("files and folders to compare");
+  const countPlaces = counterOf("comparedPlaces");
   for (const job of jobs) {
     for (const path of unique(job.task.files.flatMap(spellings))) {
       const folders = slashesIn(path).map((slash) => path.slice(0, slash));
@@ -81,9 +83,7 @@ function separateSharedFiles(jobs: Job[]): void {
       for (const earlier of insideSince.get(path) ?? []) follow(earlier, job);
       lastOn.set(path, job);
       insideSince.delete(path);
-      for (const folder of folders) {
-        if (!insideSince.get(folder)?.push(job)) insideSince.set(folder, [job]);
-      }
+      for (const folder of folders) addToGroup(insideSince, folder, job);
     }
   }
 }
@@ -106,7 +106,8 @@ function isolateUnknowns(jobs: Job[]): void {
     if (job.task.files.length) since.push(job);
     else {
       for (const earlier of since) follow(earlier, job);
-      [barrier, since] = [job, []];
+      barrier = job;
+      since = [];
     }
   }
 }

@@ -12,7 +12,6 @@ import {
 } from "../dispatch/vocabulary";
 import { type Detection, isSecret, isStrong } from "../privacy/detection";
 import { redact } from "../privacy/redact";
-import { listed } from "../text";
 import type { RouteRequest, Subtask } from "./request";
 import { classOf } from "./sensitivity";
 
@@ -28,10 +27,29 @@ export interface Advice {
   /** The model is listed but has not been seen answering, or was last seen failing. */
   probeFirst: boolean;
   cascade: { first: string; then: string } | null;
-  check: "deterministic verifier" | "independent reviewer" | "main agent or a person";
+  check: "verifier" | "reviewer" | "main-agent";
   redactedBrief?: string;
-  reasons: string[];
+  reasons: AdviceReason[];
 }
+
+export type Dimension = "uncertainty" | "errorCost" | "contextComplexity" | "verifiable" | "sideEffects";
+
+type TierReason = { code: "critical-review" | "judgement" } | { code: "dimensions"; high: Dimension[] };
+
+export interface ChoiceReason {
+  code: "choice";
+  basis: "inherited" | "no-stated-tier" | "all-too-weak" | "strongest" | "weakest-enough";
+  /** The model may be too weak for the task. */
+  fallsShort: boolean;
+}
+
+/** The tier, class and models that a reason is about are those of its advice. */
+export type AdviceReason =
+  | TierReason
+  | ChoiceReason
+  | { code: "data"; detected: Detection["kind"][] }
+  | { code: "restricted" | "possible-secret" | "none-cleared" | "none-offered" }
+  | { code: "probe-first" | "cascade" | "keep-review" };
 
 export interface Environment {
   host: NonNullable<RouteRequest["host"]>;
@@ -40,13 +58,13 @@ export interface Environment {
   working: string[];
 }
 
-export function advise(subtask: Subtask, detections: Detection[], { host, candidates, working }: Environment): Advice {
+export function advise(subtask: Subtask, detections: Detection[], environment: Environment): Advice {
+  const { host, candidates } = environment;
   const sure = detections.filter(isStrong);
   const sensitivity = classOf(sure, subtask.sensitivity ?? "INTERNAL") ?? "INTERNAL";
-  const found = listed(unique(sure.map(({ kind }) => kind)));
   const { tier, reason } = tierOf(subtask.task);
   const mode = host.mode ?? (candidates.length ? "EXPLICIT" : "INHERIT_ONLY");
-  const reasons = [`The data is ${sensitivity}${found ? `; the brief holds: ${found}` : ""}.`, reason];
+  const reasons: AdviceReason[] = [{ code: "data", detected: unique(sure.map(({ kind }) => kind)) }, reason];
   const base = {
     record: "ROUTE_DECISION",
     tier,
@@ -61,48 +79,31 @@ export function advise(subtask: Subtask, detections: Detection[], { host, candid
   // Where only the declaration says so, nothing is known about which words are restricted.
   const redactedBrief = detections.some(isSecret) ? redact(subtask.brief ?? "", detections) : undefined;
   if (sensitivity === "RESTRICTED" || redactedBrief) {
-    const next =
-      sensitivity === "RESTRICTED"
-        ? "Restricted data goes to no model. Take it out, then route the task again."
-        : "The brief may hold a secret, though the evidence is weak. Route the redacted brief, or reword that place.";
-    return { ...base, action: "redact-first", redactedBrief, reasons: [...reasons, next] };
+    reasons.push({ code: sensitivity === "RESTRICTED" ? "restricted" : "possible-secret" });
+    return { ...base, action: "redact-first", redactedBrief, reasons };
   }
-  const isWorking = ({ id }: Candidate): boolean => working.some((model) => isSameModel(id, model));
-  const offered =
-    mode === "INHERIT_ONLY"
-      ? [candidates.find(({ id }) => id === host.default) ?? { id: host.default ?? "" }]
-      : candidates.filter(({ preset }) => mode !== "PRESET" || preset || !candidates.some((each) => each.preset));
+
+  const isWorking = ({ id }: Candidate): boolean => environment.working.some((model) => isSameModel(id, model));
+  const offered = offeredIn(mode, environment);
   const allowed = offered.filter((candidate) => isCleared(candidate, sensitivity));
   const chosen = choose(allowed, tier, isWorking);
   if (!chosen) {
-    const why = offered.length
-      ? `No available model is known to be cleared for ${sensitivity} data.`
-      : "The environment offers no model.";
-    return {
-      ...base,
-      action: "escalate",
-      reasons: [...reasons, `${why} Ask the user, redact the data or split the task; do not fall back.`],
-    };
+    reasons.push({ code: offered.length ? "none-cleared" : "none-offered" });
+    return { ...base, action: "escalate", reasons };
   }
 
-  const needed = tier === "critical" ? "deep" : tier;
-  const fallsShort = chosen.tier
-    ? strength(chosen.tier) < strength(tier)
-    : mode !== "INHERIT_ONLY" && needed !== "light";
+  const choice = judgeChoice(chosen, mode, tier);
+  const hasChoice = mode !== "INHERIT_ONLY";
   const lower = allowed.filter(
     (candidate) => candidate.tier && strength(candidate.tier) === strength(tier) - 1 && candidate.id !== chosen.id,
   );
-  const first =
-    !fallsShort && mode !== "INHERIT_ONLY" && mayCascade(subtask, tier)
-      ? (lower.find(isWorking) ?? lower[0])
-      : undefined;
-  const probeFirst = mode !== "INHERIT_ONLY" && !isWorking(chosen);
-  const remarks = [
-    describeChoice(chosen, mode, tier, fallsShort),
-    probeFirst && `Probe first: ${chosen.id} is listed, but has not been seen working in this session.`,
-    first && `Cascade: try ${first.id} first. If the check fails, run ${chosen.id} once, then stop with the evidence.`,
-    tier === "critical" && "Keep an independent review, by a model no weaker than the author.",
-  ];
+  const cascades = hasChoice && !choice.fallsShort && mayCascade(subtask, tier);
+  const first = cascades ? (lower.find(isWorking) ?? lower[0]) : undefined;
+  const probeFirst = hasChoice && !isWorking(chosen);
+  reasons.push(choice);
+  if (probeFirst) reasons.push({ code: "probe-first" });
+  if (first) reasons.push({ code: "cascade" });
+  if (tier === "critical") reasons.push({ code: "keep-review" });
   return {
     ...base,
     action: "dispatch",
@@ -112,29 +113,26 @@ export function advise(subtask: Subtask, detections: Detection[], { host, candid
     probeFirst,
     // biome-ignore lint/suspicious/noThenProperty: the record's documented field, which holds a model id.
     cascade: first ? { first: first.id, then: chosen.id } : null,
-    check: fallsShort ? "main agent or a person" : base.check,
-    reasons: [...reasons, ...remarks.filter((remark) => typeof remark === "string")],
+    check: choice.fallsShort ? "main-agent" : base.check,
+    reasons,
   };
 }
 
-function tierOf(task: Subtask["task"] = {}): { tier: Tier; reason: string } {
-  const isHigh = (level = "high"): boolean => level === "high";
-  const high = [
-    isHigh(task.uncertainty) && "uncertainty",
-    isHigh(task.errorCost) && "the cost of an error",
-    isHigh(task.contextComplexity) && "the context’s complexity",
-    task.verifiable !== true && "the difficulty of checking",
-    task.sideEffects !== false && "side effects",
-  ].filter((name) => name !== false);
-  if (task.criticalReview) return { tier: "critical", reason: "It is a critical review." };
-  if (task.judgement) return { tier: "deep", reason: "It needs judgement, so it is deep." };
-  const tier = TIERS[Math.min(high.length, 2)] as Tier;
-  return {
-    tier,
-    reason: high.length
-      ? `High or unstated: ${listed(high)}. That makes it ${tier}.`
-      : "No dimension is high, so it is light.",
-  };
+function tierOf(task: Subtask["task"] = {}): { tier: Tier; reason: TierReason } {
+  if (task.criticalReview) return { tier: "critical", reason: { code: "critical-review" } };
+  if (task.judgement) return { tier: "deep", reason: { code: "judgement" } };
+  // A dimension that is left out counts as high.
+  const levels = ["uncertainty", "errorCost", "contextComplexity"] as const;
+  const high: Dimension[] = levels.filter((dimension) => (task[dimension] ?? "high") === "high");
+  if (task.verifiable !== true) high.push("verifiable");
+  if (task.sideEffects !== false) high.push("sideEffects");
+  return { tier: TIERS[Math.min(high.length, strength("deep"))] as Tier, reason: { code: "dimensions", high } };
+}
+
+function offeredIn(mode: Mode, { host, candidates }: Environment): Candidate[] {
+  if (mode === "INHERIT_ONLY") return [candidates.find(({ id }) => id === host.default) ?? { id: host.default ?? "" }];
+  const presets = candidates.filter(({ preset }) => preset);
+  return mode === "PRESET" && presets.length ? presets : candidates;
 }
 
 /** The weakest that is strong enough, or else the strongest. One with no stated tier comes last. */
@@ -155,18 +153,14 @@ const mayCascade = ({ task, cascade }: Subtask, tier: Tier): boolean =>
   cascade.paidTools === false;
 
 function checkFor(task: Subtask["task"], tier: Tier): Advice["check"] {
-  if (tier === "critical" || task?.errorCost === "high") return "main agent or a person";
-  return task?.verifiable && !task.judgement ? "deterministic verifier" : "independent reviewer";
+  if (tier === "critical" || task?.errorCost === "high") return "main-agent";
+  return task?.verifiable && !task.judgement ? "verifier" : "reviewer";
 }
 
-function describeChoice({ id, tier: own }: Candidate, mode: Mode, tier: Tier, fallsShort: boolean): string {
-  const review = fallsShort ? " The main agent must review the result." : "";
-  if (mode === "INHERIT_ONLY")
-    return `The host offers no choice, so its default${id ? `, ${id},` : ""} runs it.${review}`;
-  if (!own)
-    return `No allowed model has a stated tier, so ${id} is taken. State tiers in the routing.models setting.${review}`;
-  if (fallsShort) return `Every allowed model is below ${tier}, and ${id} is the strongest.${review}`;
-  return tier === "critical"
-    ? `${id} is the strongest allowed model.`
-    : `${id} is the weakest allowed model that is at least ${tier}.`;
+function judgeChoice({ tier: stated }: Candidate, mode: Mode, tier: Tier): ChoiceReason {
+  const isBelow = stated !== undefined && strength(stated) < strength(tier);
+  if (mode === "INHERIT_ONLY") return { code: "choice", basis: "inherited", fallsShort: isBelow };
+  if (!stated) return { code: "choice", basis: "no-stated-tier", fallsShort: tier !== "light" };
+  if (isBelow) return { code: "choice", basis: "all-too-weak", fallsShort: true };
+  return { code: "choice", basis: tier === "critical" ? "strongest" : "weakest-enough", fallsShort: false };
 }

@@ -1,6 +1,5 @@
 // A whole request: its candidates, its advice, and whether to split it.
 
-import { range } from "../../present/format";
 import { sum } from "../collections";
 import { type Candidate, isSameModel, type Preset } from "../dispatch/vocabulary";
 import { estimateTokens } from "../estimate/estimate";
@@ -14,12 +13,19 @@ import type { RouteRequest, Subtask } from "./request";
 
 export interface RouteAnswer extends Advice {
   parts?: (Advice & { role: string | null })[];
-  split?: { advised: boolean; sharedContext: Range; saved: Range; reason: string };
+  split?: SplitAdvice;
   /** A guide only. It is not kept for later sessions. */
   sessionUsage: { model: string; usage: Usage }[];
 }
 
-export interface Exposed {
+export interface SplitAdvice {
+  advised: boolean;
+  sharedContext: Range;
+  saved: Range;
+  reason: "saves-more" | "copies-more" | "part-not-dispatched";
+}
+
+interface Exposed {
   policy: Candidate[];
   presets: Preset[];
   /** Ids that the editor lists. */
@@ -65,10 +71,7 @@ export async function answerRequest(request: RouteRequest, exposed: Exposed): Pr
 }
 
 /** A split saves what the lighter parts keep from the strongest model, and costs a copy of what all parts need. */
-function judgeSplit(
-  { brief = "", parts = [], sharedContextTokens }: RouteRequest,
-  advice: Advice[],
-): NonNullable<RouteAnswer["split"]> {
+function judgeSplit({ brief = "", parts = [], sharedContextTokens }: RouteRequest, advice: Advice[]): SplitAdvice {
   const size = (text = ""): number => estimateTokens(text, "unknown");
   const copied = (sharedContextTokens ?? size(brief)) * Math.max(1, parts.length - 1);
   const judging =
@@ -76,10 +79,8 @@ function judgeSplit(
   const saved = sum(parts.entries(), ([index, part]) =>
     advice[index]?.model === judging?.model ? 0 : (part.contextTokens ?? size(part.brief)),
   );
-  const advised = saved > copied && advice.every(({ action }) => action === "dispatch");
-  const figures = `the copied context is ${range(rangeAround(copied))} tokens and the lighter parts take ${range(rangeAround(saved))} off the strongest model`;
-  const reason = advised
-    ? `Split it: ${figures}. Pass references such as paths and line numbers, not copies.`
-    : `Do not split it as it stands: ${saved > copied ? "a part cannot be dispatched" : figures}. Passing references instead of copies may change that.`;
-  return { advised, sharedContext: rangeAround(copied), saved: rangeAround(saved), reason };
+  const figures = { sharedContext: rangeAround(copied), saved: rangeAround(saved) };
+  if (saved <= copied) return { advised: false, ...figures, reason: "copies-more" };
+  const advised = advice.every(({ action }) => action === "dispatch");
+  return { advised, ...figures, reason: advised ? "saves-more" : "part-not-dispatched" };
 }

@@ -3,29 +3,28 @@ import { groupBy, unique } from "../collections";
 import type { Dispatch } from "../dispatch/dispatches";
 import {
   type Candidate,
-  isCleared,
   isSameModel,
   type Mode,
   type Preset,
   type Sensitivity,
-  strength,
   type Tier,
 } from "../dispatch/vocabulary";
 import { type Range, rangeAround } from "../estimate/range";
+import type { EventOf } from "../events";
 import { isWorking } from "../session/activity";
 import type { DetailedSession } from "../session/session";
 import { allDetails, subagentsOf } from "../session/session";
 import { type Thread, usageOf } from "../session/thread";
 import { timedRun } from "../speed/runs";
 import { type Mean, meansOf, measure } from "../speed/speed";
-import { listed } from "../text";
 import type { Usage } from "../tokens";
+import type { Finding } from "./findings";
+import { findingsOn } from "./findings";
 import { classOf } from "./sensitivity";
 
-export interface Finding {
-  kind: "mismatch" | "secret" | "not-cleared" | "forbidden-cascade" | "second-escalation" | "weak-model";
-  text: string;
-}
+export type Cause =
+  | { code: "no-model-logged" | "host-picks" | "hook" | "changed-in-run" }
+  | { code: "preset-unreadable" | "preset-changed"; preset: string };
 
 export interface Route {
   record: "ROUTE_DECISION";
@@ -50,7 +49,7 @@ export interface Route {
   cascade: { first: string | null; next: string | null; outcome: string | null } | null;
   verification: "verified" | "mismatch" | "unverified";
   /** Why it is not verified, where that is known. */
-  cause: string | null;
+  cause: Cause | null;
   usage: Usage | null;
   resultTokens: Range | null;
   speed: Mean[];
@@ -105,11 +104,7 @@ export function routesOf(session: DetailedSession, facts: RoutingFacts): Route[]
   return routes;
 }
 
-interface Start {
-  child?: string;
-  background?: boolean;
-  overriddenBy?: string;
-}
+type Start = Pick<EventOf<"subagent-start">, "child" | "background" | "overriddenBy">;
 
 interface Evidence {
   dispatch: Dispatch;
@@ -126,7 +121,7 @@ function describe(evidence: Evidence, caller: Thread, facts: RoutingFacts): Rout
   const hasReturned = end !== undefined || (!start.background && dispatch.outcome !== undefined);
   const running = !hasReturned && isWorking(child ?? caller, facts.now);
   const endedAt = running ? facts.now : child?.lastEventAt || end?.time || dispatch.endedAt;
-  const route: Route = {
+  const route: Omit<Route, "findings"> = {
     record: "ROUTE_DECISION",
     id: dispatch.call,
     parent: parent?.id ?? null,
@@ -157,7 +152,6 @@ function describe(evidence: Evidence, caller: Thread, facts: RoutingFacts): Rout
           measure(timedRun(child, facts.now)).filter(({ rejected }) => !rejected),
         )
       : [],
-    findings: [],
   };
   return { ...route, findings: findingsOn(route, dispatch, facts.policy) };
 }
@@ -182,55 +176,17 @@ function verify({ dispatch, start, child }: Evidence, presets: Preset[]): Verifi
     effort: dispatch.effort ?? preset?.effort ?? null,
     actualModel: stranger ?? answered[0] ?? null,
   } as const;
-  const unverified = (cause: string): Verified => ({ ...known, verification: "unverified", cause });
+  const unverified = (cause: Cause): Verified => ({ ...known, verification: "unverified", cause });
 
-  if (!answered.length) return unverified("the subagent’s own log names no model");
-  if (isUnreadable) return unverified(`the definition of ${dispatch.preset} cannot be read`);
-  if (!requested) return unverified("the host picks the model for this kind of subagent");
+  if (!answered.length) return unverified({ code: "no-model-logged" });
+  if (isUnreadable) return unverified({ code: "preset-unreadable", preset: dispatch.preset ?? "" });
+  if (!requested) return unverified({ code: "host-picks" });
   if (!stranger) return { ...known, verification: "verified", cause: null };
-  const cause = start.overriddenBy ?? (answered.length > 1 ? "the model changed during the run" : null);
-  if (!cause && !dispatch.model && preset && preset.changedAt > dispatch.time)
-    return unverified(`the definition of ${preset.name} has changed since`);
-  return { ...known, verification: "mismatch", cause };
-}
 
-function findingsOn(route: Route, { detected, declared }: Dispatch, policy: Candidate[]): Finding[] {
-  const model = route.actualModel ?? route.requestedModel;
-  const candidate = policy.find(({ id }) => model && isSameModel(id, model));
-  const secrets = unique(detected.filter((detection) => detection.class === "secret").map(({ kind }) => kind));
-  const obstacles = [
-    ...(declared?.cascadeObstacles ?? []),
-    ...(route.tier === "critical" ? ["the task is critical"] : []),
-    ...(route.mode === "INHERIT_ONLY" ? ["the model is inherited, so a rerun is only a retry"] : []),
-  ];
-  const strongest = Math.max(...policy.map(({ tier }) => (tier ? strength(tier) : 0)), strength("deep"));
-  const found: [boolean, Finding["kind"], string][] = [
-    [
-      route.verification === "mismatch",
-      "mismatch",
-      `Asked for ${route.requestedModel}, but ${model} answered${route.cause ? `: ${route.cause}` : ""}.`,
-    ],
-    [secrets.length > 0, "secret", `The brief held a secret: ${listed(secrets)}.`],
-    [
-      !secrets.length && route.sensitivity !== null && !isCleared(candidate ?? {}, route.sensitivity),
-      "not-cleared",
-      `${model ?? "The model"} is not cleared for ${route.sensitivity} data.`,
-    ],
-    [
-      route.cascade !== null && obstacles.length > 0,
-      "forbidden-cascade",
-      `A cascade was planned although ${listed(obstacles)}.`,
-    ],
-    [
-      (declared?.escalations ?? 0) > 1,
-      "second-escalation",
-      "It was escalated more than once. Stop, and report the evidence.",
-    ],
-    [
-      route.tier === "critical" && candidate?.tier !== undefined && strength(candidate.tier) < strongest,
-      "weak-model",
-      `A critical task ran on ${model}, a ${candidate?.tier} model.`,
-    ],
-  ];
-  return found.filter(([applies]) => applies).map(([, kind, text]) => ({ kind, text }));
+  const mismatch = (cause: Cause | null): Verified => ({ ...known, verification: "mismatch", cause });
+  if (start.overriddenBy) return mismatch({ code: start.overriddenBy });
+  if (answered.length > 1) return mismatch({ code: "changed-in-run" });
+  if (!dispatch.model && preset && preset.changedAt > dispatch.time)
+    return unverified({ code: "preset-changed", preset: preset.name });
+  return mismatch(null);
 }

@@ -2,8 +2,7 @@
 import { SECOND } from "../calendar";
 import type { ResponseTiming, StreamTiming } from "../events";
 
-export type Rejection =
-  "no output count" | "aborted or failed" | "too short" | "stalled" | "too few updates" | "implausible";
+export type Rejection = "no-count" | "aborted" | "too-short" | "stalled" | "few-updates" | "implausible";
 
 export interface Timed {
   outputTokens: number;
@@ -31,34 +30,38 @@ export const STALL_GAP_MS = 500;
 export const tokensPerSecond = ({ outputTokens, durationMs }: Pick<Timed, "outputTokens" | "durationMs">): number =>
   durationMs > 0 ? (1000 * outputTokens) / durationMs : 0;
 
-function judged(timed: Timed, faults: [boolean | undefined, Rejection][]): Timed {
-  const always: typeof faults = [
-    [timed.durationMs < SHORTEST_MS || timed.outputTokens < FEWEST_TOKENS, "too short"],
-    [tokensPerSecond(timed) > FASTEST, "implausible"],
-  ];
-  return { ...timed, rejected: [...faults, ...always].find(([applies]) => applies)?.[1] };
+/** What rules out a measurement however it was taken. */
+function faultInFigures(timed: Timed): Rejection | undefined {
+  if (timed.durationMs < SHORTEST_MS || timed.outputTokens < FEWEST_TOKENS) return "too-short";
+  return tokensPerSecond(timed) > FASTEST ? "implausible" : undefined;
 }
 
 export function timeResponse(counters: Counters): Timed {
-  const { outputTokens, requestedAt, firstTokenAt, endedAt, leastPossibleTokens = 1 } = counters;
+  const { outputTokens, requestedAt, firstTokenAt, endedAt } = counters;
   const durationMs = requestedAt || firstTokenAt ? Math.max(0, endedAt - (firstTokenAt ?? requestedAt)) : 0;
   const timed = { outputTokens, durationMs, includesFirstTokenWait: firstTokenAt === undefined };
-  const crawled = durationMs > STALL.afterMs && tokensPerSecond(timed) < STALL.belowTokensPerSecond;
-  return judged(timed, [
-    [counters.aborted, "aborted or failed"],
-    [outputTokens < leastPossibleTokens, "no output count"],
-    [(counters.retried && timed.includesFirstTokenWait) || crawled, "stalled"],
-  ]);
+  return { ...timed, rejected: faultInResponse(counters, timed) ?? faultInFigures(timed) };
 }
 
-export function timeStream({ outputTokens, streamMs, stallMs, updates }: StreamTiming, aborted?: boolean): Timed {
-  const activeMs = Math.max(0, streamMs - stallMs);
-  const isSparse =
-    updates !== undefined && (updates < FEWEST_UPDATES || streamMs / (updates - 1) < SHORTEST_MEAN_GAP_MS);
-  return judged({ outputTokens, durationMs: activeMs, includesFirstTokenWait: false }, [
-    [aborted, "aborted or failed"],
-    [outputTokens <= 0, "no output count"],
-    [isSparse, "too few updates"],
-    [stallMs > 0 && activeMs <= stallMs, "stalled"],
-  ]);
+function faultInResponse({ aborted, retried, leastPossibleTokens = 1 }: Counters, timed: Timed): Rejection | undefined {
+  if (aborted) return "aborted";
+  if (timed.outputTokens < leastPossibleTokens) return "no-count";
+  const crawled = timed.durationMs > STALL.afterMs && tokensPerSecond(timed) < STALL.belowTokensPerSecond;
+  return (retried && timed.includesFirstTokenWait) || crawled ? "stalled" : undefined;
+}
+
+export function timeStream(stream: StreamTiming, aborted?: boolean): Timed {
+  const activeMs = Math.max(0, stream.streamMs - stream.stallMs);
+  const timed = { outputTokens: stream.outputTokens, durationMs: activeMs, includesFirstTokenWait: false };
+  return { ...timed, rejected: aborted ? "aborted" : (faultInStream(stream, activeMs) ?? faultInFigures(timed)) };
+}
+
+function faultInStream(
+  { outputTokens, streamMs, stallMs, updates }: StreamTiming,
+  activeMs: number,
+): Rejection | undefined {
+  if (outputTokens <= 0) return "no-count";
+  if (updates !== undefined && (updates < FEWEST_UPDATES || streamMs / (updates - 1) < SHORTEST_MEAN_GAP_MS))
+    return "few-updates";
+  return stallMs > 0 && activeMs <= stallMs ? "stalled" : undefined;
 }

@@ -11,8 +11,9 @@ export class StreamMeter {
   #characters = 0;
 
   update(time: number, characters: number): void {
-    if (this.#updates++ === 0) this.#firstAt = time;
+    if (this.#updates === 0) this.#firstAt = time;
     else if (time - this.#lastAt >= STALL_GAP_MS) this.#stallMs += time - this.#lastAt;
+    this.#updates++;
     this.#lastAt = time;
     this.#characters += characters;
   }

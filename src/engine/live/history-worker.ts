@@ -2,18 +2,19 @@
 import { parentPort, workerData } from "node:worker_threads";
 import type { Problem } from "../../core/errors";
 import { sessionKey, titleOf } from "../../core/session/session";
-import { type HistoryView, historyView, type PastSession } from "../../core/usage/overview";
+import type { HistoryFacts } from "../../core/usage/overview";
+import { historyFacts, type PastSession } from "../../core/usage/overview";
 import { updateLedger } from "../ledger/update";
 import { Machine, type MachineOptions } from "../machine/machine";
 import { statOf } from "../platform/files";
 import { SessionRegistry } from "../sessions/registry";
 
-export type HistoryMessage = { done: number; total: number } | { view: HistoryView; problems: Problem[] };
+export type HistoryMessage = { done: number; total: number } | { facts: HistoryFacts; problems: Problem[] };
 
 const send = (message: HistoryMessage): void => parentPort?.postMessage(message);
 
 /** The ledger holds no text, so titles come from the transcripts that are still there. */
-async function addTitles(machine: Machine, sessions: PastSession[]): Promise<void> {
+async function addTranscripts(machine: Machine, sessions: PastSession[]): Promise<void> {
   const known =
     machine.store.readCache<Record<string, { title?: string; path?: string; lastUsedAt: number }>>("titles") ?? {};
   const titles: typeof known = {};
@@ -26,16 +27,13 @@ async function addTitles(machine: Machine, sessions: PastSession[]): Promise<voi
       const follower = found && registry.follow(found, "quick");
       await follower?.refresh();
       entry = {
-        title: follower && (titleOf(follower.session()) ?? "Untitled session"),
+        title: follower && titleOf(follower.session()),
         path: found?.source.path,
         lastUsedAt: session.lastUsedAt,
       };
     }
     titles[key] = entry;
-    Object.assign(session, {
-      title: entry.title,
-      agentLabel: machine.agentNamed(session.agent)?.label ?? session.agent,
-    });
+    if (entry.path) session.transcript = { title: entry.title };
   }
   if (JSON.stringify(titles) !== JSON.stringify(known)) machine.store.writeCache("titles", titles);
 }
@@ -43,12 +41,10 @@ async function addTitles(machine: Machine, sessions: PastSession[]): Promise<voi
 async function main({ options, now }: { options: MachineOptions; now: number }): Promise<void> {
   const machine = new Machine(options);
   const { accounts, limitReadings } = await updateLedger(machine, now, (done, total) => send({ done, total }));
-  const view = historyView(accounts, limitReadings, now);
-  for (const series of Object.values(view.periods).flatMap((period) => period.series.agent))
-    series.name = machine.agentNamed(series.name)?.label ?? series.name;
+  const facts = historyFacts(accounts, limitReadings, now);
   const problems = machine.problems.list();
-  await addTitles(machine, view.sessions);
-  send({ view, problems });
+  await addTranscripts(machine, facts.sessions);
+  send({ facts, problems });
 }
 
 void main(workerData);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf, type Problem } from "../../core/errors";
-import type { HistoryView } from "../../core/usage/overview";
+import type { HistoryFacts } from "../../core/usage/overview";
 import type { Project } from "../sessions/project";
 import type { HistoryMessage } from "./history-worker";
 
@@ -15,8 +15,8 @@ const FEWEST_SOURCES_TO_SHOW_PROGRESS = 50;
 
 /** Keeps the ledger up to date in the background. */
 export class HistoryKeeper {
-  view: HistoryView | null = null;
-  viewAt: number | null = null;
+  facts: HistoryFacts | null = null;
+  updatedAt: number | null = null;
   scanning: { done: number; total: number } | null = null;
   problems: Problem[] = [];
   #worker?: Worker;
@@ -49,9 +49,9 @@ export class HistoryKeeper {
       workerData: { options: machine.options, now: clock() },
     });
     this.#worker.on("message", (message: HistoryMessage) => {
-      if ("view" in message) {
-        this.view = message.view;
-        this.viewAt = Date.now();
+      if ("facts" in message) {
+        this.facts = message.facts;
+        this.updatedAt = Date.now();
         this.problems = message.problems;
         this.scanning = null;
       } else if (message.total >= FEWEST_SOURCES_TO_SHOW_PROGRESS) this.scanning = message;

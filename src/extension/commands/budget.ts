@@ -3,8 +3,7 @@ import vscode = require("vscode");
 import { inputError } from "../../core/errors";
 import { parseTokenCount } from "../../core/input/token-count";
 import { exact } from "../../core/text";
-import type { LimitSuggestion } from "../../core/usage/overview";
-import { short } from "../../present/format";
+import type { LimitSuggestion } from "../../core/usage/suggestions";
 import type { App } from "../ui/app";
 import { changeSetting } from "../ui/configuration";
 
@@ -31,7 +30,7 @@ export async function setBudget({ engine }: App): Promise<void> {
     ({ setting }) => setting === period.setting,
   );
   const choices: (vscode.QuickPickItem & { tokens?: number })[] = [
-    ...suggestions.map(({ tokens, why }) => ({ label: `${short(tokens)} tokens`, description: why, tokens })),
+    ...suggestions.map(({ label, tokens, why }) => ({ label, description: why, tokens })),
     { label: "Another amount…" },
     ...(current(period.setting) ? [{ label: "No limit", tokens: 0 }] : []),
   ];

@@ -2,7 +2,7 @@ import vscode = require("vscode");
 
 import { inputError } from "../../core/errors";
 import { fileName, plural } from "../../core/text";
-import { percent, range } from "../../present/format";
+import { estimateSentence } from "../../present/estimate";
 import type { App } from "../ui/app";
 import { SHOW_MESSAGE } from "../ui/notifications";
 
@@ -15,12 +15,7 @@ export async function estimate({ engine }: App, _clicked?: vscode.Uri, selected?
         parts: paths.map((path) => ({ path })),
       }
     : inEditor();
-  const { tokens, model, shareOfRoom } = await engine.api.estimate({ parts, countAs: "session" });
-  const share =
-    shareOfRoom === undefined
-      ? ""
-      : ` That is ${shareOfRoom < 1 ? "under 1%" : `about ${percent(shareOfRoom)}`} of the room left in this session.`;
-  void SHOW_MESSAGE.information(`${name}: ${range(tokens)} tokens${model ? ` for ${model}` : ""}.${share}`);
+  void SHOW_MESSAGE.information(estimateSentence(name, await engine.api.estimate({ parts, countAs: "session" })));
 }
 
 function inEditor(): { name: string; parts: { text: string }[] } {

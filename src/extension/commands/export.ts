@@ -2,9 +2,8 @@ import { homedir } from "node:os";
 
 import vscode = require("vscode");
 
+import type { ExportQuestion } from "../../api/editor/contract";
 import { GROUPINGS } from "../../core/usage/usage-report";
-import { reportView, routeLog } from "../../present/report";
-import type { UsageAnswer } from "../../present/usage";
 import type { App } from "../ui/app";
 
 const KINDS = [
@@ -14,19 +13,11 @@ const KINDS = [
 ] as const;
 
 export async function exportData({ engine }: App): Promise<void> {
-  const format = (await vscode.window.showQuickPick(KINDS, { title: "Export" }))?.format;
-  const groupings = GROUPINGS.map((by) => ({ label: `By ${by}`, by }));
-  const by =
-    format && format !== "jsonl" ? (await vscode.window.showQuickPick(groupings, { title: "Export" }))?.by : undefined;
-  if (!format || (format !== "jsonl" && !by)) return;
-
-  const content = by
-    ? await usageAs(format, await engine.api.usage({ by }))
-    : routeLog(reportView(await engine.api.report({})));
+  const question = await askWhatToExport();
+  if (!question) return;
+  const { name, content } = await engine.api.exportOf(question);
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
-  const target = await vscode.window.showSaveDialog({
-    defaultUri: vscode.Uri.joinPath(folder, `leeway-${by ? `usage-by-${by}` : "routes"}.${format}`),
-  });
+  const target = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.joinPath(folder, name) });
   if (!target) return;
   // The editor empties a file before it writes, so it is used only for places that Node cannot reach.
   if (target.scheme === "file") await engine.api.saveExport(target.fsPath, content);
@@ -34,7 +25,11 @@ export async function exportData({ engine }: App): Promise<void> {
   await vscode.commands.executeCommand("vscode.open", target);
 }
 
-async function usageAs(format: string, usage: UsageAnswer): Promise<string> {
-  if (format === "csv") return (await import("../../present/csv")).usageCsv(usage, true);
-  return `${JSON.stringify(usage, null, 2)}\n`;
+async function askWhatToExport(): Promise<ExportQuestion | undefined> {
+  const kind = await vscode.window.showQuickPick(KINDS, { title: "Export" });
+  if (!kind) return undefined;
+  if (kind.format === "jsonl") return { format: kind.format };
+  const groupings = GROUPINGS.map((by) => ({ label: `By ${by}`, by }));
+  const grouping = await vscode.window.showQuickPick(groupings, { title: "Export" });
+  return grouping && { format: kind.format, by: grouping.by };
 }

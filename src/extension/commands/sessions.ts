@@ -1,27 +1,20 @@
 import vscode = require("vscode");
 
 import { inputError } from "../../core/errors";
-import type { PastSession } from "../../core/usage/overview";
-import { ago } from "../../present/format";
+import type { PastSessionView } from "../../present/history";
+import { sessionChoice } from "../../present/picker";
 import type { App } from "../ui/app";
 import { plain } from "../ui/plain-text";
 import { verdictIcon } from "../ui/status-item";
 
-export async function selectSession({ engine }: App, past?: PastSession): Promise<void> {
-  if (past?.id) return engine.api.pin(`${past.agent}:${past.id}`, past.project);
+export async function selectSession({ engine }: App, past?: PastSessionView["opens"]): Promise<void> {
+  if (past?.key) return engine.api.pin(past.key, past.folder);
   const sessions = await engine.api.sessions();
   if (!sessions.length) throw inputError("There is no agent session in this workspace yet");
-  const items = sessions.map(({ key, agent, title, context, verdict, headline, working, lastActiveAt }) => ({
-    key,
-    label: `${verdictIcon(verdict)} ${plain(title)}`,
-    description: `${context} · ${headline}`,
-    detail: [
-      agent,
-      working ? "working now" : ago(lastActiveAt, Date.now()),
-      key === engine.status?.session?.key && "shown",
-    ]
-      .filter(Boolean)
-      .join(" · "),
+  const items = sessions.map((session) => ({
+    key: session.key,
+    label: `${verdictIcon(session.verdict)} ${plain(session.title)}`,
+    ...sessionChoice(session, session.key === engine.status?.session?.key, Date.now()),
   }));
   const follow = { key: undefined, label: "$(sync) Follow the session that I last prompted" };
   const choice = await vscode.window.showQuickPick([follow, ...items], {

@@ -43,7 +43,10 @@ export class EditorTools implements vscode.Disposable {
 
   #update(): void {
     if (offersTools()) this.#registration ??= this.#register();
-    else this.#registration = void this.#registration?.dispose();
+    else {
+      this.#registration?.dispose();
+      this.#registration = undefined;
+    }
   }
 
   #register(): vscode.Disposable | undefined {

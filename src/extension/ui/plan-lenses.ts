@@ -1,12 +1,10 @@
 // The line above a plan file that says how many tasks are left and whether they fit.
 import vscode = require("vscode");
 
-import { isPlanPath } from "../../core/plan/tracking";
+import { looksLikePlan } from "../../core/plan/tracking";
 import { capacityInBrief } from "../../present/waves";
 import type { EngineClient } from "./engine-client";
 import { plain } from "./plain-text";
-
-const TASK_HEADING = /^#{2,4} Task \d|^- \[[ xX]\] T\d{3}/m;
 
 export class PlanLenses implements vscode.CodeLensProvider, vscode.Disposable {
   readonly #changed = new vscode.EventEmitter<void>();
@@ -23,7 +21,7 @@ export class PlanLenses implements vscode.CodeLensProvider, vscode.Disposable {
 
   async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const text = document.getText();
-    if (!isPlanPath(document.fileName) && !TASK_HEADING.test(text)) return [];
+    if (!looksLikePlan(document.fileName, text)) return [];
     // A file with no tasks is no plan, and gets no line.
     const question = { plan: { path: document.fileName, text }, skipLedger: true };
     const check = (await this.engine.api.check(question).catch(() => undefined))?.check;

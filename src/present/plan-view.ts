@@ -1,0 +1,58 @@
+// The plan and its waves, as the sidebar shows them.
+import type { Capacity, Wave } from "../core/context/capacity";
+import type { Context } from "../core/context/context";
+import { fileName } from "../core/text";
+import { range } from "./format";
+import { capacityInBrief } from "./waves";
+
+export interface PlanView {
+  name: string;
+  brief: string;
+  /** The user chose it, in place of the session's own. */
+  isChosen: boolean;
+  /** The agent's own todo list is too small a matter to show unasked. */
+  onlyOnRequest: boolean;
+  waves: WaveView[];
+  /** Says how many waves are left out. */
+  more: string | null;
+}
+
+export interface WaveView {
+  title: string;
+  adds: string;
+  newSession: boolean;
+  /** The context before and after it, in percent of the window. */
+  before: number;
+  after: number;
+  tasks: { label: string; files: string[] }[];
+  remark: string | null;
+}
+
+const MOST_WAVES = 40;
+
+export function planView(capacity: Capacity, context: Context | null, isChosen: boolean): PlanView {
+  const { path, origin, waves } = capacity;
+  const fullWidth = context?.window ?? Math.max(...waves.map(({ adds }) => adds.high));
+  const leftOut = waves.length - MOST_WAVES;
+  return {
+    name: path ? fileName(path) : "Plan",
+    brief: capacityInBrief(capacity, context),
+    isChosen,
+    onlyOnRequest: origin === "todos",
+    waves: waves.slice(0, MOST_WAVES).map((wave, index) => waveView(wave, index + 1, fullWidth)),
+    more: leftOut > 0 ? `${leftOut} more waves follow. The command “leeway waves” lists them all.` : null,
+  };
+}
+
+function waveView({ tasks, adds, contextAfter, newSession }: Wave, number: number, fullWidth: number): WaveView {
+  const after = contextAfter ?? adds.mid;
+  return {
+    title: `Wave ${number}`,
+    adds: `adds ${range(adds)}`,
+    newSession,
+    before: (100 * (after - adds.mid)) / fullWidth,
+    after: (100 * after) / fullWidth,
+    tasks: tasks.map((task) => ({ label: `${task.number}. ${task.title}`, files: task.files })),
+    remark: tasks[0]?.files.length ? null : "Runs alone, since the plan names no file for it.",
+  };
+}

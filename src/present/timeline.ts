@@ -1,0 +1,64 @@
+// The chart of a session's context.
+
+import type { Context } from "../core/context/context";
+import { CONTEXT_MARKS, percentOf } from "../core/context/context";
+import type { DetailedSession } from "../core/session/session";
+import { allDetails } from "../core/session/session";
+import { plural } from "../core/text";
+import type { Check } from "../core/verdict/check";
+import { percent } from "./format";
+
+export interface Timeline {
+  /** `x` counts responses. */
+  points: { x: number; percent: number; tokens: number; time: number }[];
+  compactions: number[];
+  cone: { x: number; low: number; high: number }[];
+  bands: { level: "caution" | "new-session" | "stop"; from: number; to: number }[];
+  /** The chart as text. Null while it has no points. */
+  description: string | null;
+}
+
+const MOST_POINTS = 400;
+
+const BANDS: Timeline["bands"] = [
+  { level: "caution", from: CONTEXT_MARKS.caution, to: CONTEXT_MARKS.newSession },
+  { level: "new-session", from: CONTEXT_MARKS.newSession, to: CONTEXT_MARKS.stop },
+  { level: "stop", from: CONTEXT_MARKS.stop, to: 100 },
+];
+
+export function timelineOf(session: DetailedSession, { context, forecast }: Check): Timeline {
+  const {
+    samples: history,
+    compactions,
+    prompts: promptsSoFar,
+  } = allDetails(session).find(({ samples }) => samples.length) ?? session.detail;
+  const scale = context as Context;
+  const stride = Math.ceil(history.length / MOST_POINTS);
+  const breaks = new Set(compactions.flatMap((atSample) => [atSample - 1, atSample]));
+  const points = history.flatMap(({ tokens, time }, index) =>
+    index % stride === 0 || breaks.has(index) || index === history.length - 1
+      ? [{ x: index + 1, percent: percentOf(tokens, scale), tokens, time }]
+      : [],
+  );
+  // The cone is drawn at this session's own number of responses to a prompt, within a third of the chart.
+  const perPrompt = Math.max(0.4, Math.min(history.length / Math.max(1, promptsSoFar), history.length / 12));
+  const ahead = forecast && points.length ? [{ low: scale.tokens, high: scale.tokens }, ...forecast.cone] : [];
+  return {
+    points,
+    compactions: compactions.map((atSample) => atSample + 0.5),
+    cone: ahead.map(({ low, high }, prompts) => ({
+      x: history.length + prompts * perPrompt,
+      low: percentOf(low, scale),
+      high: percentOf(high, scale),
+    })),
+    bands: BANDS,
+    description: describeTimeline(points, compactions.length),
+  };
+}
+
+function describeTimeline(points: Timeline["points"], compactions: number): string | null {
+  const first = points[0];
+  const last = points.at(-1);
+  if (!first || !last) return null;
+  return `Context went from ${percent(first.percent)} to ${percent(last.percent)} over ${plural(last.x, "response")}, with ${plural(compactions, "compaction")}.`;
+}
