@@ -161,3 +161,25 @@ describe("notifications", () => {
     expect(await noticeIn(home)).toBeUndefined();
   });
 });
+
+test("a subscription limit that one session reported binds the agent's other sessions", async () => {
+  const home = new Home();
+  const primary = { used_percent: 93, window_minutes: 300, resets_at: Math.round(Date.now() / 1000) + 3600 };
+  new CodexLog(home, "0100-first").prompt("Fix it").reply("Done.", 20_000, 0, 50, { primary }).save();
+  const other = new CodexLog(home, "0200-other").prompt("Test it").reply("Done.", 20_000, 0, 50).save();
+  await home.usage();
+  expect(await home.look(other)).toMatchObject({ verdict: "defer", budget: { daily: { percent: 93 } } });
+});
+
+test.each([
+  [130_000, ["65% of the context is used, with 5 tasks left."]],
+  [140_000, ["70% of the context is used, over the 65% mark.", "The plan has 5 tasks left."]],
+])("with five tasks left, the reasons give a context of %i once", async (context, reasons) => {
+  expect(await verdictAt({ context, tasks: 5 })).toMatchObject({ reasons, partial: false });
+});
+
+test("a week's limit alone is enough to say go", async () => {
+  const home = new Home();
+  home.settings({ "budget.weekly": 100_000 });
+  expect((await home.look(undefined, { skipLedger: false })).verdict).toBe("go");
+});

@@ -1,0 +1,159 @@
+import { describe, expect, test } from "vitest";
+import { ClaudeLog } from "../support/claude";
+import { CodexLog } from "../support/codex";
+import { Home, prose } from "../support/home";
+
+function lookAt(log, question = {}) {
+  log.save();
+  log.home.now = log.time + 60_000;
+  return log.home.look(undefined, question);
+}
+const sessionAt = (context, model = "claude-sonnet-4-5") =>
+  Object.assign(new ClaudeLog(new Home()), { model }).turn("Fix the cart", context);
+
+test.each([
+  [79_999, "ok"],
+  [80_000, "caution"],
+  [130_000, "caution"],
+  [130_001, "at risk"],
+])("%i of 200K is %s", async (tokens, status) => {
+  expect((await lookAt(sessionAt(tokens))).context).toMatchObject({ status, range: null, lowerBound: false });
+});
+
+test.each([
+  [200_000, 200_000],
+  [200_001, 1_000_000],
+])("a context of %i shows that the window is %i", async (tokens, window) => {
+  expect((await lookAt(sessionAt(tokens))).context.window).toBe(window);
+});
+
+describe("with no transcript, the signals that were ticked add up", () => {
+  test.each([
+    [{}, 0, 10],
+    [{ largeReads: 1 }, 5, 10],
+    [{ largeReads: 2 }, 5, 10],
+    [{ largeReads: 3 }, 10, 20],
+    [{ explorations: 1 }, 15, 25],
+    [{ explorations: 2 }, 40, 60],
+    [{ explorations: 3 }, 40, 60],
+    [{ explorations: 4 }, 60, 80],
+    [{ planReadBack: true }, 5, 10],
+    [{ debuggingTurns: 4 }, 30, 50],
+    [{ compacted: true }, 85, 100],
+    [{ explorations: 4, debuggingTurns: 4 }, 90, 100],
+  ])("%o is %i–%i percent of 200K, judged by its midpoint", async (signals, low, high) => {
+    expect((await new Home().look(undefined, { signals })).context).toMatchObject({
+      basis: "signals",
+      range: { low: low * 2000, high: high * 2000 },
+      percent: (low + high) / 2,
+      lowerBound: false,
+    });
+  });
+
+  test("to the same tokens in a larger window", async () => {
+    const home = new Home();
+    home.settings({ contextWindow: 1_000_000 });
+    const { context } = await home.look(undefined, { signals: { explorations: 2 } });
+    expect(context).toMatchObject({ tokens: 100_000, percent: 10 });
+  });
+});
+
+describe("the forecast", () => {
+  /** The first prompt brings the context to 20K, and each later one adds `size`. */
+  function growing(log, prompts, size) {
+    log.turn("Fix the cart", 20_000);
+    for (let prompt = 0; prompt < prompts; prompt++) log.turn("Now the next part", log.context + size);
+    return log;
+  }
+
+  test("brackets the prompts left at a steady pace, and the context after each of the next five", async () => {
+    const { forecast } = await lookAt(growing(new ClaudeLog(new Home()), 10, 9000));
+    const { promptsLeft, perPrompt, cone } = forecast;
+    // 110K is used, so ten more such prompts fit.
+    expect(promptsLeft.low).toBeLessThan(10);
+    expect(promptsLeft.high).toBeGreaterThan(10);
+    expect(Math.abs(promptsLeft.mid - 10)).toBeLessThanOrEqual(2);
+    expect([perPrompt.low < 9000, perPrompt.high > 9000]).toEqual([true, true]);
+    expect(cone).toHaveLength(5);
+    for (const [index, { low, mid, high }] of cone.entries()) {
+      const steady = 110_000 + (index + 1) * 9000;
+      expect([low >= 110_000, low < steady, high > steady]).toEqual([true, true, true]);
+      expect(Math.abs(mid - steady)).toBeLessThan(9000);
+    }
+  });
+
+  test("follows this session's own pace", async () => {
+    const left = async (prompts, size) =>
+      (await lookAt(growing(new ClaudeLog(new Home()), prompts, size))).forecast.promptsLeft.mid;
+    expect(await left(30, 2000)).toBeGreaterThan(3 * (await left(3, 20_000)));
+  });
+
+  test("leaves out a prompt whose turn is still running", async () => {
+    const log = growing(new ClaudeLog(new Home()), 3, 5000);
+    const before = (await lookAt(log)).forecast.promptsSeen;
+    log.prompt("And the tax").call("Bash", { command: "ls" }, { context: 40_000 });
+    expect((await lookAt(log)).forecast.promptsSeen).toBe(before);
+    expect((await lookAt(log.result("cart.ts").reply("Done."))).forecast.promptsSeen).toBe(before + 1);
+  });
+
+  test("each option leaves the room that what it carries does not take", async () => {
+    const { forecast, context } = await lookAt(sessionAt(20_000, "claude-sonnet-4-6").turn("More", 120_000));
+    const [goOn, compact, restart] = forecast.options;
+    expect([context.room, goOn.room.mid]).toEqual([47_000, 47_000]);
+    for (const { carried, room } of [goOn, compact, restart])
+      expect([carried.low + room.high, carried.mid + room.mid, carried.high + room.low]).toEqual([
+        167_000, 167_000, 167_000,
+      ]);
+    // The first request shows a fixed prompt of about 20K. A compaction keeps 12K beside it, and a handoff 1.5K.
+    expect(compact.carried.mid).toBeCloseTo(32_000, -3);
+    expect(restart.carried.mid).toBeCloseTo(21_500, -3);
+  });
+
+  test("compacting a cold session costs reading all of it again", async () => {
+    const log = sessionAt(20_000).turn("More", 120_000);
+    const warm = (await lookAt(log)).forecast.options[1].oneOff.mid;
+    log.home.now = log.time + 2 * 3_600_000;
+    const cold = (await log.home.look()).forecast.options[1].oneOff.mid;
+    expect([warm > 12_000, warm < 20_000, cold > warm + 120_000]).toEqual([true, true, true]);
+  });
+});
+
+describe("the work left", () => {
+  test("by the rule of thumb, a wave adds 10–20K, and one that no longer fits starts a session", async () => {
+    const log = sessionAt(20_000).turn("More", 160_000);
+    const { capacity } = await lookAt(log, { tasks: 16 });
+    expect(capacity).toMatchObject({ tasks: 16, finished: 0, need: { low: 40_000, high: 80_000 }, fits: null });
+    expect(capacity.waves).toMatchObject([
+      { tasks: { length: 5 }, newSession: false, contextAfter: 175_000, adds: { low: 10_000, high: 20_000 } },
+      { tasks: { length: 5 }, newSession: false, contextAfter: 190_000 },
+      { tasks: { length: 5 }, newSession: true, contextAfter: expect.closeTo(36_500, -3) },
+      { tasks: { length: 1 }, newSession: false, contextAfter: expect.closeTo(51_500, -3) },
+    ]);
+  });
+
+  test.each([
+    [3, 0],
+    [4, 4],
+  ])("after %i steps that edited files, the need rests on %i", async (steps, stepsSeen) => {
+    const log = new ClaudeLog(new Home());
+    for (let step = 0; step < steps; step++)
+      log
+        .prompt(`Build part ${step}: ${prose(3000)}`)
+        .edit(`part${step}.ts`)
+        .reply("Done.");
+    log.turn(`Explain it: ${prose(3000)}`).turn("Explain the tax too");
+    expect((await lookAt(log, { tasks: 2 })).capacity.stepsSeen).toBe(stepsSeen);
+  });
+
+  test("the agent's todo items are counted, but not as a plan's tasks", async () => {
+    const todos = { A: "completed", B: "pending", C: "pending", D: "pending", E: "pending", F: "pending" };
+    const log = new ClaudeLog(new Home()).prompt("Fix the cart").todos(todos).reply("Done.", { context: 90_000 });
+    expect(await lookAt(log)).toMatchObject({ verdict: "caution", capacity: { tasks: 5, finished: 1 } });
+  });
+});
+
+test("a context under Codex's offset is 0%, and one past its window is no more than 100%", async () => {
+  const log = new CodexLog(new Home());
+  expect((await lookAt(log.prompt("Fix").reply("Done.", 5000, 0, 50))).context.percent).toBe(0);
+  expect((await lookAt(log.prompt("More").reply("Done.", 260_000, 0, 50))).context.percent).toBe(100);
+});
