@@ -1,7 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
-import { Home, prose } from "../support/home";
+import { Home, jsonLines, prose, source } from "../support/home";
+import { startEngine } from "../support/live";
+import { SAMPLES } from "../support/samples";
 
 function lookAt(log, question = {}) {
   log.save();
@@ -156,4 +158,62 @@ test("a context under Codex's offset is 0%, and one past its window is no more t
   const log = new CodexLog(new Home());
   expect((await lookAt(log.prompt("Fix").reply("Done.", 5000, 0, 50))).context.percent).toBe(0);
   expect((await lookAt(log.prompt("More").reply("Done.", 260_000, 0, 50))).context.percent).toBe(100);
+});
+
+test("after a compaction, the context is the fixed prompt, what was kept and what has come since", async () => {
+  const log = sessionAt(20_000).turn("More", 150_000).compact(6000);
+  const { context, notes } = await lookAt(log);
+  expect(context).toMatchObject({ basis: "estimated", tokens: expect.closeTo(26_000, -3), lowerBound: false });
+  expect(notes).toEqual(["The agent has compacted this conversation 1 time."]);
+
+  const { tokens, range } = (await lookAt(log.prompt(prose(10_000)))).context;
+  expect(tokens).toBeGreaterThan(26_000 + 7500);
+  expect(tokens).toBeLessThan(26_000 + 15_000);
+  expect([range.low < tokens, range.high > tokens]).toEqual([true, true]);
+  expect((await lookAt(log.reply("Done.", { context: 41_000 }))).context).toMatchObject({
+    basis: "reported",
+    tokens: 41_000,
+  });
+});
+
+describe("the signals in a transcript are listed, and leave a reported figure alone", () => {
+  const failingTurns = (count) => (log) => {
+    for (let turn = 0; turn < count; turn++)
+      log.prompt("Try again").shell("npm test", "FAIL", true).shell("npm test", "FAIL", true);
+  };
+
+  test.each([
+    ["a read of 200 lines", (log) => log.read("a.ts", source(200)), [0, 10]],
+    ["a read of 201 lines", (log) => log.read("a.ts", source(201)), [5, 10]],
+    ["three turns with failing commands", failingTurns(3), [0, 10]],
+    ["four such turns", failingTurns(4), [30, 50]],
+  ])("%s", async (_, work, [low, high]) => {
+    const log = new ClaudeLog(new Home()).prompt("Fix the cart");
+    work(log);
+    const { context } = await lookAt(log.reply("Done.", { context: 30_000 }));
+    expect(context).toMatchObject({ tokens: 30_000, signals: [{ low, high }] });
+  });
+});
+
+test("a log without tool results is at least as full as its own content, and has no forecast", async () => {
+  const home = new Home();
+  const [path, records] = SAMPLES.cursor(home);
+  const reply = { role: "assistant", message: { content: [{ type: "text", text: prose(100_000) }] } };
+  home.write(path, jsonLines([...records, reply]));
+  const { context, forecast } = await home.look();
+  expect([context.lowerBound, context.tokens > 75_000, forecast]).toEqual([true, true, null]);
+});
+
+test("a young session's forecast learns from other sessions that the editor has followed", async () => {
+  const home = new Home();
+  const young = new ClaudeLog(home, "young").turn("Fix the cart").save();
+  const perPrompt = () => home.json(["check", young]).forecast.perPrompt.mid;
+  const before = perPrompt();
+  const earlier = new ClaudeLog(home, "earlier").turn("Build the shop");
+  earlier.save();
+  const live = await startEngine(home);
+  await live.until((snapshot) => snapshot?.sessions.length).toBe(2);
+  for (let prompt = 0; prompt < 60; prompt++) earlier.turn("Now the next part", earlier.context + 500);
+  earlier.save();
+  await expect.poll(perPrompt, { timeout: 30_000, interval: 1000 }).toBeLessThan(before / 2);
 });
