@@ -217,3 +217,7 @@ test("a young session's forecast learns from other sessions that the editor has 
   earlier.save();
   await expect.poll(perPrompt, { timeout: 30_000, interval: 1000 }).toBeLessThan(before / 2);
 });
+
+test("no prompt is said to fit in a full window", async () => {
+  expect((await lookAt(sessionAt(200_000))).forecast.promptsLeft).toEqual({ low: 0, mid: 0, high: 0 });
+});
