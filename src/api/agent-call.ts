@@ -52,7 +52,7 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
     readings.map((reading) => ({ ...reading, time, agent: at.agent.name })),
   );
   recordObservations(machine.store, at.agent.name, found?.source.session ?? call.session, news, time);
-  if (news.length) await follower?.refresh();
+  if (news.length) await follower?.refreshSides();
 
   // What the agent has just said holds even if it could not be saved.
   const revealed = emptyVitals();

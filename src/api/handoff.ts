@@ -7,11 +7,11 @@ import { learnSecrets, type Material, withoutSecrets } from "../core/handoff/sec
 import type { Plan } from "../core/plan/task";
 import { KnownSecrets } from "../core/privacy/known-secrets";
 import { titleOf } from "../core/session/session";
-import { stepsOf } from "../core/steps/journal";
 import { runCheck } from "../core/verdict/check";
 import { entryAt } from "../engine/platform/disk";
 import { statOf } from "../engine/platform/files";
 import type { Follower } from "../engine/sessions/follower";
+import { readLatestSteps } from "../engine/sessions/latest-steps";
 import type { Project } from "../engine/sessions/project";
 import { readSource } from "../engine/sources/read";
 import { sessionTitle } from "../present/format";
@@ -36,18 +36,18 @@ async function gatherMaterial(project: Project, follower: Follower, plan?: Plan)
     },
   });
   takeNotes(notes, { kind: "turn-end", time: 0 });
-  const session = follower.detailedSession();
-  const { todos, cwd, steps } = session.vitals;
+  const session = follower.session();
+  const { todos, cwd } = session.vitals;
   const finished = [
     ...(session.plan?.tasks ?? []).filter(({ done }) => done),
     ...todos.filter(({ status }) => status === "done"),
   ];
-  const editingSteps = stepsOf(session.detail.journal, steps).filter(({ edits }) => edits);
+  const steps = finished.length ? [] : await readLatestSteps(found.agent, found.source, cwd);
   const material: Material = {
     title: sessionTitle(titleOf(session)),
     agentLabel: session.agent.label,
     cwd,
-    done: finished.length ? finished.map(({ title }) => title) : editingSteps.map(stepName),
+    done: [...finished.map(({ title }) => title), ...steps.filter(({ edits }) => edits).map(stepName)],
     todos,
     notes,
     capacity: runCheck({ session, plan }, project.sharedFacts()).capacity,
@@ -57,7 +57,7 @@ async function gatherMaterial(project: Project, follower: Follower, plan?: Plan)
 
 export async function prepareHandoff(scope: Scope, question: Parameters<Queries["handoff"]>[0]): Promise<Handoff> {
   const { project } = scope;
-  const follower = await requiredSession(scope, question, "full");
+  const follower = await requiredSession(scope, question, "exact");
   const material = await gatherMaterial(project, follower, await workIn(scope, question));
   const { title, notes, capacity } = material;
   const now = project.clock();

@@ -35,9 +35,9 @@ function fenced(output: string): string {
   return `${fence}text\n${output}\n${fence}`;
 }
 
-function bullets(items: string[], most: number, noun: string): string {
+function bullets(items: string[], most: number, earlier: (count: number) => string): string {
   const omitted = items.length - most;
-  return [...(omitted > 0 ? [`(${plural(omitted, `earlier ${noun}`)} left out)`] : []), ...items.slice(-most)]
+  return [...(omitted > 0 ? [`(${earlier(omitted)} left out)`] : []), ...items.slice(-most)]
     .map((item) => `- ${item}`)
     .join("\n");
 }
@@ -82,10 +82,11 @@ function compose(
       bullets(
         [...unique(done), ...notes.commits.map((subject) => `Committed: ${clip(oneLine(subject), 90)}`)],
         size(14),
-        "item",
+        // Only the latest steps of a long session are read, so the earlier ones are not counted.
+        () => "earlier items",
       ),
     ],
-    ["Files changed", bullets(unique(changed), size(25), "file")],
+    ["Files changed", bullets(unique(changed), size(25), (count) => plural(count, "earlier file"))],
     [
       "Last failing check",
       failing &&

@@ -3,7 +3,7 @@ import { promptName } from "../../core/activity/prompts";
 import type { Cursor, Sink } from "../sources/cursor";
 import { readSource } from "../sources/read";
 
-const PIECE = 32 * 1024;
+const PIECE = 4 * 1024;
 
 /** Reads no further into a log than it must. */
 export function readFirstPrompt(agent: Agent, source: Source): string | undefined {

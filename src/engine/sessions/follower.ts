@@ -100,6 +100,12 @@ export class Follower {
     return changes.includes(true);
   }
 
+  /** Takes up what a hook has just recorded, without another part of a long transcript. */
+  async refreshSides(): Promise<void> {
+    for (const side of this.#sides) await side.refresh(this.depth === "quick");
+    await this.#learnModel();
+  }
+
   /** Returns whether there was anything new to save. */
   saveVitals(): boolean {
     // A full reading has many subagents, whose vitals nothing quick would use.
@@ -160,8 +166,11 @@ export class Follower {
   async #learnModel(): Promise<void> {
     const { agent, home } = this.found;
     const model = modelIn(this.#conversation) ?? "";
-    if (model !== this.#model?.model) this.#model = model ? await lookUpModel(this.machine.store, model) : undefined;
     const rules = agent.windowRules({ model, version: this.#transcript.vitals.version, cwd: this.cwd }, home);
+    // A hurried reading that is behind already does without prices, and loads the catalog only for a window.
+    const canWait = this.#isPartial && Boolean(rules.configured ?? rules.listed ?? rules.assumed);
+    if (model !== this.#model?.model)
+      this.#model = model && !canWait ? await lookUpModel(this.machine.store, model) : undefined;
     this.#windowRules = { ...rules, catalog: this.#model?.window };
   }
 }

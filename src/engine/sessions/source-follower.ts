@@ -22,7 +22,7 @@ interface SavedVitals {
 /** Between slices, other work gets its turn. A hurried reading stops after one. */
 const SLICE = 8 * MEBIBYTE;
 /** What a hurried reading takes of a long log: its start at first sight, and its end until it has caught up. */
-const GLIMPSE = { start: MEBIBYTE / 2, end: MEBIBYTE };
+const GLIMPSE = { start: MEBIBYTE / 4, end: MEBIBYTE };
 
 const isPaused = (cursor: Cursor | undefined): boolean => cursor?.stamp === "";
 
