@@ -1,4 +1,5 @@
-import { amount, count, type Json, optional, splitInput, text } from "../kit/json";
+import { count, type Json, optional, splitInput, text } from "../kit/json";
+import { readRateLimits } from "./limits";
 import type { Line } from "./state";
 
 export function readUsageRecord(payload: Json, line: Line): void {
@@ -86,16 +87,4 @@ export function noteOutput({ state, time, say }: Line, item: { toolCall?: boolea
 export function noteInput({ state, time }: Line): void {
   state.inputAt = time;
   state.counted = undefined;
-}
-
-function readRateLimits(limits: Json | undefined, { time, say }: Line): void {
-  // Other ids are the separate allowances of single models.
-  if (!/^(codex)?$/.test(text(limits?.limit_id))) return;
-  for (const limit of [limits?.primary, limits?.secondary]) {
-    const minutes = count(limit?.window_minutes);
-    const fromNow = amount(limit?.resets_in_seconds);
-    const resetsAt = amount(limit?.resets_at) * 1000 || (fromNow && time + fromNow * 1000);
-    const percent = amount(limit?.used_percent);
-    if (minutes) say({ kind: "subscription-limit", minutes, percent, resetsAt, refused: percent >= 100 });
-  }
 }
