@@ -70,7 +70,8 @@ async function newsFor(project: Project, session: Session, { action, turn }: Hoo
   const last = store.readCache<LastWarning>(cacheName);
   const next = nextWarning(last, fill, check);
   const isWorse = next.round > (last?.round ?? 0);
-  if (isWorse || next.verdict !== (last?.verdict ?? "go")) store.writeCache(cacheName, next);
+  const isChanged = last ? next.verdict !== last.verdict || next.fill !== last.fill : false;
+  if (isWorse || isChanged) store.writeCache(cacheName, next);
 
   // Hooks run side by side, so each occasion to speak is claimed first.
   const claim = (occasion: string): boolean => store.isFirst(`hook ${fill} ${occasion}`);

@@ -1,7 +1,7 @@
 // The Routes tab. Dispatches that overlap in time make a burst, which shares one timeline.
 
 import type { Mode } from "../core/dispatch/vocabulary";
-import { clock, dotted, duration, range, rate, usage } from "./format";
+import { clockAmong, dotted, duration, range, rate, usage } from "./format";
 import type { RouteView } from "./route-log";
 
 export interface BurstView {
@@ -32,7 +32,11 @@ const MODE_WORDS: Record<Mode, string> = {
 };
 
 /** The latest first. */
-export const burstViews = (routes: RouteView[]): BurstView[] => burstsOf(routes).reverse().map(burstView);
+export function burstViews(routes: RouteView[]): BurstView[] {
+  const bursts = burstsOf(routes).reverse();
+  const timeText = clockAmong(bursts.map(({ start }) => start));
+  return bursts.map((burst) => burstView(burst, timeText));
+}
 
 const endOf = ({ startedAt, durationMs }: RouteView): number => startedAt + (durationMs ?? 0);
 
@@ -48,12 +52,12 @@ function burstsOf(routes: RouteView[]): Burst[] {
   return bursts;
 }
 
-function burstView(burst: Burst): BurstView {
+function burstView(burst: Burst, timeText: (time: number) => string): BurstView {
   const { start, end, routes } = burst;
   const parallel = routes.filter(({ parent }) => !parent).length;
   return {
     caption: dotted([
-      start && clock(start),
+      start && timeText(start),
       parallel > 1 && `${parallel} in parallel`,
       end > start && duration(end - start),
     ]),

@@ -48,6 +48,13 @@ export const clock = (time: number): string =>
 
 const WEEKDAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 
+/** Times of one series carry their date when the series spans days. */
+export function clockAmong(times: number[]): (time: number) => string {
+  const known = times.filter(Boolean);
+  const spansDays = known.some((time) => dayKey(time) !== dayKey(known[0] as number));
+  return (time) => (spansDays ? `${dayKey(time).slice("YYYY-".length)} ${clock(time)}` : clock(time));
+}
+
 /** A coming moment, as briefly as is unambiguous: "at 18:30", "at midnight", "Mon 09:00", "2027-03-01". */
 export function moment(time: number, now: number): string {
   if (time === startOfDay(now, 1)) return "at midnight";
@@ -68,6 +75,7 @@ export function listPrice({
   unpricedResponses: number;
   usage: Usage;
 }): string {
+  if (cost === null && !unpricedResponses) return "–";
   return cost === null ? "unpriced" : `${unpricedResponses || usage.lowerBound ? "≥" : ""}${dollars(cost)}`;
 }
 

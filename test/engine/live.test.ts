@@ -55,6 +55,8 @@ test("the history lists a session, with its title, and suggests limits", async (
   const [past] = (await live.service.history()).sessions;
   await live.service.pin(past.opens.key, past.opens.folder);
   await live.until(({ session }) => session?.title).toBe("Fix the blog");
+  await live.service.pin(past.opens.key);
+  expect(await live.service.sessions()).toMatchObject([{ title: "Fix the blog" }]);
 });
 
 test("a past session whose transcript is gone cannot be opened, and small projects are taken together", async () => {

@@ -89,8 +89,12 @@ test("route counts the whole session, subagents included, on every run", async (
 
 test("the editor answers as the command line does, also for a session in another folder", async () => {
   const home = new Home();
-  new ClaudeLog(home).prompt("Fix").create("plan.md", PLAN).reply("Done.", { context: 90_000 }).save();
-  const elsewhere = new ClaudeLog(home, "blog", join(home.path, "blog")).turn("Write a post", 150_000).save();
+  // Otherwise the logs' five-minute cache expires between the two answers.
+  const fresh = (log) => Object.assign(log, { time: Date.now() - 60_000 });
+  fresh(new ClaudeLog(home)).prompt("Fix").create("plan.md", PLAN).reply("Done.", { context: 90_000 }).save();
+  const elsewhere = fresh(new ClaudeLog(home, "blog", join(home.path, "blog")))
+    .turn("Write a post", 150_000)
+    .save();
   const { service } = await startEngine(home);
   for (const [question, args, verdict] of [
     [{}, [], "new-session"],

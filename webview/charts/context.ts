@@ -1,6 +1,6 @@
 import type { ChartConfiguration } from "chart.js";
 import type { AnnotationOptions } from "chartjs-plugin-annotation";
-import { clock, percent, short } from "../../src/present/format";
+import { clockAmong, percent, short } from "../../src/present/format";
 import type { Timeline } from "../../src/present/timeline";
 import { axis, chartColour, rule } from "./theme";
 
@@ -86,5 +86,5 @@ export function contextChart({ points, compactions, cone, bands }: Timeline): Ch
 
 function timeAt(points: Timeline["points"], x: number): string {
   const time = points.find((point) => point.x >= x)?.time;
-  return time ? clock(time) : "";
+  return time ? clockAmong(points.map((point) => point.time))(time) : "";
 }

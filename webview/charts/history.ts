@@ -2,6 +2,9 @@ import type { ChartConfiguration } from "chart.js";
 import { short } from "../../src/present/format";
 import { axis, chartColour, rule, SERIES } from "./theme";
 
+/** An empty chart would otherwise count in parts of a token. */
+const EMPTY_HEIGHT = 1000;
+
 export function historyChart(
   keys: string[],
   series: { label: string; tokens: number[] }[],
@@ -22,7 +25,7 @@ export function historyChart(
       interaction: { mode: "index", intersect: false },
       scales: {
         x: { ...axis(false), stacked: true },
-        y: { ...axis(true, short), stacked: true, suggestedMax: limit * 1.15 },
+        y: { ...axis(true, short), stacked: true, suggestedMax: Math.max(EMPTY_HEIGHT, limit * 1.15) },
       },
       plugins: {
         annotation: { annotations: limit ? [rule("y", limit, chartColour("red"), "Your limit")] : [] },

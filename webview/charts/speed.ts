@@ -1,6 +1,6 @@
 import type { ChartConfiguration, ChartDataset, PointStyle } from "chart.js";
 import { exact } from "../../src/core/text";
-import { clock } from "../../src/present/format";
+import { clockAmong } from "../../src/present/format";
 import type { SpeedPoint } from "../../src/present/speed-view";
 import { axis, chartColour } from "./theme";
 
@@ -13,6 +13,7 @@ export function speedChart(points: SpeedPoint[]): ChartConfiguration<"scatter"> 
     pointRadius: points.length > 120 ? 2 : 3,
     clip: false,
   });
+  const timeText = clockAmong(points.map(({ time }) => time));
   return {
     type: "scatter",
     data: {
@@ -27,7 +28,11 @@ export function speedChart(points: SpeedPoint[]): ChartConfiguration<"scatter"> 
       layout: { padding: { right: 4 } },
       interaction: { mode: "nearest", intersect: false },
       scales: {
-        x: { ...axis(false, (x) => clock(points[Math.round(x)]?.time ?? 0), 4), min: 0, max: points.length - 1 || 1 },
+        x: {
+          ...axis(false, (x) => timeText(points[Math.round(x)]?.time ?? 0), 4),
+          min: 0,
+          max: points.length - 1 || 1,
+        },
         y: { ...axis(true, exact), min: 0 },
       },
       plugins: { tooltip: { callbacks: { label: ({ parsed }) => points[parsed.x ?? 0]?.description } } },

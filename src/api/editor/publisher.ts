@@ -47,7 +47,9 @@ export class Publisher {
       };
     });
     checked.sort((a, b) => lastPromptedAt(b.session) - lastPromptedAt(a.session));
-    const allProblems = [...history.problems, ...problems.list()];
+    // A fault in some other session's file has no bearing on this verdict, and is left to the diagnostics.
+    const inLedger = history.problems.filter(({ path }) => path.startsWith(project.machine.store.folder));
+    const allProblems = [...inLedger, ...problems.list()];
     const detail = selected?.serves("full")
       ? { session: selected.detailedSession(), report: reportOf(project, selected) }
       : undefined;

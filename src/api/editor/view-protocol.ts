@@ -27,8 +27,8 @@ export const VIEW_COMMANDS = [
 ] as const;
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 
-/** None of them writes anything outside Leeway's folder. */
-export const PAGE_QUERIES = ["check", "report", "waves", "usage", "history", "sessions"] as const;
+/** None of them takes a path, or writes anything outside Leeway's folder. */
+export const PAGE_QUERIES = ["usage", "history", "sessions"] as const;
 
 export interface PageApi extends Pick<WindowApi, (typeof PAGE_QUERIES)[number]> {
   /** The page can receive events. */

@@ -28,6 +28,7 @@ export function parseRequest<T>(schema: z.ZodMiniType<T>, value: unknown, subjec
 function wanted(issue: z.core.$ZodIssue | undefined): string {
   if (issue?.code === "invalid_value") return `one of ${issue.values.join(", ")}`;
   if (issue?.code === "invalid_type") return `of type ${issue.expected}`;
+  if (issue?.code === "too_small" && issue.origin === "number") return `at least ${issue.minimum}`;
   return issue?.code === "too_big" ? `within its limit of ${issue.maximum}` : "within its limits";
 }
 

@@ -29,7 +29,8 @@ export const fillKey = ({ key, vitals }: Session): string => `${key} ${vitals.ga
 
 export function verdictNotice(session: Session, check: Check, settings: Settings): Notice | undefined {
   const { now } = check;
-  if (!isActive(session, now)) return undefined;
+  // Each further part of a transcript may hold an old compaction, which would re-arm the notice.
+  if (!isActive(session, now) || session.partial) return undefined;
   const notice = (
     key: string,
     setting: NonNullable<Notice["setting"]>,

@@ -9,18 +9,22 @@ import { isAtLeast } from "./verdict";
 
 /** The gravest verdict that a session has been told since its last compaction. */
 export interface LastWarning {
-  fill: string;
+  /** Unknown while the transcript is only partly read, as its last compaction then is. */
+  fill?: string;
   verdict: Verdict;
   /** How often things have become worse, which tells one worsening from the next. */
   round: number;
 }
 
 /** A verdict that eases a little and comes back is no news. Only an all-clear or a compaction starts again. */
-export function nextWarning(last: LastWarning | undefined, fill: string, { verdict, context }: Check): LastWarning {
+export function nextWarning(last: LastWarning | undefined, seen: string, check: Check): LastWarning {
+  const { verdict, context, partial } = check;
   const { round = 0 } = last ?? {};
+  const fill = partial ? last?.fill : seen;
   const isOnlyDoubt = verdict === "caution" && context?.lowerBound && context.status === "ok";
   if (!isAtLeast(verdict, "caution") || isOnlyDoubt) return { fill, verdict: "go", round };
-  return last?.fill === fill && isAtLeast(last.verdict, verdict) ? last : { fill, verdict, round: round + 1 };
+  const isKnown = last !== undefined && (last.fill ?? fill) === fill && isAtLeast(last.verdict, verdict);
+  return isKnown ? { ...last, fill } : { fill, verdict, round: round + 1 };
 }
 
 export const isLargePlan = (tasks: Task[]): boolean => unfinished(tasks).length >= MOMENTS.tasks;

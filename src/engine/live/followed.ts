@@ -38,7 +38,7 @@ export class FollowedSessions {
 
   /** Any session of the machine can be pinned, but one from another workspace must come `found`. */
   pin(key: string | undefined, found?: FoundSession): void {
-    this.#pinned = key === undefined ? undefined : { key, found };
+    this.#pinned = key === undefined ? undefined : { key, found: found ?? this.#followers.get(key)?.found };
   }
 
   /** Returns the folders in which to expect changes. */

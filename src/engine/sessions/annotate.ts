@@ -12,18 +12,32 @@ import type { AnnotatedEvent } from "../../core/session/annotated";
 import type { SourceFold } from "../../core/session/fold";
 import { applyEvent } from "../../core/session/fold";
 
-/** A plan past the limits is no reason to lose the session that wrote it. */
 export async function tasksIfReadable(markdown: string): Promise<Task[]> {
+  return readableTasks(markdown, await loadPlanParser());
+}
+
+export async function parsePlan(markdown: string): Promise<Task[]> {
+  return (await loadPlanParser())(markdown);
+}
+
+type PlanParser = (markdown: string) => Task[];
+
+let loadedParser: PlanParser | undefined;
+
+/** Once it is loaded, no event waits behind a plan. */
+export async function loadPlanParser(): Promise<PlanParser> {
+  loadedParser ??= (await import("../../core/plan/markdown")).tasksInMarkdown;
+  return loadedParser;
+}
+
+/** A plan past the limits is no reason to lose the session that wrote it. */
+function readableTasks(markdown: string, parse: PlanParser): Task[] {
   try {
-    return await parsePlan(markdown);
+    return parse(markdown);
   } catch (error) {
     if (isInputError(error)) return [];
     throw error;
   }
-}
-
-export async function parsePlan(markdown: string): Promise<Task[]> {
-  return (await import("../../core/plan/markdown")).tasksInMarkdown(markdown);
 }
 
 /** Hands events to a fold in their order. From one that needs annotating on, they wait for `drain`. */
@@ -33,18 +47,23 @@ export class AnnotatingFeed {
   constructor(readonly fold: SourceFold) {}
 
   push(event: SessionEvent, line: number): void {
-    if (this.#waiting.length || this.#planOf(event) || this.#dispatchOf(event)) this.#waiting.push({ event, line });
-    else applyEvent(this.fold, event, line);
+    const mustWait = this.#waiting.length || this.#dispatchOf(event) || (!loadedParser && this.#planOf(event));
+    if (mustWait) this.#waiting.push({ event, line });
+    else this.#apply(event, line);
   }
 
   async drain(): Promise<void> {
     for (const { event, line } of this.#waiting.splice(0)) {
-      const [plan, dispatch] = [this.#planOf(event), this.#dispatchOf(event)];
-      const annotated: AnnotatedEvent = event;
-      if (plan) annotated.tasks = await tasksIfReadable(plan.markdown);
-      if (dispatch) annotated.briefScan = await scanBrief(dispatch);
-      applyEvent(this.fold, annotated, line);
+      const dispatch = this.#dispatchOf(event);
+      if (this.#planOf(event)) await loadPlanParser();
+      this.#apply(dispatch ? { ...event, briefScan: await scanBrief(dispatch) } : event, line);
     }
+  }
+
+  #apply(event: AnnotatedEvent, line: number): void {
+    const parse = loadedParser;
+    const plan = parse && this.#planOf(event);
+    applyEvent(this.fold, plan ? { ...event, tasks: readableTasks(plan.markdown, parse) } : event, line);
   }
 
   #planOf(event: SessionEvent): ReturnType<typeof planIn> {

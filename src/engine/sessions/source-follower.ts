@@ -6,10 +6,11 @@ import type { Vitals } from "../../core/session/vitals";
 import { emptyVitals } from "../../core/session/vitals";
 import type { Machine } from "../machine/machine";
 import { MEBIBYTE, statOf } from "../platform/files";
+import { isCompressed } from "../sources/bytes";
 import type { Cursor, Sink } from "../sources/cursor";
 import { problemOf, skippedCount, sourceKey } from "../sources/cursor";
 import { currentStamp, readSource } from "../sources/read";
-import { AnnotatingFeed } from "./annotate";
+import { AnnotatingFeed, loadPlanParser } from "./annotate";
 import { readFirstPrompt } from "./first-prompt";
 
 /** Where reading can go on from. */
@@ -118,6 +119,8 @@ export class SourceFollower {
     const size = isHurried ? (statOf(this.source.path)?.size ?? 0) : 0;
     const mostBytes = !this.cursor && size > SLICE ? GLIMPSE.start : SLICE;
     this.#glimpse = undefined;
+    // These are read in one go, so all that follows a plan would otherwise wait in memory.
+    if (isCompressed(this.source.path) || (!this.cursor && this.source.continues?.length)) await loadPlanParser();
     while (true) {
       this.cursor = readSource(this.agent, this.source, this.cursor, sink, { mostBytes });
       await this.#feed.drain();
