@@ -10,6 +10,7 @@ import type { Session } from "../core/session/session";
 import { emptyVitals } from "../core/session/vitals";
 import type { Installation } from "../engine/machine/machine";
 import { shareLimitReadings } from "../engine/machine/recent";
+import { recountIfDue } from "../engine/machine/recount";
 import { Project } from "../engine/sessions/project";
 import { foundSession } from "../engine/sessions/recognise";
 import { recordObservations } from "../engine/sources/observations";
@@ -45,11 +46,16 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
   const follower = found && (await sessions.open(found, "quick"));
   const before = follower?.session();
 
-  const readings = call.observed.filter((event) => event.kind === "subscription-limit");
+  // A limit's figure comes with a response, and is repeated until the next one.
+  const answeredAt = Math.max(0, ...Object.values(before?.vitals.answers ?? {}));
+  const dating = answeredAt ? { time: Math.min(answeredAt, time) } : { time, undated: true };
+  const readings = call.observed.flatMap((event) =>
+    event.kind === "subscription-limit" ? { ...event, ...dating } : [],
+  );
   const news = call.observed.filter((event) => event.kind !== "subscription-limit" && !isKnownWindow(event, before));
   shareLimitReadings(
     machine.store,
-    readings.map((reading) => ({ ...reading, time, agent: at.agent.name })),
+    readings.map((reading) => ({ ...reading, agent: at.agent.name })),
   );
   recordObservations(machine.store, at.agent.name, found?.source.session ?? call.session, news, time);
   if (news.length) await follower?.refreshSides();
@@ -57,8 +63,9 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
   // What the agent has just said holds even if it could not be saved.
   const revealed = emptyVitals();
   for (const event of [...readings, ...news.filter(({ kind }) => kind === "window")])
-    applyEvent({ vitals: revealed }, { ...event, time });
+    applyEvent({ vitals: revealed }, { time, ...event });
   const session = follower?.session();
+  await recountIfDue(machine, session, time);
   return session && { ...session, sideVitals: [...session.sideVitals, revealed] };
 }
 

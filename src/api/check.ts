@@ -1,4 +1,3 @@
-import { MINUTE } from "../core/calendar";
 import type { Capacity } from "../core/context/capacity";
 import { inputError } from "../core/errors";
 import { hasOwnLimits } from "../core/limits/limits";
@@ -10,20 +9,13 @@ import type { CheckAnswer, CheckQuestion, Queries } from "./contract";
 import type { Scope } from "./scope";
 import { sessionIn, workIn } from "./scope";
 
-/** The editor keeps the ledger current. Without it, the user's own limits would be judged on old figures. */
-const FRESH_FOR = MINUTE;
-
 export async function checkSession(scope: Scope, question: CheckQuestion): Promise<CheckAnswer> {
   const { project } = scope;
   const plan = await workIn(scope, question);
   const session = (await sessionIn(scope, question, "exact"))?.session();
   const signals = question.signals && { ...emptySignalCounts(), ...question.signals };
-  let shared = project.sharedFacts();
-  const isStale = shared.now - (shared.recentUse?.asOf ?? 0) > FRESH_FOR;
-  if (isStale && hasOwnLimits(shared.settings) && !question.skipLedger) {
-    await (await import("../engine/ledger/update")).updateLedger(project.machine, shared.now);
-    shared = project.sharedFacts();
-  }
+  if (hasOwnLimits(project.machine.settings) && !question.skipLedger) await scope.updateLedger();
+  const shared = project.sharedFacts();
   const check = runCheck({ session, plan, signals }, shared);
   return { check, session: session ? summariseSession(session, check) : null };
 }

@@ -32,6 +32,7 @@ export type OpenLocal = (folder: string, caller?: { meta?: unknown; named?: stri
 export const localScope = (project: Project): Scope => ({
   project,
   currentSession: (depth) => project.sessions.latest(project.roots, depth),
+  updateLedger: async () => (await import("../engine/ledger/update")).updateLedger(project.machine, project.clock()),
 });
 
 export const openLocal: OpenLocal = (folder, caller) => {

@@ -13,6 +13,8 @@ export type EventOf<Kind extends SessionEvent["kind"]> = Extract<SessionEvent, {
 export type EventBody =
   /** `subagent` says that the whole source is a subagent's, and `session` is then its parent's. */
   | { kind: "identity"; session?: string; cwd?: string; version?: string; branch?: string; subagent?: boolean }
+  /** The session now belongs, as a whole, to another project. */
+  | { kind: "moved"; cwd: string }
   | { kind: "title"; title: string; byUser?: boolean }
   | { kind: "model"; model: string }
   /** `typed` is what the user typed, without what the agent or the editor wraps around it. */
@@ -31,7 +33,15 @@ export type EventBody =
   | { kind: "window"; tokens: number }
   /** `keptTokens` is what the conversation shrank to, without the fixed prompt. */
   | { kind: "compaction"; automatic: boolean; keptTokens?: number }
-  | { kind: "subscription-limit"; minutes: number; percent: number; resetsAt: number; refused?: boolean }
+  /** `minutes` is 0 where the agent does not name the period. `model` is a part of the ids that alone are bound. */
+  | {
+      kind: "subscription-limit";
+      minutes: number;
+      percent: number;
+      resetsAt: number;
+      refused?: boolean;
+      model?: string;
+    }
   | { kind: "todos"; items: TodoItem[] }
   | { kind: "todo"; id: string; title?: string; status?: TodoStatus | "deleted"; after?: string[] }
   /** Ties a dispatch to its subagent. `overriddenBy` names what replaced the model that it asked for. */

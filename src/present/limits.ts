@@ -5,17 +5,28 @@ import type { Limit, UseSoFar } from "../core/limits/limits";
 import { dotted, moment, percent, short } from "./format";
 import type { Line } from "./sections";
 
-export function limitLabel({ span }: Limit): string {
-  if ("count" in span) return `${span.count} ${span.kind}`;
-  return span.kind === "today" ? "Today" : "Week";
+const SPANS = {
+  today: { label: "Today", brief: "today", budget: "today’s budget" },
+  week: { label: "Week", brief: "week", budget: "this week’s budget" },
+  unnamed: { label: "Limit", brief: "of limit", budget: "the budget" },
+};
+
+function spanWords({ span }: Limit): (typeof SPANS)["today"] {
+  if (!("count" in span)) return SPANS[span.kind];
+  const label = `${span.count} ${span.kind}`;
+  return { label, brief: `of ${span.count} ${span.kind.charAt(0)}`, budget: `the budget for ${label}` };
 }
 
+export const limitLabel = (limit: Limit): string => spanWords(limit).label;
+
+export const limitPercent = (limit: Limit): string => `${limit.lowerBound ? "≥" : ""}${percent(limit.percent)}`;
+
 /** How the status bar names its period. */
-export const limitInBrief = ({ span }: Limit): string =>
-  "count" in span ? `of ${span.count} ${span.kind === "hours" ? "h" : "d"}` : span.kind;
+export const limitInBrief = (limit: Limit): string => spanWords(limit).brief;
 
 export function limitOwner({ owner }: Limit): string {
-  if (owner.kind === "subscription") return `${owner.agentLabel} subscription`;
+  if (owner.kind === "subscription")
+    return `${owner.agentLabel} subscription${owner.model ? `, for ${owner.model} only` : ""}`;
   return owner.kind === "tracker" ? "tracker file" : "your limit";
 }
 
@@ -25,15 +36,9 @@ export function resetOf({ resetsAt, resetText }: Limit, now: number): string | u
 }
 
 export function limitSentence(limit: Limit, now: number): string {
-  const { span } = limit;
-  const budget =
-    "count" in span
-      ? `the budget for ${limitLabel(limit)}`
-      : span.kind === "today"
-        ? "today’s budget"
-        : "this week’s budget";
+  const { budget } = spanWords(limit);
   const reset = resetOf(limit, now);
-  return `${percent(limit.percent)} of ${budget} is used (${limitOwner(limit)})${reset ? `; it ${reset}` : ""}.`;
+  return `${limitPercent(limit)} of ${budget} is used (${limitOwner(limit)})${reset ? `; it ${reset}` : ""}.`;
 }
 
 export function limitDetail(limit: Limit, now: number): string {
@@ -47,7 +52,7 @@ export function limitDetail(limit: Limit, now: number): string {
 
 export const limitLine = (limit: Limit, now: number): Line => ({
   label: limitLabel(limit),
-  text: `${percent(limit.percent)} · ${limitDetail(limit, now)}`,
+  text: `${limitPercent(limit)} · ${limitDetail(limit, now)}`,
 });
 
 export const useDetail = ({ fiveHours, today, week }: UseSoFar): string =>

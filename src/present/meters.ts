@@ -8,7 +8,7 @@ import { BUDGET_MARKS } from "../core/limits/budget";
 import type { Check } from "../core/verdict/check";
 import { contextAmount, contextPercent, promptsLeft } from "./context";
 import { dotted, percent } from "./format";
-import { limitDetail, limitLabel, useDetail } from "./limits";
+import { limitDetail, limitLabel, limitPercent, useDetail } from "./limits";
 
 export interface Meter {
   label: string;
@@ -58,7 +58,7 @@ function contextMeter(context: Context, forecast: Forecast | null): Meter {
 const limitMeter = (limit: Budget["limits"][number], now: number): Meter => ({
   label: limitLabel(limit),
   percent: limit.percent,
-  value: percent(limit.percent),
+  value: limitPercent(limit),
   detail: limitDetail(limit, now),
   level: limit.status,
   marks: [mark(BUDGET_MARKS.caution, "caution"), mark(BUDGET_MARKS.critical, "critical")],

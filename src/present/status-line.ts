@@ -1,21 +1,19 @@
 // The one line of the editor's status bar, and of an agent's.
 
-import { BUDGET_MARKS } from "../core/limits/budget";
 import type { Throughput } from "../core/speed/speed";
 import type { Check } from "../core/verdict/check";
 import { isAtLeast } from "../core/verdict/verdict";
 import { contextPercent, promptsLeft } from "./context";
-import { dotted, percent, rate } from "./format";
-import { limitInBrief } from "./limits";
+import { dotted, rate } from "./format";
+import { limitInBrief, limitPercent } from "./limits";
 import { HEADLINES } from "./verdict";
 
 /** Only what is known is shown. */
 function briefFigures({ context, budget: { daily, weekly }, partial }: Check): unknown[] {
-  const isWeekTighter = weekly && weekly.percent > Math.max(daily?.percent ?? 0, BUDGET_MARKS.caution);
-  const limit = isWeekTighter ? weekly : (daily ?? weekly);
+  const limit = weekly && weekly.percent > (daily?.percent ?? -1) ? weekly : daily;
   return [
     context && `${contextPercent(context)} context`,
-    limit && `${percent(limit.percent)} ${limitInBrief(limit)}`,
+    limit && `${limitPercent(limit)} ${limitInBrief(limit)}`,
     partial && "still reading",
   ];
 }

@@ -77,7 +77,7 @@ export function adviceOf({ verdict, budget, working, now }: Check): string {
     stop: "Hand off now.",
     defer: reset ? `Wait until the budget ${reset}.` : "Wait for the budget to reset.",
     "new-session": working ? "Hand off when this turn ends." : "Save the plan and start afresh.",
-    warn: "The spending limit is near.",
+    warn: (budget.weekly?.percent ?? 0) < 100 ? "The spending limit is near." : "The spending limit is reached.",
     caution: "Go on, and watch.",
     go: "Run it in this session.",
     unknown: "Prompt an agent in this folder.",

@@ -1,5 +1,3 @@
-// The arithmetic behind a verdict.
-import { MINUTE } from "../core/calendar";
 import type { Capacity } from "../core/context/capacity";
 import type { Context } from "../core/context/context";
 import type { Forecast, MoveOption } from "../core/context/forecast";
@@ -42,7 +40,7 @@ function budgetSection({ budget, now }: Check): Section {
   const { used } = budget;
   return section("API budget", [
     ...budget.limits.map((limit): OptionalLine => [limitLabel(limit), limitLine(limit, now).text]),
-    ["Used", used && `${useDetail(used)}${now - used.asOf > 5 * MINUTE ? ` (counted ${ago(used.asOf, now)})` : ""}`],
+    ["Used", used && `${useDetail(used)} (counted ${ago(used.asOf, now)})`],
     [
       "Status",
       budget.status === "unknown"

@@ -1,7 +1,17 @@
 import { defineAgent } from "../kit/define";
 import { presetsIn } from "../kit/presets";
 import { link } from "./link";
-import { configFolder, history, memoryFolder, recognise, roots, sessions, subagents, watched } from "./paths";
+import {
+  configFolder,
+  history,
+  memoryFolder,
+  ownFolder,
+  recognise,
+  roots,
+  sessions,
+  subagents,
+  watched,
+} from "./paths";
 import { launchFormat, transcriptFormat } from "./reader";
 import { windowRules } from "./window";
 
@@ -12,6 +22,7 @@ export const claudeCode = defineAgent({
   typicalFixedPrompt: 21_000,
   formats: { transcript: transcriptFormat(true), subagent: transcriptFormat(false), launch: launchFormat },
   roots,
+  ownFolder,
   history,
   sessions,
   watched,

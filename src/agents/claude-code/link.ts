@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import type { EventBody } from "../../core/events";
 import type { HomeFolder, Source } from "../kit/agent";
-import { amount, count, type Json, optional, text } from "../kit/json";
+import { count, type Json, optional, text } from "../kit/json";
 import { commonAnswer, commonCall, commonHooks, type Link } from "../kit/link";
+import { limitsIn } from "./limits";
 import { configFolder, mainSource } from "./paths";
 import { statusLine } from "./status-line";
 import { actionOf } from "./tools";
-import { LIMIT_MINUTES } from "./usage";
 
 const EVENTS = { UserPromptSubmit: "", PreToolUse: "Agent|Task|ExitPlanMode|Write", PostToolUse: "", Stop: "" };
 
@@ -48,19 +48,7 @@ export const link: Link = {
   },
 
   readStatusLine(payload) {
-    const limits = Object.entries(LIMIT_MINUTES).flatMap(([name, minutes]): EventBody[] => {
-      const { used_percentage, resets_at } = payload.rate_limits?.[name] ?? {};
-      return resets_at
-        ? [
-            {
-              kind: "subscription-limit",
-              minutes,
-              percent: amount(used_percentage),
-              resetsAt: amount(resets_at) * 1000,
-            },
-          ]
-        : [];
-    });
+    const limits = limitsIn(payload.rate_limits);
     const [session, cwd] = [text(payload.session_id), text(payload.workspace?.project_dir ?? payload.cwd)];
     return session
       ? { session, cwd, source: sourceOf(payload), observed: [...windowIn(payload), ...limits] }

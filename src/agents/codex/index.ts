@@ -1,7 +1,7 @@
 import { defineAgent } from "../kit/define";
 import { presetsIn } from "../kit/presets";
 import { link } from "./link";
-import { configFolder, history, recognise, roots, sessions, sideSources, subagents, watched } from "./paths";
+import { configFolder, history, ownFolder, recognise, roots, sessions, sideSources, subagents, watched } from "./paths";
 import { rolloutFormat, titlesFormat } from "./reader";
 import { tomlPresets } from "./settings";
 import { windowRules } from "./window";
@@ -13,6 +13,7 @@ export const codex = defineAgent({
   typicalFixedPrompt: 13_000,
   formats: { rollout: rolloutFormat, titles: titlesFormat },
   roots,
+  ownFolder,
   history,
   sessions,
   watched,

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { dayKey } from "../../core/calendar";
 import { groupBy } from "../../core/collections";
-import type { HomeFolder, Source, Workspace } from "../kit/agent";
+import type { HomeFolder, OwnFolder, Source, Workspace } from "../kit/agent";
 import { amount, type Json, optional, text } from "../kit/json";
 
 export interface Header {
@@ -109,3 +109,9 @@ export function recognise(path: string, opening: Json[], home: HomeFolder): Sour
     ? { format: "rollout", path, session: basename(path) }
     : undefined;
 }
+
+export const ownFolder: OwnFolder = (folder, disk) =>
+  disk.exists(join(folder, "archived_sessions")) ||
+  disk.folders(join(folder, "sessions"), (name) => /^\d{4}$/.test(name)).length
+    ? { env: { CODEX_HOME: folder } }
+    : undefined;

@@ -1,5 +1,6 @@
 import { ASSUMED_WINDOW } from "../../core/context/window";
 import { defineAgent } from "../kit/define";
+import { folderNamed } from "../kit/paths";
 import { presetsIn } from "../kit/presets";
 import { chatFormat, exportFormat, meterFormat } from "./chat";
 import { LABEL } from "./chat-list";
@@ -23,6 +24,7 @@ export const cursor = defineAgent({
     "cli-meter": cliMeterFormat,
   },
   roots,
+  ownFolder: folderNamed(".cursor"),
   history: () => [],
   sessions,
   watched,

@@ -17,6 +17,7 @@ export interface Agent {
   readerRevision?: number;
   /** Where it keeps its files. With none of them present, nothing else is called. */
   roots(home: HomeFolder): string[];
+  ownFolder?: OwnFolder;
   /** Every source that may hold spend. */
   history(home: HomeFolder): Source[];
   /** The main source of each session that was started in the workspace, which may be `EVERYWHERE`. */
@@ -36,6 +37,9 @@ export interface Agent {
   command?: string;
   link?: Link;
 }
+
+/** If a folder is the agent's own, the home folder and the variables with which the agent would use it. */
+export type OwnFolder = (folder: string, disk: HomeFolder) => Partial<Pick<HomeFolder, "path" | "env">> | undefined;
 
 export interface SessionFacts {
   model: string;
@@ -133,6 +137,8 @@ export interface HomeFolder {
   json(path: string): Json | undefined;
   /** The first thing that `pick` finds in a log's opening records. It is remembered, since openings never change. */
   opening<T>(path: string, pick: (record: Json) => T | undefined, mostLines?: number): T | undefined;
+  /** The last thing that `pick` finds in a log's closing records. It too is remembered, so it must be a lasting fact. */
+  ending<T>(path: string, pick: (record: Json) => T | undefined): T | undefined;
   /** `owner` names the agent in the message, if the database cannot be read. */
   query<T>(path: string, owner: string, ask: (database: Database) => T): T | undefined;
 }

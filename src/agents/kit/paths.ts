@@ -1,5 +1,5 @@
-import { basename, extname, join } from "node:path";
-import type { HomeFolder } from "./agent";
+import { basename, dirname, extname, join } from "node:path";
+import type { HomeFolder, OwnFolder } from "./agent";
 
 /** A file's name without its last extension. */
 export const stem = (path: string): string => basename(path, extname(path));
@@ -18,3 +18,9 @@ export const settingsFolders = (projects: (string | undefined)[], inProject: str
   ...projects.flatMap((project) => (project ? join(project, inProject) : [])),
   own,
 ];
+
+/** For an agent whose folder always has one name, directly in a home folder. */
+export const folderNamed =
+  (name: string): OwnFolder =>
+  (folder) =>
+    basename(folder) === name ? { path: dirname(folder) } : undefined;

@@ -1,5 +1,5 @@
 import { defineAgent } from "../kit/define";
-import { history, LABEL, recognise, roots, sessions, subagents, watched } from "./paths";
+import { history, LABEL, ownFolder, recognise, roots, sessions, subagents, watched } from "./paths";
 import { sessionFormat } from "./reader";
 import { presets } from "./settings";
 import { V1, V2 } from "./tables";
@@ -12,6 +12,7 @@ export const opencode = defineAgent({
   typicalFixedPrompt: 7500,
   formats: { v1: sessionFormat(V1), v2: sessionFormat(V2) },
   roots,
+  ownFolder,
   history,
   sessions,
   watched,

@@ -1,5 +1,5 @@
 import { basename, join, resolve } from "node:path";
-import type { HomeFolder, Source, Workspace } from "../kit/agent";
+import type { HomeFolder, OwnFolder, Source, Workspace } from "../kit/agent";
 import type { Json } from "../kit/json";
 import type { SessionRow } from "./tables";
 import { listSessions } from "./tables";
@@ -45,3 +45,6 @@ export function subagents(main: Source, home: HomeFolder): Source[] {
     .filter(({ session }) => session !== main.session && family.has(session))
     .map((child) => ({ ...child, thread: child.session }));
 }
+
+export const ownFolder: OwnFolder = (folder, disk) =>
+  disk.exists(join(folder, "opencode.db")) ? { env: { OPENCODE_DB: join(folder, "opencode.db") } } : undefined;

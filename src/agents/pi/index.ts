@@ -4,7 +4,7 @@ import type { Agent } from "../kit/agent";
 import { defineAgent } from "../kit/define";
 import { presetsIn } from "../kit/presets";
 import { linkOf } from "./link";
-import { configFolder, history, projectFolders, recognise, roots, sessions, subagents } from "./paths";
+import { configFolder, history, ownFolder, projectFolders, recognise, roots, sessions, subagents } from "./paths";
 import { sessionFormat } from "./reader";
 import { windowRules } from "./window";
 
@@ -16,6 +16,7 @@ const piLike = (name: string, label: string, typicalFixedPrompt: number): Agent 
     typicalFixedPrompt,
     formats: { session: sessionFormat },
     roots: (home) => roots(name, home),
+    ownFolder: ownFolder(name),
     history: (home) => history(name, home),
     sessions: (home, workspace) => sessions(name, home, workspace),
     watched: (home, workspace) => projectFolders(name, home, workspace),

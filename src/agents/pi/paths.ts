@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { HomeFolder, Source, Workspace } from "../kit/agent";
+import type { HomeFolder, OwnFolder, Source, Workspace } from "../kit/agent";
 import { type Json, optional, text, time } from "../kit/json";
 
 export interface Header {
@@ -107,3 +107,14 @@ export function subagents(main: Source, home: HomeFolder): Source[] {
     thread: threadOf(path),
   }));
 }
+
+/** The two write the same files, so only a folder's name can make it Selesai's. */
+export const ownFolder =
+  (name: string): OwnFolder =>
+  (folder, disk) => {
+    const config = [folder, join(folder, "agent")].find(
+      (each) => disk.folders(join(each, "sessions"), (project) => project.startsWith("--")).length,
+    );
+    const owner = /selesai/i.test(folder) ? "selesai" : "pi";
+    return config && owner === name ? { env: { [`${name.toUpperCase()}_CODING_AGENT_DIR`]: config } } : undefined;
+  };

@@ -58,6 +58,7 @@ export function openWindow(events: WindowEvents): WindowApi {
   const api = createApi(() => ({
     project: loop.project,
     chosenPlan: chosenPlanOf(loop),
+    updateLedger: () => loop.history.updateNow(),
     async currentSession(depth) {
       const { selected } = loop.sessions;
       return selected && loop.project.sessions.deepen(selected, depth);

@@ -25,7 +25,7 @@ export interface Budget {
 export interface BudgetSources {
   tracker?: Tracker;
   recent?: RecentUse;
-  /** Only those of the session's own agent. */
+  /** Only those that bind the session. */
   subscription?: { agentLabel: string; readings: LimitReading[] };
 }
 

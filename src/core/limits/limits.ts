@@ -3,12 +3,12 @@ import { DAY, HOUR, MINUTE, QUARTER_HOUR, startOfDay, startOfWeek } from "../cal
 import { sum } from "../collections";
 import type { Settings } from "../settings/schema";
 import type { LimitReading } from "./readings";
-import { latestReadings } from "./readings";
+import { isShortPeriod } from "./readings";
 import type { Tracker } from "./tracker";
 
 export interface Limit {
-  owner: { kind: "tracker" | "user" } | { kind: "subscription"; agentLabel: string };
-  span: { kind: "today" | "week" } | { kind: "hours" | "days"; count: number };
+  owner: { kind: "tracker" | "user" } | { kind: "subscription"; agentLabel: string; model?: string };
+  span: { kind: "today" | "week" | "unnamed" } | { kind: "hours" | "days"; count: number };
   period: "short" | "week";
   used: number;
   limit: number;
@@ -21,6 +21,8 @@ export interface Limit {
   reachedAt?: number;
   /** The figure dates from then and says nothing about now. */
   staleSince?: number;
+  /** It was counted a while ago, so more may have been used. */
+  lowerBound?: boolean;
 }
 
 /** Budget tokens from the ledger, in quarter hours. */
@@ -29,6 +31,7 @@ export interface RecentUse {
   quarters: [start: number, tokens: number][];
 }
 
+const COUNT_HOLDS_FOR = 2 * MINUTE;
 const FIVE_HOURS = 5 * HOUR;
 const TODAY = { span: { kind: "today" }, period: "short" } as const;
 const WEEK = { span: { kind: "week" }, period: "week" } as const;
@@ -70,17 +73,18 @@ export function trackerLimits(tracker: Tracker, now: number): Limit[] {
 }
 
 export function subscriptionLimits(readings: LimitReading[], agentLabel: string, now: number): Limit[] {
-  return latestReadings(readings, ({ minutes }) => String(minutes))
-    .filter(({ resetsAt, time, minutes }) => (resetsAt || time + minutes * MINUTE) > now)
-    .sort((a, b) => a.minutes - b.minutes)
-    .map(({ minutes, percent, resetsAt, time }) => {
+  return readings
+    .toSorted((a, b) => a.minutes - b.minutes)
+    .map((reading) => {
+      const { minutes, percent, resetsAt, time, model } = reading;
       const length = minutes * MINUTE;
       const elapsed = time - (resetsAt - length);
       // Early in a period, or long after the reading, the pace so far says little.
       const hasPace = resetsAt > 0 && elapsed > length / 10 && now - time < HOUR;
       return {
-        ...periodOfLength(length),
-        owner: { kind: "subscription", agentLabel },
+        span: spanOfLength(length),
+        period: isShortPeriod(reading) ? "short" : "week",
+        owner: { kind: "subscription", agentLabel, model },
         used: percent,
         limit: 100,
         unit: "percent",
@@ -91,10 +95,11 @@ export function subscriptionLimits(readings: LimitReading[], agentLabel: string,
     });
 }
 
-function periodOfLength(length: number): Pick<Limit, "span" | "period"> {
+function spanOfLength(length: number): Limit["span"] {
   const [hours, days] = [Math.round(length / HOUR), Math.round(length / DAY)];
-  if (hours <= 24) return { span: { kind: "hours", count: hours }, period: "short" };
-  return days === 7 ? WEEK : { span: { kind: "days", count: days }, period: "week" };
+  if (!length) return { kind: "unnamed" };
+  if (hours <= 24) return { kind: "hours", count: hours };
+  return days === 7 ? WEEK.span : { kind: "days", count: days };
 }
 
 function reachedAt(left: number, perMs: number, now: number, resetsAt: number): number | undefined {
@@ -120,8 +125,14 @@ export const useSoFar = (recent: RecentUse, now: number): UseSoFar => ({
   asOf: recent.asOf,
 });
 
-export const hasOwnLimits = (settings: Settings): boolean =>
-  settings["budget.fiveHours"] + settings["budget.daily"] + settings["budget.weekly"] > 0;
+/** Infinite where the user has set none. */
+export const smallestOwnLimit = (settings: Settings): number =>
+  Math.min(...[settings["budget.fiveHours"], settings["budget.daily"], settings["budget.weekly"]].filter(Boolean));
+
+export const hasOwnLimits = (settings: Settings): boolean => Number.isFinite(smallestOwnLimit(settings));
+
+/** A count from the future was made before the clock was set back. */
+export const ageOf = (recent: RecentUse | undefined, now: number): number => Math.abs(now - (recent?.asOf ?? 0));
 
 export function ownLimits(recent: RecentUse, settings: Settings, now: number): Limit[] {
   const used = useSoFar(recent, now);
@@ -153,5 +164,6 @@ export function ownLimits(recent: RecentUse, settings: Settings, now: number): L
       owner: { kind: "user" },
       ...inTokens(spent, limit),
       reachedAt: reachedAt(limit - spent, pace, now, period.resetsAt),
+      ...(ageOf(recent, now) > COUNT_HOLDS_FOR && { lowerBound: true }),
     }));
 }

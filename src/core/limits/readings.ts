@@ -1,18 +1,75 @@
-// What agents say of their subscriptions' limits.
+// What agents say of their subscriptions' limits, and which of it still holds.
 
-import { groupBy, maxBy } from "../collections";
+import { HOUR, MINUTE } from "../calendar";
+import { groupBy } from "../collections";
 import type { EventOf } from "../events";
 
-export type LimitReading = Pick<EventOf<"subscription-limit">, "time" | "minutes" | "percent" | "resetsAt" | "refused">;
+export interface LimitReading extends Omit<EventOf<"subscription-limit">, "kind" | "thread"> {
+  /** `time` is only when it was seen. A status line repeats its last figure for as long as its terminal is idle. */
+  undated?: boolean;
+}
 
 export type AgentLimitReading = LimitReading & { agent: string };
 
+/** When each model was last asked something that it answered. */
+export type Answers = Record<string, number>;
+
 type Reading = LimitReading & { agent?: string };
 
-/** A refusal is remembered beside later readings, since the usage that led to it suggests a limit. */
-const kindOf = ({ agent, minutes, refused }: Reading): string => `${agent} ${minutes} ${Boolean(refused)}`;
+/** Within this, parallel sessions report out of order, and one reset is given at different times. */
+const SLACK = 5 * MINUTE;
+const LONGEST_SHORT_PERIOD = 5 * HOUR;
 
-/** The latest of each kind. Of two at one time, the later in the list is taken. */
+const limitOf = ({ agent, minutes, model }: Reading): string => `${agent} ${minutes} ${model}`;
+
+/** A refusal is remembered beside later readings, since the usage that led to it suggests a limit. */
+const kindOf = (reading: Reading): string => `${limitOf(reading)} ${Boolean(reading.refused)}`;
+
+/** The truest of each kind. */
 export function latestReadings<Each extends Reading>(readings: Each[], kind = kindOf): Each[] {
-  return [...groupBy(readings, kind).values()].map((alike) => maxBy(alike.toReversed(), ({ time }) => time) as Each);
+  return [...groupBy(readings, kind).values()].map((alike) => alike.reduce(truer));
+}
+
+function truer<Each extends Reading>(first: Each, second: Each): Each {
+  const later = second.time >= first.time ? second : first;
+  if (!isSamePeriod(first, second)) {
+    if (!first.undated && !second.undated) return later;
+    return second.resetsAt > first.resetsAt ? second : first;
+  }
+  if (first.percent === second.percent) return later;
+  // Use falls within a period only when the vendor resets it, which takes a reading that is surely later to believe.
+  const [lower, higher] = first.percent < second.percent ? [first, second] : [second, first];
+  return !lower.undated && lower.time > higher.time + SLACK ? lower : higher;
+}
+
+const isSamePeriod = (a: LimitReading, b: LimitReading): boolean => Math.abs(a.resetsAt - b.resetsAt) <= SLACK;
+
+export const isShortPeriod = ({ minutes, resetsAt, time }: LimitReading): boolean =>
+  minutes ? minutes <= 24 * 60 : resetsAt - time <= LONGEST_SHORT_PERIOD + SLACK;
+
+const binds = ({ model }: LimitReading, id = ""): boolean => !model || id.toLowerCase().includes(model);
+
+/** One for each limit that binds a session of this model now. */
+export function readingsInForce(
+  readings: LimitReading[],
+  { model, answers }: { model?: string; answers: Answers[] },
+  now: number,
+): LimitReading[] {
+  const isDisproved = (reading: LimitReading): boolean =>
+    Boolean(reading.refused) &&
+    answers.some((each) => Object.entries(each).some(([id, time]) => time > reading.time && binds(reading, id)));
+  const standing = readings.filter(
+    (reading) =>
+      (reading.resetsAt || reading.time + reading.minutes * MINUTE) > now &&
+      binds(reading, model) &&
+      !isDisproved(reading),
+  );
+  // A refusal that names no period is of the limit that resets when it does.
+  const named = standing.map((reading) => {
+    const known = standing.find(
+      (other) => other.minutes && other.model === reading.model && isSamePeriod(other, reading),
+    );
+    return { ...reading, agent: undefined, minutes: reading.minutes || (known?.minutes ?? 0) };
+  });
+  return latestReadings(named, limitOf);
 }

@@ -7,7 +7,7 @@ import { estimateTokens } from "../estimate/estimate";
 import type { Family } from "../estimate/family";
 import { familyOf } from "../estimate/family";
 import type { EventOf, SessionEvent, TodoItem } from "../events";
-import type { LimitReading } from "../limits/readings";
+import type { Answers, LimitReading } from "../limits/readings";
 import { latestReadings } from "../limits/readings";
 import { applyTodoEvent } from "../plan/todos";
 import type { PlanTracking } from "../plan/tracking";
@@ -59,6 +59,7 @@ export interface Vitals {
   failedModels: string[];
   spend: SpendLog;
   limitReadings: LimitReading[];
+  answers: Answers;
 }
 
 /** What one event of the main conversation turned out to be. */
@@ -92,12 +93,13 @@ export const emptyVitals = (cwd?: string): Vitals => ({
   failedModels: [],
   spend: emptySpendLog(),
   limitReadings: [],
+  answers: {},
 });
 
 export const contentTokens = ({ content }: Vitals): number => sum(Object.values(content), (tokens) => tokens);
 
 export function applyToVitals(vitals: Vitals, event: AnnotatedEvent): Measured {
-  if (event.kind === "response") recordSpend(vitals.spend, event);
+  if (event.kind === "response") onResponse(vitals, event);
   if (event.kind === "subscription-limit")
     vitals.limitReadings = latestReadings([...vitals.limitReadings, event]).slice(-MOST_LIMIT_READINGS);
   if (event.thread) return {};
@@ -113,6 +115,9 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
     case "identity":
       vitals.cwd ??= event.cwd;
       vitals.version = event.version ?? vitals.version;
+      return {};
+    case "moved":
+      vitals.cwd = event.cwd;
       return {};
     case "title":
       if (event.title && (event.byUser || !vitals.title?.byUser))
@@ -173,6 +178,12 @@ function addContent(vitals: Vitals, category: Category, text: string, framing = 
   vitals.content[category] = (vitals.content[category] ?? 0) + tokens;
   vitals.gauge.addedSince += tokens;
   return { category, tokens, doubt: images * IMAGE.doubt };
+}
+
+function onResponse({ spend, answers }: Vitals, event: EventOf<"response">): void {
+  recordSpend(spend, event);
+  const askedAt = event.timing?.requestedAt || event.time;
+  if (event.usage.output) answers[event.model] = Math.max(askedAt, answers[event.model] ?? 0);
 }
 
 function onPrompt(vitals: Vitals, { text, typed, images, time }: EventOf<"prompt">): Measured {

@@ -74,7 +74,8 @@ export const SETTINGS = {
   }),
   extraFolders: setting(() => z.array(z.string()), {
     default: [],
-    description: "Further home folders to look in for agents’ files, such as a WSL or container home.",
+    description:
+      "Further places to look for agents’ files: a home folder, such as that of WSL or a container, or an agent’s own folder.",
     machine: true,
   }),
   "handoff.location": setting(() => z.enum(["project", "agent-memory"]), {

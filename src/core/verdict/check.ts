@@ -8,12 +8,13 @@ import { pool } from "../context/growth";
 import type { Budget } from "../limits/budget";
 import { budgetOf } from "../limits/budget";
 import type { RecentUse } from "../limits/limits";
-import type { AgentLimitReading } from "../limits/readings";
+import type { AgentLimitReading, Answers } from "../limits/readings";
+import { readingsInForce } from "../limits/readings";
 import type { Tracker } from "../limits/tracker";
 import type { Plan } from "../plan/task";
 import { isWorking } from "../session/activity";
 import type { Session } from "../session/session";
-import { allVitals } from "../session/session";
+import { allVitals, modelOf } from "../session/session";
 import type { SignalCounts } from "../session/signal-counts";
 import type { Settings } from "../settings/schema";
 import type { Decision, Facts } from "./verdict";
@@ -28,6 +29,8 @@ export interface SharedFacts {
   tracker?: Tracker;
   recentUse?: RecentUse;
   limitReadings: AgentLimitReading[];
+  /** In any session, by agent. */
+  answers?: Record<string, Answers>;
   /** How much each of the user's latest sessions grew under a prompt, by its key. */
   growth: Record<string, Sizes>;
 }
@@ -61,14 +64,21 @@ export function runCheck(subject: CheckSubject, shared: SharedFacts): Check {
 
 function budgetFor(
   session: Session | undefined,
-  { tracker, recentUse, limitReadings, settings, now }: SharedFacts,
+  { tracker, recentUse, limitReadings, answers, settings, now }: SharedFacts,
 ): Budget {
   const subscription = session && {
     agentLabel: session.agent.label,
-    readings: [
-      ...limitReadings.filter(({ agent }) => agent === session.agent.name),
-      ...allVitals(session).flatMap((vitals) => vitals.limitReadings),
-    ],
+    readings: readingsInForce(
+      [
+        ...limitReadings.filter(({ agent }) => agent === session.agent.name),
+        ...allVitals(session).flatMap((vitals) => vitals.limitReadings),
+      ],
+      {
+        model: modelOf(session),
+        answers: [answers?.[session.agent.name] ?? {}, ...allVitals(session).map((vitals) => vitals.answers)],
+      },
+      now,
+    ),
   };
   return budgetOf({ tracker, recent: recentUse, subscription }, settings, now);
 }

@@ -19,21 +19,31 @@ async function addTranscripts(machine: Machine, sessions: PastSession[]): Promis
     machine.store.readCache<Record<string, { title?: string; path?: string; lastUsedAt: number }>>("titles") ?? {};
   const titles: typeof known = {};
   const registry = new SessionRegistry(machine);
-  for (const session of sessions) {
-    const key = sessionKey(session.agent, session.id);
-    let entry = known[key];
-    if (entry?.lastUsedAt !== session.lastUsedAt || (entry.path && !statOf(entry.path))) {
-      const found = registry.find(key, session.project);
-      const follower = found && registry.follow(found, "quick");
-      await follower?.refresh();
-      entry = {
-        title: follower && titleOf(follower.session()),
-        path: found?.source.path,
-        lastUsedAt: session.lastUsedAt,
-      };
-    }
-    titles[key] = entry;
-    if (entry.path) session.transcript = { title: entry.title };
+  const wanted = sessions.map((session) => ({
+    session,
+    key: sessionKey(session.agent, session.id),
+    folder: session.project,
+  }));
+  const outdated = wanted.filter(({ key, session }) => {
+    const entry = known[key];
+    return entry?.lastUsedAt !== session.lastUsedAt || (entry.path && !statOf(entry.path));
+  });
+  const transcripts = registry.findAll(outdated);
+  const fresh: typeof known = {};
+  for (const { key, session } of outdated) {
+    const found = transcripts.get(key);
+    const follower = found && registry.follow(found, "quick");
+    await follower?.refresh();
+    fresh[key] = {
+      title: follower && titleOf(follower.session()),
+      path: found?.source.path,
+      lastUsedAt: session.lastUsedAt,
+    };
+  }
+  for (const { key, session } of wanted) {
+    const entry = fresh[key] ?? known[key];
+    if (entry) titles[key] = entry;
+    if (entry?.path) session.transcript = { title: entry.title };
   }
   if (JSON.stringify(titles) !== JSON.stringify(known)) machine.store.writeCache("titles", titles);
 }

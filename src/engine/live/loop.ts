@@ -129,13 +129,9 @@ export class LiveLoop {
   #save(): void {
     const { all } = this.sessions;
     this.#savedAt = Date.now();
-    const saved = all.filter((follower) => follower.saveVitals());
-    if (saved.length)
-      rememberGrowth(
-        this.project.machine.store,
-        all.map((follower) => follower.session()),
-        this.project.clock(),
-      );
+    for (const follower of all) follower.saveVitals();
+    const sessions = all.map((follower) => follower.session());
+    rememberGrowth(this.project.machine.store, sessions, this.project.clock());
   }
 
   #publish(): void {

@@ -9,9 +9,12 @@ import { editorUserFolders, type Variables } from "../platform/folders";
 import type { Problems } from "../platform/problems";
 import type { Store } from "../platform/store";
 import { withDatabase } from "../sources/database";
+import { readEnding } from "../sources/ending";
 import { readOpening } from "../sources/records";
 
 const MOST_OPENING_LINES = 200;
+
+type Picker<T> = (record: Json) => T | undefined;
 
 /** The opening facts of logs, such as their folder, which would otherwise cost a read of every file at every start. */
 export class HeaderCache {
@@ -22,19 +25,19 @@ export class HeaderCache {
 
   constructor(private readonly store: Store) {}
 
-  find<T>(path: string, pick: (record: Json) => T | undefined, mostLines = MOST_OPENING_LINES): T | undefined {
+  find<T>(key: string, path: string, pick: Picker<T>, read: (take: (record: Json) => boolean) => void): T | undefined {
     this.#known ??= this.store.readCache("headers") ?? {};
-    if (path in this.#known) return this.#known[path] as T;
+    if (key in this.#known) return this.#known[key] as T;
     const stamp = stampOf(statOf(path));
-    if (!stamp || this.#withoutHeader.get(path) === stamp) return undefined;
+    if (!stamp || this.#withoutHeader.get(key) === stamp) return undefined;
     let found: T | undefined;
-    readOpening(path, mostLines, (record) => {
+    read((record) => {
       found = pick(record);
       return found === undefined;
     });
-    if (found === undefined) this.#withoutHeader.set(path, stamp);
+    if (found === undefined) this.#withoutHeader.set(key, stamp);
     else {
-      this.#known[path] = found;
+      this.#known[key] = found;
       this.#isUnsaved = true;
     }
     return found;
@@ -107,8 +110,14 @@ export class DiskHome implements HomeFolder {
     return stamp ? this.#parsed.get(path)?.value : undefined;
   }
 
-  opening<T>(path: string, pick: (record: Json) => T | undefined, mostLines?: number): T | undefined {
-    return this.#attempt(path, () => this.shared.headers.find(path, pick, mostLines));
+  opening<T>(path: string, pick: Picker<T>, mostLines = MOST_OPENING_LINES): T | undefined {
+    const { headers } = this.shared;
+    return this.#attempt(path, () => headers.find(path, path, pick, (take) => readOpening(path, mostLines, take)));
+  }
+
+  ending<T>(path: string, pick: Picker<T>): T | undefined {
+    const { headers } = this.shared;
+    return this.#attempt(path, () => headers.find(`end of ${path}`, path, pick, (take) => readEnding(path, take)));
   }
 
   query<T>(path: string, owner: string, ask: (database: Database) => T): T | undefined {

@@ -1,5 +1,6 @@
+import { resolve } from "node:path";
 import { AGENTS } from "../../agents";
-import type { Agent, HomeFolder } from "../../agents/kit/agent";
+import type { Agent, HomeFolder, OwnFolder } from "../../agents/kit/agent";
 import { withReadModels } from "../../core/settings/models";
 import { resolveSettings, type Settings } from "../../core/settings/schema";
 import { expandHome, homeFolder, leewayFolder, type Variables } from "../platform/folders";
@@ -32,6 +33,7 @@ export class Machine {
   readonly settings: Settings;
   readonly headers: HeaderCache;
   readonly homes: [HomeFolder, ...HomeFolder[]];
+  readonly #installations: Installation[];
 
   constructor(readonly options: MachineOptions) {
     const { env, editorFolder } = options;
@@ -41,15 +43,34 @@ export class Machine {
 
     const home = homeFolder(env);
     const shared = { problems: this.problems, headers: this.headers };
-    // Variables that move an agent's files belong to this home alone.
-    const { WSL_DISTRO_NAME } = env;
-    const others = this.settings.extraFolders.map(
-      (folder) => new DiskHome(expandHome(folder, home), { WSL_DISTRO_NAME }, shared),
+    const own = new DiskHome(home, env, { ...shared, editorFolder });
+    const others = this.settings.extraFolders.flatMap((folder) => this.#installationsIn(expandHome(folder, home)));
+    this.#installations = [...this.agents.map((agent) => ({ agent, home: own })), ...others];
+    this.homes = [own, ...new Set(others.map((at) => at.home))];
+  }
+
+  /** An extra folder is a home folder, or an agent's own, or the folder of sessions within that. */
+  #installationsIn(folder: string): Installation[] {
+    // Variables that move an agent's files belong to the user's own home alone.
+    const { WSL_DISTRO_NAME } = this.options.env;
+    const open = ({ path = folder, env }: NonNullable<ReturnType<OwnFolder>>): HomeFolder =>
+      new DiskHome(path, { WSL_DISTRO_NAME, ...env }, { problems: this.problems, headers: this.headers });
+    const home = open({});
+    const asHome = this.agents.map((agent) => ({ agent, home }));
+    if (!home.exists(folder)) this.problems.set(folder, "This folder, from the extraFolders setting, does not exist.");
+    if (!home.exists(folder) || asHome.some((at) => this.isInstalled(at))) return asHome;
+    for (const candidate of [resolve(folder), resolve(folder, "..")]) {
+      const owners = this.agents.flatMap((agent) => {
+        const place = agent.ownFolder?.(candidate, home);
+        return place ? { agent, home: open(place) } : [];
+      });
+      if (owners.length) return owners;
+    }
+    this.problems.set(
+      folder,
+      "This folder, from the extraFolders setting, holds no agent’s sessions. Name a home folder, or an agent’s own, such as .claude.",
     );
-    for (const other of others)
-      if (!other.exists(other.path))
-        this.problems.set(other.path, "This folder, from the extraFolders setting, does not exist.");
-    this.homes = [new DiskHome(home, env, { ...shared, editorFolder }), ...others];
+    return asHome;
   }
 
   #loadSettings(): Settings {
@@ -66,7 +87,7 @@ export class Machine {
 
   /** Every agent in every home folder, whether or not it is installed there. */
   everywhere(): Installation[] {
-    return this.homes.flatMap((home) => this.agents.map((agent) => ({ agent, home })));
+    return this.#installations;
   }
 
   installed(): Installation[] {

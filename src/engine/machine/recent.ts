@@ -1,6 +1,5 @@
 // Small files with what other sessions, and the ledger, have shown lately.
 import { list } from "../../agents/kit/json";
-import { MINUTE } from "../../core/calendar";
 import { finishedGrowth } from "../../core/context/forecast";
 import { type Sizes, sizesOf } from "../../core/context/growth";
 import type { RecentUse } from "../../core/limits/limits";
@@ -14,17 +13,19 @@ import type { Store } from "../platform/store";
 interface LedgerExtract {
   recentUse: RecentUse;
   limitReadings: AgentLimitReading[];
+  answers?: SharedFacts["answers"];
 }
 
 const MOST_REMEMBERED_SESSIONS = 50;
 
 export const writeLedgerExtract = (store: Store, extract: LedgerExtract): void => store.writeCache("extract", extract);
 
-export function readRecentFacts(store: Store): Pick<SharedFacts, "recentUse" | "limitReadings" | "growth"> {
+export function readRecentFacts(store: Store): Pick<SharedFacts, "recentUse" | "limitReadings" | "answers" | "growth"> {
   const extract = store.readCache<LedgerExtract>("extract");
   return {
     recentUse: extract?.recentUse,
     limitReadings: [...(extract?.limitReadings ?? []), ...sharedReadings(store)],
+    answers: extract?.answers,
     growth: store.readCache("growth") ?? {},
   };
 }
@@ -38,12 +39,8 @@ const sharedReadings = (store: Store): AgentLimitReading[] =>
 /** Subscription limits hold for a whole account, so one session's reading serves the others. */
 export function shareLimitReadings(store: Store, readings: AgentLimitReading[]): void {
   const known = sharedReadings(store);
-  const isNews = (reading: AgentLimitReading): boolean =>
-    !known.some(
-      (old) =>
-        reading.time - old.time < MINUTE && JSON.stringify({ ...old, time: reading.time }) === JSON.stringify(reading),
-    );
-  if (readings.some(isNews)) store.writeDisposable(limitReadingsPath(store), latestReadings([...known, ...readings]));
+  const latest = latestReadings([...known, ...readings]);
+  if (JSON.stringify(latest) !== JSON.stringify(known)) store.writeDisposable(limitReadingsPath(store), latest);
 }
 
 /** Keeps how fast these sessions grew, for the forecasts of later ones. */

@@ -50,18 +50,24 @@ export class TrackerFile {
       return undefined;
     }
     const cacheName = `tracker-${fingerprint(path)}`;
+    // A file that was deleted and made again owes nothing to the earlier one, and may have its inode.
+    const file = `${stats.ino} ${stats.birthtimeMs}`;
+    const savedOfThisFile = (): Tracker | undefined => {
+      const saved = machine.store.readCache<{ file: string; tracker: Tracker }>(cacheName);
+      return saved?.file === file ? saved.tracker : undefined;
+    };
     if (this.#last?.stamp !== stampOf(stats)) {
       const result = this.#parse(path, stats.mtimeMs);
       this.#last = { stamp: stampOf(stats), result };
-      if ("tracker" in result && machine.store.readCache<Tracker>(cacheName)?.changedAt !== stats.mtimeMs)
-        machine.store.writeCache(cacheName, result.tracker);
+      if ("tracker" in result && savedOfThisFile()?.changedAt !== stats.mtimeMs)
+        machine.store.writeCache(cacheName, { file, tracker: result.tracker });
     }
     const { result } = this.#last;
     if ("tracker" in result) {
       machine.problems.set(path, result.notes.join(" "));
       return result.tracker;
     }
-    const lastGood = result.halfWritten ? machine.store.readCache<Tracker>(cacheName) : undefined;
+    const lastGood = result.halfWritten ? savedOfThisFile() : undefined;
     if (!lastGood) machine.problems.set(path, `The tracker’s budget is unknown, because ${result.error}.`);
     else if (now - stats.mtimeMs > TIME_TO_WRITE)
       machine.problems.set(path, `The tracker’s last good reading is shown, because ${result.error}.`);

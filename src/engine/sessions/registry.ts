@@ -2,7 +2,7 @@ import type { Workspace } from "../../agents/kit/agent";
 import { EVERYWHERE } from "../../agents/kit/agent";
 import { MINUTE } from "../../core/calendar";
 import { groupBy } from "../../core/collections";
-import { hasContent, lastPrompted, sessionKey } from "../../core/session/session";
+import { hasContent, lastActiveAt, lastPrompted, sessionKey } from "../../core/session/session";
 import type { Machine } from "../machine/machine";
 import { workspaceOf } from "../platform/workspace";
 import type { Depth, FoundSession } from "./follower";
@@ -10,7 +10,8 @@ import { Follower } from "./follower";
 import { foundSession, recogniseFile } from "./recognise";
 
 /** Sessions written to this close together run side by side, and the one last prompted is meant. */
-const SIDE_BY_SIDE = { within: 5 * MINUTE, most: 6 };
+const SIDE_BY_SIDE = 5 * MINUTE;
+const MOST_OPENED = 100;
 
 /** Every agent's sessions on the machine. A workspace is a filter on them. */
 export class SessionRegistry {
@@ -21,17 +22,32 @@ export class SessionRegistry {
     const found = installations.flatMap((at) =>
       at.agent.sessions(at.home, workspace).map((source) => foundSession(at, source)),
     );
-    this.machine.headers.save();
+    // Every command loads the saved headers, so those of all the machine's sessions are not added to them.
+    if (!workspace.everywhere) this.machine.headers.save();
     found.sort((a, b) => b.changedAt - a.changedAt);
     return [...groupBy(found, ({ key }) => key).values()].map(([latest]) => latest as FoundSession);
   }
 
-  /** Where the session's folder is known, that spares a look at all the others. */
+  /** Where the session's folder is known, that usually spares a look at all the others. */
   find(key: string, folder?: string): FoundSession | undefined {
-    const installations = this.machine.installed().filter(({ agent }) => key.startsWith(sessionKey(agent.name, "")));
-    const lookIn = (workspace: Workspace): FoundSession | undefined =>
-      this.list(workspace, installations).find((found) => found.key === key);
-    return lookIn(folder ? workspaceOf([folder]) : EVERYWHERE);
+    return this.findAll([{ key, folder }]).get(key);
+  }
+
+  /** No folder is listed twice for one agent. */
+  findAll(wanted: { key: string; folder?: string }[]): Map<string, FoundSession> {
+    const found = new Map<string, FoundSession>();
+    const installed = this.machine.installed();
+    const lookFor = (sessions: typeof wanted, workspace: Workspace): void => {
+      const missing = sessions.filter(({ key }) => !found.has(key));
+      const owners = installed.filter(({ agent }) =>
+        missing.some(({ key }) => key.startsWith(sessionKey(agent.name, ""))),
+      );
+      for (const session of this.list(workspace, owners)) found.set(session.key, session);
+    };
+    for (const [folder, sessions] of groupBy(wanted, ({ folder = "" }) => folder))
+      if (folder) lookFor(sessions, workspaceOf([folder]));
+    lookFor(wanted, EVERYWHERE);
+    return found;
   }
 
   /** The session in a file that the user named. */
@@ -59,11 +75,14 @@ export class SessionRegistry {
   async latest(roots: string[], depth: Depth): Promise<Follower | undefined> {
     for (const root of roots) {
       const candidates: Follower[] = [];
-      for (const found of this.list(workspaceOf([root]))) {
-        const newest = candidates[0]?.found.changedAt ?? 0;
-        if (newest - found.changedAt > SIDE_BY_SIDE.within || candidates.length === SIDE_BY_SIDE.most) break;
+      let lastActive = 0;
+      for (const found of this.list(workspaceOf([root])).slice(0, MOST_OPENED)) {
+        if (lastActive - found.changedAt > SIDE_BY_SIDE) break;
         const follower = await this.open(found, "quick");
-        if (hasContent(follower.session())) candidates.push(follower);
+        if (!hasContent(follower.session())) continue;
+        candidates.push(follower);
+        // A backup, a rename or a new title touches a file whose conversation ended long ago.
+        lastActive = Math.max(lastActive, Math.min(found.changedAt, lastActiveAt(follower.session())));
       }
       const latest = lastPrompted(candidates);
       if (latest) return this.deepen(latest, depth);

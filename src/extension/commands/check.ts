@@ -28,7 +28,6 @@ export async function checkSession({ engine, reports }: App): Promise<void> {
   if (typed === undefined) return;
 
   const { check, session } = await engine.api.check({
-    skipLedger: true,
     signals,
     tasks: typed.trim() === planned ? undefined : Number(typed),
   });

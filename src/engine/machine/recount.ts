@@ -1,0 +1,54 @@
+// Keeps the user's own limits current where no editor runs. A hook cannot afford a scan, so another process makes it.
+import { join } from "node:path";
+import { MINUTE, SECOND } from "../../core/calendar";
+import { sum } from "../../core/collections";
+import { fingerprint } from "../../core/hash";
+import { ageOf, hasOwnLimits, smallestOwnLimit } from "../../core/limits/limits";
+import type { Session } from "../../core/session/session";
+import { usageByModel } from "../../core/session/session";
+import { budgetTokens } from "../../core/tokens";
+import type { Machine } from "./machine";
+import { readRecentFacts } from "./recent";
+
+/** Other sessions spend too, which only time can stand for. */
+const DUE = { after: MINUTE, shareOfLimit: 0.01 };
+/** Enough for any scan but the first, which goes on alone. */
+const LONGEST_WAIT = 1.5 * SECOND;
+const SCAN_PRESUMED_DEAD_AFTER = MINUTE;
+
+export async function recountIfDue(
+  { store, settings, options }: Machine,
+  session: Session | undefined,
+  now: number,
+): Promise<void> {
+  if (!hasOwnLimits(settings)) return;
+  const { recentUse } = readRecentFacts(store);
+  const countedName = `counted-${fingerprint(session?.key ?? "")}`;
+  const spent = sum(session ? usageByModel(session) : [], ({ usage }) => budgetTokens(usage));
+  const uncounted = spent - (store.readCache<number>(countedName) ?? 0);
+  if (ageOf(recentUse, now) < DUE.after && uncounted < DUE.shareOfLimit * smallestOwnLimit(settings)) return;
+
+  const last = store.readCache<{ at: number; from?: number }>("recount");
+  const isUnderWay = last && last.from === recentUse?.asOf && Math.abs(now - last.at) < SCAN_PRESUMED_DEAD_AFTER;
+  if (isUnderWay) return;
+  store.writeCache("recount", { at: now, from: recentUse?.asOf });
+  // Where nothing can be saved, no scan's result would come back.
+  if (store.readCache<{ at: number }>("recount")?.at !== now) return;
+  store.writeCache(countedName, spent);
+  await scanInBackground(options.env);
+}
+
+function scanInBackground(env: NodeJS.ProcessEnv): Promise<void> {
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  const command = [join(__dirname, "cli.js"), "usage"];
+  const scan = spawn(process.execPath, command, { env, detached: true, stdio: "ignore", windowsHide: true });
+  scan.unref();
+  return new Promise((resolve) => {
+    const patience = setTimeout(resolve, LONGEST_WAIT);
+    for (const ending of ["exit", "error"])
+      scan.once(ending, () => {
+        clearTimeout(patience);
+        resolve();
+      });
+  });
+}

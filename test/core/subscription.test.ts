@@ -1,0 +1,107 @@
+import { expect, test } from "vitest";
+import { ClaudeLog } from "../support/claude";
+import { Home, jsonLines } from "../support/home";
+
+const NOW = Date.parse("2027-03-26T12:00:00Z");
+const [MINUTE, HOUR] = [60_000, 3_600_000];
+
+function start(id = "a", home = new Home(), minutesAgo = 5) {
+  home.stopClock(NOW);
+  const log = Object.assign(new ClaudeLog(home, id), { time: NOW - minutesAgo * MINUTE, model: "claude-opus-5" });
+  return { home, log: log.turn("Fix the cart") };
+}
+
+const refuse = (log, text, quotaLimits = undefined) =>
+  log.prompt("Go on").add({
+    type: "assistant",
+    isApiErrorMessage: true,
+    quotaLimits,
+    message: { model: "<synthetic>", content: [{ type: "text", text }], usage: { input_tokens: 0 } },
+  });
+
+const statusLine = (home, log, percent, resetsAt = NOW + 2 * HOUR) =>
+  home.run(["statusline"], {
+    session_id: log.id,
+    cwd: home.project,
+    rate_limits: { five_hour: { used_percentage: percent, resets_at: resetsAt / 1000 } },
+  }).stdout;
+
+test.each([
+  ["You've hit your session limit · resets 3pm (Europe/Paris)", "5 hours", "2027-03-26T14:00Z", "defer"],
+  ["5-hour limit reached ∙ resets 4:30pm", "5 hours", "2027-03-26T16:30Z", "defer"],
+  ["You’ve hit your limit · resets 12:15am (Pacific/Fiji)", "Limit", "2027-03-26T12:15Z", "defer"],
+  ["You're out of extra usage · resets 7pm (Asia/Kolkata)", "Limit", "2027-03-26T13:30Z", "defer"],
+  ["You've hit your limit · resets 9am (UTC)", "Limit", "2027-03-27T09:00Z", "warn"],
+  ["Weekly limit reached · resets Mar 29, 7pm (Europe/Paris)", "Week", "2027-03-29T17:00Z", "warn"],
+  ["You've hit your weekly limit · resets Mon 9am (UTC)", "Week", "2027-03-29T09:00Z", "warn"],
+  ["You've hit your Opus limit · resets Mar 30 at 1am (UTC)", "Week", "2027-03-30T01:00Z", "warn"],
+  ["Claude usage limit reached. Your limit will reset at 9am (Etc/GMT+5).", "Limit", "2027-03-26T14:00Z", "defer"],
+])("a refusal in words: %s", async (text, label, reset, verdict) => {
+  const { home, log } = start();
+  refuse(log, text).save();
+  const limits = [{ label, percent: 100, resetsAt: Date.parse(reset) }];
+  expect(await home.look()).toMatchObject({ verdict, budget: { limits } });
+});
+
+test.each([
+  "API Error: 429, too many requests",
+  "You've hit your limit · resets 3pm (Nowhere/Land)",
+  "Context limit reached",
+])("an error that names no reset is no limit: %s", async (text) => {
+  const { home, log } = start();
+  refuse(log, text).save();
+  expect((await home.look()).budget.limits).toEqual([]);
+});
+
+test("a refusal ends with a later response, in this session or in another", async () => {
+  const quota = { status: "rejected", resetsAt: (NOW + HOUR) / 1000, rateLimitType: "five_hour" };
+  const { home, log } = start("a", undefined, 60);
+  const refused = refuse(log, "No", quota).save();
+  expect((await home.look(refused)).verdict).toBe("defer");
+  const other = start("b", home).log.save();
+  await home.usage();
+  for (const path of [refused, other]) expect((await home.look(path)).verdict).toBe("go");
+});
+
+test("one model's limit binds that model alone, and outlives other models' responses", async () => {
+  const { home, log } = start();
+  refuse(log, "No", { status: "rejected", resetsAt: (NOW + 30 * HOUR) / 1000, rateLimitType: "seven_day_opus" });
+  Object.assign(log, { model: "claude-sonnet-5" }).turn("Go on").save();
+  expect((await home.look()).verdict).toBe("go");
+  const earlier = start("b", home, 90).log.save();
+  await home.usage();
+  expect((await home.look(earlier)).reasons[0]).toContain("for opus only");
+});
+
+test("an idle terminal's figure never replaces a busy one's, but a later one after a reset by the vendor does", () => {
+  const { home, log: busy } = start("busy", undefined, 30);
+  const [idle, later] = [start("idle", home, 90).log, start("later", home, 1).log];
+  for (const log of [busy, idle, later]) log.save();
+  statusLine(home, busy, 93);
+  expect(statusLine(home, idle, 20)).toContain("93% of 5 h");
+  expect(statusLine(home, idle, 99, NOW - HOUR)).toContain("93% of 5 h");
+  statusLine(home, { id: "with no transcript" }, 20);
+  expect(statusLine(home, busy, 93)).toContain("93% of 5 h");
+  expect(statusLine(home, later, 2)).toContain("2% of 5 h");
+  expect(statusLine(home, busy, 93)).toContain(" 2% of 5 h");
+});
+
+test("Codex's refusal in words is the limit that resets then, and a named model's binds only it", async () => {
+  const home = new Home();
+  home.stopClock(NOW);
+  const record = (type, payload) => ({ timestamp: new Date(NOW - MINUTE).toISOString(), type, payload });
+  const refusal = (message) =>
+    record("event_msg", { type: "task_complete", error: { message, codex_error_info: "usage_limit_exceeded" } });
+  const primary = { used_percent: 98, window_minutes: 10_080, resets_at: Date.parse("2027-03-30T01:01:30Z") / 1000 };
+  const path = home.write(
+    "rollout.jsonl",
+    jsonLines([
+      record("session_meta", { id: "a", cwd: home.project }),
+      record("turn_context", { model: "gpt-5.5" }),
+      record("event_msg", { type: "token_count", rate_limits: { primary } }),
+      refusal("You've hit your usage limit for GPT-5.3-Spark. Switch to another model now, or try again at 1:00 PM."),
+      refusal("You've hit your usage limit. Try again at Mar 30th, 2027 1:01 AM."),
+    ]),
+  );
+  expect((await home.look(path)).budget.limits).toMatchObject([{ label: "Week", percent: 100 }]);
+});
