@@ -1,5 +1,6 @@
 // Tells what the user typed from what an agent or an editor put around it.
 import type { EventBody } from "../../core/events";
+import { withoutLauncher } from "./launchers";
 
 /** An agent's own additions to a prompt. Tags are given as patterns for their names. */
 export interface PromptWrapping {
@@ -26,17 +27,20 @@ export function unwrapper({ addedTags = [], enclosingTags = [], preamble }: Prom
   const added = new RegExp(String.raw`<(${addedNames})\b[^<>]*>[\s\S]*?(?:</\1>|$)`, "g");
   const enclosing = new RegExp(String.raw`</?(?:${enclosingNames})\b[^<>]*>|${IMAGE_PLACEHOLDER}`, "g");
   return (prompt) => {
-    const untagged = prompt.slice(0, LONGEST_TYPED).replace(added, "").replace(enclosing, "").trim();
-    return preamble ? untagged.replace(preamble, "").trim() : untagged;
+    const unlaunched = withoutLauncher(prompt.slice(0, LONGEST_TYPED).replace(added, "").trim());
+    const untagged = unlaunched.replace(enclosing, "").trim();
+    return preamble ? withoutLauncher(untagged.replace(preamble, "").trim()) : untagged;
   };
 }
 
 /** For an agent with no additions of its own. */
 export const unwrapCommon = unwrapper({});
 
-export const promptEvent = (text: string, unwrap: Unwrap, images?: number): EventBody => ({
-  kind: "prompt",
-  text,
-  typed: unwrap(text),
-  images,
-});
+/** A message that is all wrapping is a machine's notice. */
+export function promptEvent(text: string, unwrap: Unwrap, images?: number): EventBody {
+  const typed = unwrap(text);
+  const isNotice = !typed && !images && /^\s*<(?!image\b)/.test(text);
+  return isNotice ? noticeEvent(text) : { kind: "prompt", text, typed, images };
+}
+
+export const noticeEvent = (text: string): EventBody => ({ kind: "injected", text, label: "a notice to the agent" });

@@ -9,6 +9,8 @@ export interface Activity {
   phase: "idle" | "generating" | "replied" | "running-tool";
   phaseSince: number;
   cacheLifetimeMs?: number;
+  /** When it began. It is 0 from the first prompt on. */
+  unpromptedSince?: number;
 }
 
 const PHASE_AFTER: Partial<Record<SessionEvent["kind"], Activity["phase"]>> = {
@@ -32,6 +34,8 @@ export const noActivity = (): Activity => ({ lastEventAt: 0, phase: "idle", phas
 
 export function recordActivity(activity: Activity, event: SessionEvent): void {
   const phase = PHASE_AFTER[event.kind];
+  if (event.kind === "prompt") activity.unpromptedSince = 0;
+  else if (event.time && (phase || event.kind === "injected")) activity.unpromptedSince ??= event.time;
   if (phase || event.kind === "response") activity.lastEventAt = Math.max(activity.lastEventAt, event.time);
   if (phase) {
     activity.phase = phase;

@@ -47,8 +47,12 @@ export const allVitals = ({ vitals, sideVitals }: Session): Vitals[] => [vitals,
 
 export const allDetails = ({ detail, otherDetails }: DetailedSession): Detail[] => [detail, ...otherDetails];
 
+/** Some agents take their title from the opening of the prompt, with a launcher's tag in it. */
+const hasTellingTitle = ({ title }: Vitals): boolean =>
+  Boolean(title && (title.byUser || !/^<[\w-]+[\s>]/.test(title.text)));
+
 export const titleOf = (session: Session): string | undefined =>
-  allVitals(session).find(({ title }) => title)?.title?.text ?? session.firstPrompt();
+  allVitals(session).find(hasTellingTitle)?.title?.text ?? session.firstPrompt();
 
 /** Some agents create a file at start-up and leave it empty. */
 export const hasContent = (session: Session): boolean =>
@@ -63,7 +67,9 @@ export const modelOf = (session: Session): string | undefined => modelIn(allVita
 export const lastActiveAt = ({ vitals: { activity }, changedAt }: Session): number =>
   activity.phaseSince ? activity.lastEventAt : changedAt;
 
-export const lastPromptedAt = ({ vitals, changedAt }: Session): number => vitals.lastPromptAt || changedAt;
+/** A session that nobody prompted counts from its start. The file's time stands in only where the log has none. */
+export const lastPromptedAt = ({ vitals, changedAt }: Session): number =>
+  vitals.lastPromptAt || vitals.activity.unpromptedSince || changedAt;
 
 export const fixedPromptOf = ({ vitals, agent }: Session): number =>
   vitals.gauge.fixedPrompt ?? agent.typicalFixedPrompt;
