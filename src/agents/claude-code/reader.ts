@@ -2,11 +2,17 @@ import { pushBounded } from "../../core/collections";
 import { hash } from "../../core/hash";
 import { type DocumentFormat, type LogFormat, logFormat, type Reading } from "../kit/agent";
 import { count, isTrue, type Json, optional, text, time } from "../kit/json";
+import { promptEvent } from "../kit/prompts";
+import { emptyTrail, trailing } from "../kit/rewinds";
 import { noteModel, readAssistant } from "./assistant";
+import { followBranch, markPlace } from "./branches";
 import { launchFolder } from "./paths";
+import { unwrap } from "./prompts";
+import { readQueueOperation, takeUnlogged } from "./queue";
 import { type Lane, type Line, lineOf, type State } from "./state";
 import { readModelCall, readSpend } from "./usage";
 import { readAttachment, readUser } from "./user";
+import { isRequest } from "./written";
 
 const MOST_LANES = 32;
 const REMEMBERED_RECORDS = 128;
@@ -24,8 +30,11 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
       const record = nested ?? outer;
       const sideChain = hasSideChains && !nested ? sideChainOf(record, state) : undefined;
       const thread = nested ? text(outer.data?.agentId) || text(outer.parentToolUseID) : sideChain;
-      const lane = reading.usageOnly ? { thread, inputAt: 0 } : laneOf(state, thread);
-      const line = lineOf(state, lane, time(record.timestamp ?? outer.timestamp), reading);
+      const lane: Lane = reading.usageOnly ? { thread, inputAt: 0 } : laneOf(state, thread);
+      state.trail ??= emptyTrail();
+      // The marker of a rewind has no time of its own.
+      const at = record.rewound ? (lane.response?.timing.endedAt ?? 0) : time(record.timestamp ?? outer.timestamp);
+      const line = lineOf(state, lane, at, trailing(state.trail, reading));
 
       if (record.attachment && text(record.attachment.type) === "model_call")
         readModelCall(record.attachment, record, line);
@@ -36,7 +45,9 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
         if (nested && !lane.lastUuid)
           line.say({ kind: "subagent-start", call: text(outer.parentToolUseID), child: thread });
         lane.lastUuid = optional(record.uuid) ?? lane.lastUuid;
+        if (!thread) followBranch(record, state.trail, line);
         readRecord(record, line);
+        if (!thread) markPlace(record, state.trail, state);
       }
     },
   });
@@ -101,6 +112,7 @@ function remember(record: Json, state: State): void {
 function readRecord(record: Json, line: Line): void {
   switch (text(record.type)) {
     case "assistant":
+      if (!line.lane.thread) for (const message of takeUnlogged(line.state)) line.say(promptEvent(message, unwrap));
       return readAssistant(record, line);
     case "user":
       return readUser(record, line);
@@ -111,7 +123,7 @@ function readRecord(record: Json, line: Line): void {
       return readSystem(record, line);
     case "queue-operation":
       if (!line.state.cwd) line.state.openedAt ??= line.time;
-      return;
+      return readQueueOperation(record, line.state, isRequest);
     case "api-request":
       line.lane.request = { id: text(record.id), time: line.time };
       return line.say({ kind: "request" });

@@ -2,15 +2,13 @@
 
 import { fileName } from "../../core/text";
 import { contentText, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
-import { promptEvent } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
-import { unwrap } from "./prompts";
+import { noteNewTurn, settleQueued } from "./queue";
 import type { Line } from "./state";
+import { isCaveat, summaryEvent, writtenEvent } from "./written";
 
 /** Opens the preview of an output that was too long to show. */
 const SAVED_TO_FILE = "<persisted-output>";
-
-const tagged = (content: string, tag: string): string | undefined => new RegExp(`<${tag}>([^<]*)<`).exec(content)?.[1];
 
 export function readUser(record: Json, line: Line): void {
   const { content } = record.message ?? {};
@@ -21,25 +19,25 @@ export function readUser(record: Json, line: Line): void {
   if (results.length) {
     if (written) line.say({ kind: "injected", text: written, label: "a note beside a tool result" });
   } else if (isTrue(record.isCompactSummary)) {
-    line.say({ kind: "injected", text: written, label: "the compaction summary", summary: true });
+    line.say(summaryEvent(written));
   } else if (isTrue(record.isMeta)) {
     line.say({ kind: "injected", text: written, label: "text added by a command or skill" });
-  } else readWritten(written, imageCount(content), line);
+  } else if (readWritten(content, record, line) && !line.lane.thread) noteNewTurn(line.state);
+  line.lane.afterCaveat = isCaveat(written);
 }
 
-function readWritten(written: string, images: number, { say }: Line): void {
-  const opening = written.trimStart().slice(0, 60);
-  if (opening.startsWith("<task-notification>")) {
-    say({ kind: "subagent-end", child: tagged(written, "task-id") ?? "", text: written });
-  } else if (opening.startsWith("[Request interrupted")) {
-    say({ kind: "turn-end" });
-  } else if (/^<(command-|local-command-|bash-)/.test(opening)) {
-    say({ kind: "injected", text: written, label: "a command that you ran" });
-  } else if (opening.startsWith("This session is being continued from a previous")) {
-    say({ kind: "injected", text: written, label: "the compaction summary", summary: true });
-  } else if (written || images) {
-    say(promptEvent(written, unwrap, images));
-  }
+/** Returns whether it was a prompt. */
+function readWritten(content: Json | undefined, envelope: Json | undefined, { lane, say }: Line): boolean {
+  const [written, images] = [contentText(content), imageCount(content)];
+  if (!written && !images) return false;
+  const event = writtenEvent(written, {
+    images,
+    origin: optional(envelope?.origin?.kind) ?? (isTrue(envelope?.isMeta) ? "system" : undefined),
+    afterCaveat: lane.afterCaveat,
+    isOpening: !lane.response,
+  });
+  say(event);
+  return event.kind === "prompt";
 }
 
 function readResult(block: Json, record: Json, { state, say }: Line): void {
@@ -74,7 +72,8 @@ const VISIBLE_ATTACHMENT = /file|memory|hook_additional_context|diagnostics|sele
 export function readAttachment(record: Json, line: Line): void {
   const { attachment } = record;
   const type = text(attachment?.type);
-  if (type === "queued_command") return readWritten(contentText(attachment?.prompt), 0, line);
+  if (type === "queued_command" && !settleQueued(contentText(attachment?.prompt), line.state))
+    readWritten(attachment?.prompt, attachment, line);
   if (!VISIBLE_ATTACHMENT.test(type)) return;
   const rendered = list(record.rendered)
     .map((part) => contentText(part.content))

@@ -1,6 +1,7 @@
 import { SECOND } from "../../core/calendar";
 import { logFormat, type Reading, sayAt } from "../kit/agent";
 import { count, type Json, optional, text, time } from "../kit/json";
+import { emptyTrail, trailing, undoPrompts } from "../kit/rewinds";
 import { readEvent, readResponseItem } from "./conversation";
 import { headerOf } from "./paths";
 import type { Line, State } from "./state";
@@ -16,7 +17,8 @@ export const rolloutFormat = logFormat<State>({
     const { payload } = record;
     if (!payload) return;
     const at = time(record.timestamp);
-    const line: Line = { state, time: at, say: sayAt(reading, at) };
+    state.trail ??= emptyTrail();
+    const line: Line = { state, time: at, say: sayAt(trailing(state.trail, reading), at) };
     if (state.id === undefined) readHeader(record, line);
     if (state.copying && isOwnHistory(record, state.copying, line)) state.copying = undefined;
     // A fork's copied history fills its context. A subagent's is only its parent's record again.
@@ -86,6 +88,10 @@ function readRecord(record: Json, payload: Json, line: Line, { usageOnly }: Read
     say({ kind: "compaction", automatic: true });
     if (payload.message)
       say({ kind: "injected", text: text(payload.message), label: "the compaction summary", summary: true });
+  } else if (type === "thread_rolled_back") {
+    state.justCompacted = true;
+    const figure = state.trail && undoPrompts(state.trail, count(payload.num_turns));
+    if (figure) say(figure);
   } else if (type === "response_item") readResponseItem(payload, line);
   else if (text(record.type) === "event_msg") readEvent(payload, line);
 }

@@ -2,7 +2,7 @@ import type { ResponseTiming } from "../../core/events";
 import { RANK } from "../../core/events";
 import { totalTokens } from "../../core/tokens";
 import { type Database, type QueryFormat, type Reading, sayAt } from "../kit/agent";
-import { amount, argumentText, contentText, count, type Json, optional, text } from "../kit/json";
+import { amount, argumentText, contentText, count, type Json, optional, parseJson, text } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
 import { sayCall } from "../kit/tools";
@@ -36,17 +36,26 @@ export const sessionFormat = (tables: Tables): QueryFormat => ({
     });
     if (!text(own?.title).startsWith("New session")) reading.emit({ kind: "title", time: 0, title: text(own?.title) });
 
+    // Reverted messages keep their rows until the next prompt. They were paid for, but have left the context.
+    const revert = parseJson(own?.revert);
+    let isReverted = false;
     for (const message of tables.messages(database, session)) {
+      const isRevertPoint = message.id === text(revert?.messageID);
+      isReverted ||= isRevertPoint && !revert?.partID;
       // A fork's copies have new ids, so only their age tells them from its own messages.
       const isCopy = amount(message.data.time?.created) < amount(own?.time_created);
-      if (!reading.usageOnly) readMessage(message, isCopy, reading);
+      if (!reading.usageOnly && !isReverted) readMessage(message, isCopy, reading);
       else if (!isCopy) readSpend(message, false, reading);
+      isReverted ||= isRevertPoint;
     }
   },
 });
 
-const rowOf = (database: Database, { sessions }: Tables, id: string): Json | undefined =>
-  [...database.rows(`SELECT id, parent_id, directory, title, time_created FROM ${sessions} WHERE id = ?`, id)][0];
+function rowOf(database: Database, { sessions }: Tables, id: string): Json | undefined {
+  const revert = database.columns(sessions).includes("revert") ? ", revert" : "";
+  const query = `SELECT id, parent_id, directory, title, time_created${revert} FROM ${sessions} WHERE id = ?`;
+  return [...database.rows(query, id)][0];
+}
 
 const modelOf = (data: Json): string => text(data.modelID ?? data.model?.id);
 

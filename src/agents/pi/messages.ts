@@ -6,6 +6,7 @@ import { type Reading, type Say, sayAt } from "../kit/agent";
 import { amount, contentText, count, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
+import type { Trail } from "../kit/rewinds";
 import { sayCall } from "../kit/tools";
 import { type Header, threadOf } from "./paths";
 import { TOOLS } from "./tools";
@@ -14,6 +15,8 @@ export interface State {
   header?: Header;
   model?: string;
   lastResponse?: ResponseTiming;
+  trail?: Trail;
+  lastEntry?: string;
 }
 
 export interface Line {

@@ -1,6 +1,7 @@
 import type { StreamTiming } from "../../core/events";
-import { logFormat, type Reading } from "../kit/agent";
+import { logFormat, type Reading, sayAt } from "../kit/agent";
 import { amount, contentText, count, type Json, text, time } from "../kit/json";
+import { emptyTrail, markRecord, returnTo, START, type Trail, trailing } from "../kit/rewinds";
 import { type Line, readMessage, readSpend, type State } from "./messages";
 import { headerOf, namesSubagent, sessionIn } from "./paths";
 
@@ -26,9 +27,21 @@ export const sessionFormat = logFormat<State>({
     const isCopy = Boolean(state.header?.parent) && at < (state.header?.startedAt ?? 0);
     // Other tools keep transcripts of their own here, which repeat the usage. A subagent's copy is its parent's history.
     if (!state.header || (isCopy && source.thread)) return;
-    readEntry(entry, { state, reading, time: at, isCopy }, reading);
+    state.trail ??= emptyTrail();
+    const line = { state, reading: trailing(state.trail, reading), time: at, isCopy };
+    if (!reading.usageOnly) followBranch(entry, state.trail, line);
+    readEntry(entry, line, line.reading);
+    if (!reading.usageOnly) markRecord(state.trail, text(entry.id));
   },
 });
+
+/** Entries form a tree, and the context is only the path to the latest. */
+function followBranch(entry: Json, trail: Trail, { state, reading, time }: Line): void {
+  const parent = (entry.parentId as unknown) === null ? START : text(entry.parentId);
+  const figure = parent && parent !== state.lastEntry && returnTo(trail, parent);
+  if (figure) sayAt(reading, time)(figure);
+  state.lastEntry = text(entry.id);
+}
 
 function readEntry(entry: Json, line: Line, { emit }: Reading): void {
   const { state, time } = line;
