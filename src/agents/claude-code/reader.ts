@@ -6,7 +6,7 @@ import { promptEvent } from "../kit/prompts";
 import { emptyTrail, trailing } from "../kit/rewinds";
 import { noteModel, readAssistant } from "./assistant";
 import { followBranch, markPlace } from "./branches";
-import { launchFolder } from "./paths";
+import { launchFolder, namesakeOf } from "./paths";
 import { unwrap } from "./prompts";
 import { readQueueOperation, takeUnlogged } from "./queue";
 import { type Lane, type Line, lineOf, type State } from "./state";
@@ -24,6 +24,7 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
     // The end of "input_tokens". A search is fastest when its first letter is rare.
     markers: ['kens"'],
     read(outer, state, reading) {
+      noteMove(outer, state, reading);
       noteIdentity(outer, state, reading);
       // Some releases repeat a subagent's records inside the parent's progress records.
       const nested = text(outer.data?.type) === "agent_progress" ? outer.data?.message : undefined;
@@ -64,6 +65,16 @@ export const launchFormat: DocumentFormat = {
     });
   },
 };
+
+/** `/cd` files the transcript under its new folder, which tells it from the agent's own changes of directory. */
+function noteMove({ cwd, relocatedCwd }: Json, state: State, { emit, source }: Reading): void {
+  const folder = optional(relocatedCwd ?? cwd);
+  if (!state.cwd || !folder || folder === state.cwd || namesakeOf(source.path, state.cwd)) return;
+  const moved = namesakeOf(source.path, folder);
+  if (!moved) return;
+  state.cwd = moved;
+  emit({ kind: "moved", time: 0, cwd: moved });
+}
 
 function noteIdentity(record: Json, state: State, { emit, source }: Reading): void {
   const session = optional(record.sessionId) ?? state.session;

@@ -1,5 +1,6 @@
 import type { EventBody, ResponseTiming } from "../../core/events";
 import { type Reading, sayAt } from "../kit/agent";
+import type { Trail } from "../kit/rewinds";
 
 /** One conversation in the file: the main one, or a subagent's where old releases mix them in. */
 export interface Lane {
@@ -9,7 +10,16 @@ export interface Lane {
   inputAt: number;
   request?: { id: string; time: number };
   retried?: boolean;
+  /** The record before was the caveat that announces a local command. */
+  afterCaveat?: boolean;
   response?: { id: string; timing: ResponseTiming };
+}
+
+export interface Queued {
+  hash: number;
+  /** It is a request of the user's that has no record of its own yet. */
+  isOwed: boolean;
+  stage: "waiting" | "removed" | "counted";
 }
 
 export interface State {
@@ -26,6 +36,12 @@ export interface State {
   seen?: number[];
   /** Tasks whose id comes only with the call's result. */
   creating?: { call: string; title: string }[];
+  queue?: Queued[];
+  /** The next prompt comes from the queue. */
+  dequeued?: boolean;
+  trail?: Trail;
+  /** Some record has named its parent, so one that names none starts the conversation again. */
+  isChained?: boolean;
 }
 
 /** One record, placed in its conversation. */

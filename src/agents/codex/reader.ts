@@ -3,6 +3,7 @@ import { logFormat, type Reading, sayAt } from "../kit/agent";
 import { count, type Json, optional, text, time } from "../kit/json";
 import { emptyTrail, trailing, undoPrompts } from "../kit/rewinds";
 import { readEvent, readResponseItem } from "./conversation";
+import { readRefusal } from "./limits";
 import { headerOf } from "./paths";
 import type { Line, State } from "./state";
 import { noteInput, noteWindow, readTokenCount, readUsageRecord } from "./usage";
@@ -12,7 +13,7 @@ const LONGEST_COPY = 3 * SECOND;
 
 export const rolloutFormat = logFormat<State>({
   start: () => ({}),
-  markers: ['"token_', '"task_started"', '"turn_context"', '"session_meta"', '"thread_settings"'],
+  markers: ['"token_', '"task_started"', '"turn_context"', '"session_meta"', '"thread_settings"', "usage_limit_e"],
   read(record, state, reading) {
     const { payload } = record;
     if (!payload) return;
@@ -67,6 +68,7 @@ function isOwnHistory({ ordinal, payload }: Json, copying: NonNullable<State["co
 function readRecord(record: Json, payload: Json, line: Line, { usageOnly }: Reading): void {
   const { state, say } = line;
   const type = text(record.type) === "event_msg" ? text(payload.type) : text(record.type);
+  if (payload.error && !state.copying) readRefusal(payload.error, line);
   if (type === "token_usage_record") readUsageRecord(payload, line);
   else if (type === "token_count") readTokenCount(payload, line);
   else if (type === "thread_settings_applied") {

@@ -1,4 +1,5 @@
 import type { EventBody, ModelResponse, ResponseTiming } from "../../core/events";
+import type { Trail } from "../kit/rewinds";
 
 export interface State {
   id?: string;
@@ -11,7 +12,9 @@ export interface State {
   /** From the first usage record on, counters are no longer the source of spend. */
   hasRecords?: boolean;
   lastTotal?: string;
+  /** Also set by a rollback. After either, Codex logs its own estimate of the context. */
   justCompacted?: boolean;
+  trail?: Trail;
   inputAt?: number;
   /** The response whose items have come, and whose usage has not. */
   span?: ResponseTiming;

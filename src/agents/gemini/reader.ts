@@ -6,6 +6,7 @@ import { type DocumentFormat, logFormat, type Reading, type Say, sayAt } from ".
 import { argumentText, contentText, count, type Json, list, optional, splitInput, text, time } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
+import { emptyTrail, markRecord, returnTo, type Trail, trailing } from "../kit/rewinds";
 import { sayCall } from "../kit/tools";
 import { TOOLS } from "./tools";
 
@@ -16,11 +17,12 @@ interface State {
   /** The messages that a compression keeps are written again, with its time. */
   compressedAt?: number;
   seen: string[];
+  trail: Trail;
   response?: { id: string; timing: ResponseTiming };
 }
 
 const REMEMBERED = 200;
-const start = (): State => ({ latestAt: 0, inputAt: 0, seen: [] });
+const start = (): State => ({ latestAt: 0, inputAt: 0, seen: [], trail: emptyTrail() });
 
 export const chatFormat = logFormat<State>({ start, markers: ['"tokens"', '"projectHash"'], read: readRecord });
 
@@ -29,7 +31,10 @@ export const oldChatFormat: DocumentFormat = {
   read: (chat, reading) => readRecord(chat, start(), reading),
 };
 
-function readRecord(record: Json, state: State, reading: Reading): void {
+function readRecord(record: Json, state: State, untrailed: Reading): void {
+  const reading = trailing(state.trail, untrailed);
+  const rewound = record.$rewindTo && returnTo(state.trail, text(record.$rewindTo));
+  if (rewound) sayAt(reading, state.latestAt)(rewound);
   if (record.projectHash) {
     state.session = text(record.sessionId);
     const isSubagent = text(record.kind) === "subagent";
@@ -47,6 +52,8 @@ function readRecord(record: Json, state: State, reading: Reading): void {
   for (const message of record.type ? [record] : listed) {
     const at = time(message.timestamp);
     state.latestAt = Math.max(state.latestAt, at);
+    // A rewind drops the message that it names, so each is placed before its own figure.
+    if (text(message.id) !== state.response?.id) markRecord(state.trail, text(message.id));
     if (text(message.type) === "gemini") readResponse(message, at, state, reading);
     else if (text(message.type) === "user" && !reading.usageOnly)
       once(text(message.id), state, () => readUser(message, at, state, sayAt(reading, at)));

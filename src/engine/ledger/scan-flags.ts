@@ -8,7 +8,8 @@ const FLAGS = [
   "--no-parallel-scavenge",
   // A scan is over too soon for the optimising compiler's thorough work to pay.
   "--no-turbo-inlining",
-  "--interrupt-budget=250000",
+  // Later releases of V8 have no such flag, and would print an error.
+  ...(process.versions.v8.startsWith("11.") ? ["--interrupt-budget=250000"] : []),
 ].join(" ");
 
 const ARE_SET = "leeway-scan-flags";

@@ -11,7 +11,7 @@ import type { Cursor, Sink } from "../sources/cursor";
 import { problemOf, skippedCount, sourceKey } from "../sources/cursor";
 import { currentStamp, readSource } from "../sources/read";
 import { AnnotatingFeed, loadPlanParser } from "./annotate";
-import { readFirstPrompt } from "./first-prompt";
+import { type FirstPrompt, readFirstPrompt } from "./first-prompt";
 
 /** Where reading can go on from. */
 interface SavedVitals {
@@ -33,7 +33,7 @@ export class SourceFollower {
   #feed: AnnotatingFeed;
   /** The vitals so far with the log's end added, while its middle is unread. They are never saved. */
   #glimpse?: Vitals;
-  #firstPrompt?: { text?: string };
+  #firstPrompt?: FirstPrompt;
   #isUnsaved = false;
 
   /** A detail is not saved, so with one the source is read from its start. */
@@ -62,7 +62,8 @@ export class SourceFollower {
   }
 
   firstPrompt(): string | undefined {
-    if (this.vitals.hasNamingPrompt) this.#firstPrompt ??= { text: readFirstPrompt(this.agent, this.source) };
+    if (this.vitals.hasNamingPrompt && !this.#firstPrompt?.isSettled)
+      this.#firstPrompt = readFirstPrompt(this.agent, this.source);
     return this.#firstPrompt?.text;
   }
 
