@@ -33,6 +33,7 @@ export const roo = defineAgent({
   label: "Roo Code",
   ...shared,
   formats: { task: taskFormat(true), model: rooModelFormat },
+  readerRevision: 2,
   roots: rooRoots,
   sessions: rooSessions,
   recognise: recogniseRoo,

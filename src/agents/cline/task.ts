@@ -10,6 +10,8 @@ import { unwrap } from "./prompts";
 import { TASK_TOOLS } from "./tools";
 
 const ROO_INCLUDES_CACHE_SINCE = Date.UTC(2025, 9, 31);
+/** Cline's name, and Roo's, for the sum of the requests that a restore took out. */
+const UNDONE = /^(deleted_api_reqs|api_req_deleted)$/;
 const WINDOW = /# Context Window Usage\s+[\d,.]+ \/ ([\d,.]+)K/;
 
 interface Task {
@@ -33,7 +35,7 @@ export const taskFormat = (isRoo: boolean): DocumentFormat => ({
       const kind = text(entry.say ?? entry.ask);
       task.model = optional(entry.modelInfo?.modelId) ?? task.model;
       task.provider = optional(entry.modelInfo?.providerId) ?? task.provider;
-      if (/^(api_req_started|deleted_api_reqs|subagent_usage)$/.test(kind))
+      if (/^(api_req_started|subagent_usage)$/.test(kind) || UNDONE.test(kind))
         readRequest(entry, `${reading.source.session}:${amount(entry.ts)}`, task, say);
       else if (!reading.usageOnly && !entry.partial) readShown(index === 0 ? "task" : kind, entry, task, say);
       task.previousAt = amount(entry.ts);
@@ -62,7 +64,7 @@ function readRequest(entry: Json, key: string, task: Task, say: Say): void {
     say(resultEvent({ id: task.awaited, text: sent, failed: /<error>|exit code:? [1-9]/i.test(sent.slice(0, 500)) }));
   if (task.model) say({ kind: "model", model: task.model });
   // Going back to an earlier point of a task takes the later requests out, and leaves their sum.
-  const sumsSince = text(entry.say) === "deleted_api_reqs" ? task.previousAt : undefined;
+  const sumsSince = UNDONE.test(text(entry.say)) ? task.previousAt : undefined;
   if (totalTokens(usage))
     say({
       kind: "response",

@@ -7,6 +7,7 @@ export const copilotChat = defineAgent({
   label: "Copilot Chat",
   typicalFixedPrompt: 15_000,
   formats: { chat: chatFormat, patches: patchesFormat },
+  readerRevision: 2,
   roots,
   sessions,
   watched,

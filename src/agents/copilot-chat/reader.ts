@@ -1,6 +1,8 @@
 // A request is one turn of the user's, however many model calls it took.
 
-import type { Usage } from "../../core/tokens";
+import { groupBy } from "../../core/collections";
+import type { ModelResponse } from "../../core/events";
+import { addUsage } from "../../core/tokens";
 import type { DocumentFormat } from "../kit/agent";
 import { type Reading, type Say, sayAt } from "../kit/agent";
 import { amount, count, type Json, list, optional, parseJson, splitInput, text } from "../kit/json";
@@ -59,9 +61,7 @@ function readRequest(request: Json, reading: Reading): void {
       ? { requestedAt, endedAt, toolCall: false, aborted: Boolean(request.result.errorDetails) }
       : undefined;
   const prompt = count(request.promptTokens ?? metadata?.promptTokens);
-  for (const [index, spend] of spendOf(request, model, isOneCall).entries()) {
-    say({ kind: "response", key: `${text(request.requestId)}:${index}`, ...spend, timing, context: prompt });
-  }
+  for (const spend of spendOf(request, model, isOneCall)) say({ kind: "response", ...spend, timing, context: prompt });
   if (reading.usageOnly) return;
 
   for (const round of rounds) readRound(round, metadata?.toolCallResults, say);
@@ -80,16 +80,28 @@ function readRequest(request: Json, reading: Reading): void {
   if (request.result) say({ kind: "turn-end" });
 }
 
-/** Without totals by model, only the last call's prompt is known, and not how much of it was cached. */
-function spendOf(request: Json, model: string, isOneCall: boolean): { model: string; usage: Usage }[] {
-  const totals = list(request.modelTotals).map((total) => ({
-    model: text(total.model),
-    usage: splitInput(total.inputTokens, total.cachedTokens, 0, total.outputTokens),
-  }));
+type Spend = Pick<ModelResponse, "key" | "model" | "usage" | "replaces">;
+
+function spendOf(request: Json, model: string, isOneCall: boolean): Spend[] {
+  const turn = text(request.requestId);
+  const totals = list(request.modelTotals);
+  // A turn that was saved midway has the first of these keys, and an earlier reader numbered the totals.
+  const replaces = totals.map((_, index) => `${turn}:${index}`);
+  if (totals.length)
+    return [...groupBy(totals, (total) => text(total.model))].map(([answeredBy, alike]) => ({
+      key: `${turn}:total:${answeredBy}`,
+      model: answeredBy,
+      usage: alike
+        .map((each) => splitInput(each.inputTokens, each.cachedTokens, 0, each.outputTokens))
+        .reduce(addUsage),
+      replaces,
+    }));
+
+  // Only the last call's prompt is known, and not how much of it was cached.
   const { promptTokens, outputTokens } = request.result?.metadata ?? {};
   const usage = splitInput(request.promptTokens ?? promptTokens, 0, 0, request.completionTokens ?? outputTokens);
   if (!isOneCall || !usage.input) usage.lowerBound = true;
-  return totals.length ? totals : usage.input || usage.output ? [{ model, usage }] : [];
+  return usage.input || usage.output ? [{ key: `${turn}:0`, model, usage }] : [];
 }
 
 function readRound(round: Json, results: Json | undefined, say: Say): void {

@@ -3,6 +3,7 @@ import { presetsIn } from "../kit/presets";
 import { meterFormat } from "./meter";
 import { configFolder, history, recognise, roots, sessions, sideSources } from "./paths";
 import { eventsFormat } from "./reader";
+import { windowRules } from "./window";
 
 export const copilotCli = defineAgent({
   name: "copilot-cli",
@@ -10,11 +11,12 @@ export const copilotCli = defineAgent({
   command: "copilot",
   typicalFixedPrompt: 12_000,
   formats: { events: eventsFormat, meter: meterFormat },
+  readerRevision: 2,
   roots,
   history,
   sessions,
   recognise,
   sideSources,
-  windowRules: () => ({ assumed: 128_000 }),
+  windowRules,
   presets: presetsIn(".github", configFolder),
 });

@@ -24,8 +24,13 @@ export const sessions = (home: HomeFolder, workspace: Workspace): Source[] =>
     return workspace.contains(cwd) ? { ...source, cwd } : [];
   });
 
+const STORE = "session-store.db";
+
+export const storeBeside = (log: string): string =>
+  join(dirname(log), basename(log) === "events.jsonl" ? "../.." : "..", STORE);
+
 export const sideSources = ({ session }: Source, home: HomeFolder): Source[] => [
-  { format: "meter", path: join(configFolder(home), "session-store.db"), session },
+  { format: "meter", path: join(configFolder(home), STORE), session },
 ];
 
 export const recognise = (path: string, opening: Json[]): Source | undefined =>

@@ -1,15 +1,17 @@
-import { noUsage } from "../../core/tokens";
 import { logFormat, type Reading, type Say, sayAt } from "../kit/agent";
 import { count, type Json, list, optional, text, time } from "../kit/json";
 import { promptEvent } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
 import { sayCall } from "../kit/tools";
+import { type CallState, type Place, readMessageUsage, readUsageRecord } from "./calls";
 import { unwrap } from "./prompts";
 import { TOOLS } from "./tools";
-import { beginRun, countMessage, countShutdown, type UsageState, usageFrom } from "./usage";
+import { beginRun, countShutdown, usageFrom } from "./usage";
+import { promptLimit } from "./window";
 
-interface State extends UsageState {
+interface State extends CallState {
   model?: string;
+  isLongContext?: boolean;
   /** When the request under way began, by thread. */
   requests: { thread?: string; time: number }[];
   /** The last context figure, which holds only until the conversation goes on. */
@@ -19,26 +21,32 @@ interface State extends UsageState {
 const MOST_THREADS = 20;
 
 export const eventsFormat = logFormat<State>({
-  start: () => ({ run: "", models: [], requests: [] }),
+  start: () => ({ run: "", models: [], requests: [], takenRows: [] }),
   markers: ['"session.', '"assistant.message"'],
 
   read(event, state, reading) {
     const { data = {} } = event;
     const [type, at] = [text(event.type), time(event.timestamp)];
-    const thread = type.startsWith("subagent.") ? undefined : optional(event.agentId ?? data?.parentToolCallId);
+    const call = type === "session.usage_record" ? data?.usage : data;
+    const thread = type.startsWith("subagent.") ? undefined : optional(event.agentId ?? call?.parentToolCallId);
+    const place = { at, thread, model: optional(call?.model) ?? state.model ?? "" };
     const say = sayAt(reading, at, thread);
 
+    if (type === "session.usage_record") {
+      if (!thread) state.lastContext = undefined;
+      return readUsageRecord(event, place, state, reading);
+    }
     if (type.startsWith("session.")) {
       if (!thread) readSessionEvent(event, at, state, say);
       return;
     }
-    if (type === "assistant.message") return readMessage(event, state, say, { at, thread });
+    if (type === "assistant.message") return readMessage(event, place, state, reading);
     if (/^(user\.message|assistant\.turn_start|tool\.execution_complete)$/.test(type)) {
       const others = state.requests.filter((request) => request.thread !== thread);
       state.requests = [...others.slice(-MOST_THREADS), { thread, time: at }];
     }
     if (!thread && type === "user.message") outdateContext(state, reading);
-    readActivity(type, data ?? {}, say);
+    readActivity(type, data ?? {}, optional(event.agentId), say);
   },
 });
 
@@ -56,7 +64,7 @@ function readSessionEvent({ type: name, id, data }: Json, at: number, state: Sta
 
   if (data?.tokenLimit) say({ kind: "window", tokens: count(data.tokenLimit) });
   if (type === "start") {
-    Object.assign(state, { models: [], model: optional(data?.selectedModel) });
+    Object.assign(state, { models: [], model: undefined });
     say({
       kind: "identity",
       session: optional(data?.sessionId),
@@ -64,15 +72,15 @@ function readSessionEvent({ type: name, id, data }: Json, at: number, state: Sta
       branch: optional(data?.context?.branch),
     });
   } else if (type === "title_changed") say({ kind: "title", title: text(data?.title) });
-  else if (type === "model_change") state.model = optional(data?.newModel) ?? state.model;
   else if (type === "shutdown") {
     countShutdown(state, data?.modelMetrics, say);
-    noteContext(count(data?.currentTokens));
+    // This is the agent's own estimate, so the provider's count in a record is better.
+    if (state.recordedRun !== state.run) noteContext(count(data?.currentTokens));
     say({ kind: "turn-end" });
   } else if (type === "compaction_complete" && data?.success) {
     // The totals by model leave this call out.
     const used = data.compactionTokensUsed;
-    if (used)
+    if (used && !state.isCompactionRecorded)
       say({
         kind: "response",
         key: text(id),
@@ -80,43 +88,50 @@ function readSessionEvent({ type: name, id, data }: Json, at: number, state: Sta
         usage: usageFrom(used),
         aside: true,
       });
+    state.isCompactionRecorded = false;
     say({ kind: "compaction", automatic: text(data.trigger) !== "manual" });
     say({ kind: "injected", text: text(data.summaryContent), label: "the compaction summary", summary: true });
     noteContext(count(data.systemTokens) + count(data.conversationTokens) + count(data.toolDefinitionsTokens));
   }
+  if (/^(start|resume|model_change)$/.test(type)) readChoice(data ?? {}, state, say);
   if (/^(start|resume|shutdown)$/.test(type)) beginRun(state, text(id) || String(at));
 }
 
-function readMessage(
-  { id, data }: Json,
-  state: State,
-  say: Say,
-  { at, thread }: { at: number; thread?: string },
-): void {
-  const model = optional(data?.model) ?? state.model ?? "";
+/** The model and the context tier that the user chose. */
+function readChoice({ newModel, selectedModel, contextTier }: Json, state: State, say: Say): void {
+  const model = optional(newModel ?? selectedModel) ?? state.model;
+  const isLongContext = contextTier === undefined ? Boolean(state.isLongContext) : text(contextTier) === "long_context";
+  const isNewModel = model !== state.model;
+  const movesTier = isLongContext !== Boolean(state.isLongContext) || (isLongContext && isNewModel);
+  Object.assign(state, { model, isLongContext });
+  if (!model || model === "auto") return;
+  if (newModel) say({ kind: "model", model });
+  if (movesTier && promptLimit(model, true) > promptLimit(model, false))
+    say({ kind: "window", tokens: promptLimit(model, isLongContext) });
+}
+
+function readMessage(event: Json, place: Place, state: State, reading: Reading): void {
+  const { data } = event;
+  const { at, thread, model } = place;
+  const say = sayAt(reading, at, thread);
   const calls = list(data?.toolRequests);
-  const output = count(data?.outputTokens);
   const requestedAt = state.requests.find((request) => request.thread === thread)?.time ?? 0;
   if (!thread) state.model = model;
 
   if (model) say({ kind: "model", model });
-  if (output) {
-    countMessage(state, model, output, say);
-    const timing = { requestedAt, endedAt: at, toolCall: calls.length > 0 };
-    say({ kind: "response", key: text(data?.messageId ?? id), model, usage: { ...noUsage(), output }, timing });
-  }
+  readMessageUsage(event, { ...place, requestedAt }, state, reading);
   if (text(data?.content)) say({ kind: "reply", text: text(data?.content) });
   for (const call of calls)
     sayCall(say, TOOLS, { id: text(call.toolCallId), name: text(call.name), input: call.arguments });
   if (!calls.length && text(data?.phase) !== "commentary") say({ kind: "turn-end" });
 }
 
-function readActivity(type: string, data: Json, say: Say): void {
+function readActivity(type: string, data: Json, agent: string | undefined, say: Say): void {
   const call = text(data.toolCallId);
   if (type === "user.message") say(promptEvent(text(data.content), unwrap));
   else if (type === "assistant.turn_start") say({ kind: "request" });
   else if (type === "abort") say({ kind: "turn-end" });
-  else if (type === "subagent.started") say({ kind: "subagent-start", call, child: call });
+  else if (type === "subagent.started") say({ kind: "subagent-start", call, child: agent ?? call });
   else if (type === "tool.execution_complete") {
     const output = text(data.result?.content ?? data.error?.message);
     say(

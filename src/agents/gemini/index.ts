@@ -10,6 +10,7 @@ export const gemini = defineAgent({
   command: "gemini",
   typicalFixedPrompt: 10_000,
   formats: { chat: chatFormat, "old-chat": oldChatFormat },
+  readerRevision: 2,
   roots,
   history,
   sessions,

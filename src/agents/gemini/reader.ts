@@ -1,7 +1,9 @@
 // A chat is a log of changes: a response is written again, whole, each time that one of its tool calls moves on.
 
+import { QUARTER_HOUR } from "../../core/calendar";
 import { pushBounded } from "../../core/collections";
 import type { ResponseTiming } from "../../core/events";
+import { noUsage } from "../../core/tokens";
 import { type DocumentFormat, logFormat, type Reading, type Say, sayAt } from "../kit/agent";
 import { argumentText, contentText, count, type Json, list, optional, splitInput, text, time } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
@@ -16,6 +18,8 @@ interface State {
   /** The messages that a compression keeps are written again, with its time. */
   compressedAt?: number;
   seen: string[];
+  /** The key of the latest mark for unlogged requests. */
+  mark?: string;
   response?: { id: string; timing: ResponseTiming };
 }
 
@@ -92,6 +96,7 @@ function readResponse(message: Json, at: number, state: State, reading: Reading)
     const requestedAt = state.response?.id === id ? state.response.timing.requestedAt : state.inputAt;
     state.response = { id, timing: { requestedAt, endedAt: at, toolCall: calls.length > 0 } };
     if (model) say({ kind: "model", model });
+    markUnlogged(model, at, state, say);
     say({ kind: "response", key: `${state.session}:${id}`, model, usage, timing: state.response.timing });
     say({ kind: "context", tokens: count(tokens.input) });
   }
@@ -109,6 +114,17 @@ function readResponse(message: Json, at: number, state: State, reading: Reading)
     if (call.agentId) sayLater({ kind: "subagent-start", call: text(call.id), child: text(call.agentId) });
     readResult(text(call.id), list(call.result)[0]?.functionResponse?.response, state, sayLater);
   }
+}
+
+/**
+ * Requests for routing, compression, loop checks and web tools are never logged, and the log does not say whether the
+ * model was `auto`. So any period in which a model answered is a lower bound, though each response's count is exact.
+ */
+function markUnlogged(model: string, at: number, state: State, say: Say): void {
+  const key = `${state.session}:unlogged:${model}:${Math.floor(at / QUARTER_HOUR)}`;
+  if (key === state.mark) return;
+  state.mark = key;
+  say({ kind: "response", key, model, usage: { ...noUsage(), lowerBound: true }, aside: true, remainder: true });
 }
 
 /** A command that fails is still a successful call, with its exit code in the output. */
