@@ -30,6 +30,7 @@ const DIMENSIONS: Record<Dimension, string> = {
   sideEffects: "side effects",
 };
 
+const STATE_TIERS = "State tiers in the routing.models setting.";
 const NO_FALLBACK = "Ask the user, redact the data or split the task; do not fall back.";
 
 export function routeAnswerView(answer: RouteAnswer): RouteAnswerView {
@@ -68,6 +69,8 @@ function adviceSentence(reason: AdviceReason, advice: Advice): string {
       return `No available model is known to be cleared for ${sensitivity} data. ${NO_FALLBACK}`;
     case "none-offered":
       return `The environment offers no model. ${NO_FALLBACK}`;
+    case "none-can-edit":
+      return "The task may change files, and no agent definition on offer has an edit tool. Ask the user, or state that it has no side effects.";
     case "choice":
       return choiceSentence(reason, advice) + (reason.fallsShort ? " The main agent must review the result." : "");
     case "probe-first":
@@ -82,7 +85,9 @@ function adviceSentence(reason: AdviceReason, advice: Advice): string {
 function choiceSentence({ basis }: ChoiceReason, { model, tier }: Advice): string {
   return {
     inherited: `The host offers no choice, so its default${model ? `, ${model},` : ""} runs it.`,
-    "no-stated-tier": `No allowed model has a stated tier, so ${model} is taken. State tiers in the routing.models setting.`,
+    "no-stated-tier": `No allowed model has a stated tier, so ${model} is taken. ${STATE_TIERS}`,
+    "main-model": `No allowed model has a stated tier, so a ${tier} task stays with the main conversation’s, ${model}. ${STATE_TIERS}`,
+    "other-model": `No allowed model has a stated tier, so a light task goes to ${model}, which has also answered in this session. ${STATE_TIERS}`,
     "all-too-weak": `Every allowed model is below ${tier}, and ${model} is the strongest.`,
     strongest: `${model} is the strongest allowed model.`,
     "weakest-enough": `${model} is the weakest allowed model that is at least ${tier}.`,

@@ -1,7 +1,8 @@
 import { basename, join } from "node:path";
 import type { Preset } from "../../core/dispatch/vocabulary";
 import type { Agent, HomeFolder } from "./agent";
-import { frontMatterField } from "./front-matter";
+import { lacksEditTool } from "./edit-tools";
+import { frontMatterField, frontMatterValue } from "./front-matter";
 import { settingsFolders } from "./paths";
 
 /** Agent definitions written as Markdown with front matter. Where a name repeats, earlier folders come first. */
@@ -14,6 +15,7 @@ export function markdownPresets(home: HomeFolder, folders: string[]): Preset[] {
       name: frontMatterField(markdown, "name") ?? basename(path).replace(/(\.agent)?\.md$/, ""),
       model: model === "inherit" ? undefined : model,
       effort: frontMatterField(markdown, "effort"),
+      readOnly: lacksEditTool((name) => frontMatterValue(markdown, name)),
       changedAt: home.changedAt(path),
     };
   });

@@ -20,6 +20,8 @@ export interface Preset {
   name: string;
   model?: string;
   effort?: string;
+  /** It has no tool that changes a file. */
+  readOnly?: boolean;
   changedAt: number;
 }
 

@@ -38,7 +38,14 @@ type TierReason = { code: "critical-review" | "judgement" } | { code: "dimension
 
 export interface ChoiceReason {
   code: "choice";
-  basis: "inherited" | "no-stated-tier" | "all-too-weak" | "strongest" | "weakest-enough";
+  basis:
+    | "inherited"
+    | "no-stated-tier"
+    | "main-model"
+    | "other-model"
+    | "all-too-weak"
+    | "strongest"
+    | "weakest-enough";
   /** The model may be too weak for the task. */
   fallsShort: boolean;
 }
@@ -48,7 +55,7 @@ export type AdviceReason =
   | TierReason
   | ChoiceReason
   | { code: "data"; detected: Detection["kind"][] }
-  | { code: "restricted" | "possible-secret" | "none-cleared" | "none-offered" }
+  | { code: "restricted" | "possible-secret" | "none-cleared" | "none-offered" | "none-can-edit" }
   | { code: "probe-first" | "cascade" | "keep-review" };
 
 export interface Environment {
@@ -56,6 +63,10 @@ export interface Environment {
   candidates: Candidate[];
   /** Models that have answered in this session, and were not last seen failing. */
   working: string[];
+  /** Those of them that have answered as subagents. */
+  delegated: string[];
+  /** The presets that have no edit tool. */
+  readOnly: string[];
 }
 
 export function advise(subtask: Subtask, detections: Detection[], environment: Environment): Advice {
@@ -63,7 +74,9 @@ export function advise(subtask: Subtask, detections: Detection[], environment: E
   const sure = detections.filter(isStrong);
   const sensitivity = classOf(sure, subtask.sensitivity ?? "INTERNAL") ?? "INTERNAL";
   const { tier, reason } = tierOf(subtask.task);
-  const mode = host.mode ?? (candidates.length ? "EXPLICIT" : "INHERIT_ONLY");
+  const mayEdit = subtask.task?.sideEffects !== false;
+  const isAble = ({ preset }: Candidate): boolean => !(mayEdit && preset && environment.readOnly.includes(preset));
+  const mode = host.mode ?? (candidates.some(isAble) || host.candidates?.length ? "EXPLICIT" : "INHERIT_ONLY");
   const reasons: AdviceReason[] = [{ code: "data", detected: unique(sure.map(({ kind }) => kind)) }, reason];
   const base = {
     record: "ROUTE_DECISION",
@@ -85,14 +98,17 @@ export function advise(subtask: Subtask, detections: Detection[], environment: E
 
   const isWorking = ({ id }: Candidate): boolean => environment.working.some((model) => isSameModel(id, model));
   const offered = offeredIn(mode, environment);
-  const allowed = offered.filter((candidate) => isCleared(candidate, sensitivity));
-  const chosen = choose(allowed, tier, isWorking);
+  const able = offered.filter(isAble);
+  const allowed = able.filter((candidate) => isCleared(candidate, sensitivity));
+  const chosen = choose(allowed, tier, (candidate) =>
+    isWorking(candidate) ? 1 + (candidate.tier ? 0 : suitability(candidate, tier, environment)) : 0,
+  );
   if (!chosen) {
-    reasons.push({ code: offered.length ? "none-cleared" : "none-offered" });
+    reasons.push({ code: able.length ? "none-cleared" : offered.length ? "none-can-edit" : "none-offered" });
     return { ...base, action: "escalate", reasons };
   }
 
-  const choice = judgeChoice(chosen, mode, tier);
+  const choice = judgeChoice(chosen, mode, tier, isWorking(chosen) ? host.default : undefined);
   const hasChoice = mode !== "INHERIT_ONLY";
   const lower = allowed.filter(
     (candidate) => candidate.tier && strength(candidate.tier) === strength(tier) - 1 && candidate.id !== chosen.id,
@@ -130,17 +146,31 @@ function tierOf(task: Subtask["task"] = {}): { tier: Tier; reason: TierReason } 
 }
 
 function offeredIn(mode: Mode, { host, candidates }: Environment): Candidate[] {
-  if (mode === "INHERIT_ONLY") return [candidates.find(({ id }) => id === host.default) ?? { id: host.default ?? "" }];
+  if (mode === "INHERIT_ONLY")
+    return [{ id: host.default ?? "", ...candidates.find(({ id }) => id === host.default), preset: undefined }];
   const presets = candidates.filter(({ preset }) => preset);
   return mode === "PRESET" && presets.length ? presets : candidates;
 }
 
+const MOST_SUITABLE = 2;
+
+/**
+ * Stands in for a tier that nobody stated. The user chose the main conversation's model for the work as a whole, so
+ * only a light task goes to another, and best to one that has run a subtask already.
+ */
+function suitability({ id }: Candidate, tier: Tier, { host, delegated }: Environment): number {
+  const isMain = isSameModel(id, host.default ?? "");
+  if (tier !== "light") return isMain ? MOST_SUITABLE : 0;
+  if (isMain) return 0;
+  return delegated.some((model) => isSameModel(id, model)) ? MOST_SUITABLE : 1;
+}
+
 /** The weakest that is strong enough, or else the strongest. One with no stated tier comes last. */
-function choose(allowed: Candidate[], tier: Tier, isWorking: (candidate: Candidate) => boolean): Candidate | undefined {
+function choose(allowed: Candidate[], tier: Tier, preference: (candidate: Candidate) => number): Candidate | undefined {
   return maxBy(allowed, (candidate) => {
     const level = candidate.tier ? strength(candidate.tier) : -1;
     const fit = tier !== "critical" && level >= strength(tier) ? 2 * TIERS.length - level : level;
-    return 2 * fit + Number(isWorking(candidate));
+    return (MOST_SUITABLE + 2) * fit + preference(candidate);
   });
 }
 
@@ -157,10 +187,16 @@ function checkFor(task: Subtask["task"], tier: Tier): Advice["check"] {
   return task?.verifiable && !task.judgement ? "verifier" : "reviewer";
 }
 
-function judgeChoice({ tier: stated }: Candidate, mode: Mode, tier: Tier): ChoiceReason {
+/** `main` is given only for a choice that has been seen working beside it. */
+function judgeChoice({ id, tier: stated }: Candidate, mode: Mode, tier: Tier, main?: string | null): ChoiceReason {
   const isBelow = stated !== undefined && strength(stated) < strength(tier);
   if (mode === "INHERIT_ONLY") return { code: "choice", basis: "inherited", fallsShort: isBelow };
-  if (!stated) return { code: "choice", basis: "no-stated-tier", fallsShort: tier !== "light" };
+  if (!stated) {
+    const isLight = tier === "light";
+    const isSuited = main && isSameModel(id, main) !== isLight;
+    const basis = isSuited ? (isLight ? "other-model" : "main-model") : "no-stated-tier";
+    return { code: "choice", basis, fallsShort: !isLight };
+  }
   if (isBelow) return { code: "choice", basis: "all-too-weak", fallsShort: true };
   return { code: "choice", basis: tier === "critical" ? "strongest" : "weakest-enough", fallsShort: false };
 }

@@ -1,12 +1,13 @@
 // A whole request: its candidates, its advice, and whether to split it.
 
-import { sum } from "../collections";
+import { groupBy, sum } from "../collections";
 import { type Candidate, isSameModel, type Preset } from "../dispatch/vocabulary";
 import { estimateTokens } from "../estimate/estimate";
 import { type Range, rangeAround } from "../estimate/range";
 import { redact } from "../privacy/redact";
 import { scannerFor } from "../privacy/scan";
 import { modelOf, type Session, usageByModel } from "../session/session";
+import { spendIn } from "../session/spend";
 import type { Usage } from "../tokens";
 import { type Advice, advise, type Environment } from "./advice";
 import type { RouteRequest, Subtask } from "./request";
@@ -34,29 +35,40 @@ interface Exposed {
 }
 
 /** A caller's list is what its host can run, so the other sources only stand in where it gives none. */
-function candidatesOf({ host }: RouteRequest, { policy, presets, listed }: Exposed): Candidate[] {
+function candidatesOf({ host }: RouteRequest, { policy, presets, listed }: Exposed, answered: string[]): Candidate[] {
   const bound = presets.flatMap(({ name, model, effort }) => (model ? [{ id: model, preset: name, effort }] : []));
-  const offered: Candidate[] = host?.candidates ?? [...policy, ...bound, ...listed.map((id) => ({ id }))];
+  // One model alone is no sign that the host offers a choice.
+  const hasChoice = answered.length > 1 || bound.length > 0 || listed.length > 0;
+  const own: Candidate[] = policy.length || !hasChoice ? policy : answered.map((id) => ({ id }));
+  const offered: Candidate[] = host?.candidates ?? [...own, ...bound, ...listed.map((id) => ({ id }))];
   const inheritedDefault =
     host?.mode === "INHERIT_ONLY" && host.default && !offered.some(({ id }) => id === host.default)
       ? [{ id: host.default }]
       : [];
   return [...offered, ...inheritedDefault].map((candidate: Candidate) => {
-    const own = policy.find(({ id }) => isSameModel(id, candidate.id));
+    const stated = policy.find(({ id }) => isSameModel(id, candidate.id));
     // The user's clearance outranks the caller's, or an agent could clear a model for itself.
-    return { ...candidate, tier: candidate.tier ?? own?.tier, clearance: own?.clearance ?? candidate.clearance };
+    return { ...candidate, tier: candidate.tier ?? stated?.tier, clearance: stated?.clearance ?? candidate.clearance };
   });
 }
+
+const subagentModels = ({ vitals, subagentSpend }: Session): string[] =>
+  [vitals.spend, ...subagentSpend].flatMap(spendIn).flatMap(({ thread, model }) => (thread ? model : []));
 
 export async function answerRequest(request: RouteRequest, exposed: Exposed): Promise<RouteAnswer> {
   const { session } = exposed;
   const sessionUsage = session ? usageByModel(session) : [];
   const hasFailed = (model: string): boolean =>
     session?.vitals.failedModels.some((asked) => isSameModel(asked, model)) ?? false;
+  const working = sessionUsage.map(({ model }) => model).filter((model) => model && !hasFailed(model));
+  // Of two definitions with one name, the host runs the first.
+  const presets = [...groupBy(exposed.presets, ({ name }) => name).values()].flatMap(([first]) => first ?? []);
   const environment: Environment = {
     host: { default: session && modelOf(session), ...request.host },
-    candidates: candidatesOf(request, exposed),
-    working: sessionUsage.map(({ model }) => model).filter((model) => !hasFailed(model)),
+    candidates: candidatesOf(request, { ...exposed, presets }, working),
+    working,
+    delegated: session ? subagentModels(session) : [],
+    readOnly: presets.filter(({ readOnly }) => readOnly).map(({ name }) => name),
   };
   const scan = await scannerFor([request, ...(request.parts ?? [])].map(({ brief = "" }) => brief));
   const route = (subtask: Subtask): Advice => advise(subtask, scan(subtask.brief ?? ""), environment);

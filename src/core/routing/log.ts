@@ -17,7 +17,7 @@ import { allDetails, subagentsOf } from "../session/session";
 import { type Thread, usageOf } from "../session/thread";
 import { timedRun } from "../speed/runs";
 import { type Mean, meansOf, measure } from "../speed/speed";
-import type { Usage } from "../tokens";
+import { promptTokens, type Usage } from "../tokens";
 import type { Finding } from "./findings";
 import { findingsOn } from "./findings";
 import { classOf } from "./sensitivity";
@@ -144,7 +144,7 @@ function describe(evidence: Evidence, caller: Thread, facts: RoutingFacts): Rout
           outcome: declared.cascade.outcome ?? null,
         }
       : null,
-    usage: child?.responses.length ? usageOf(child) : null,
+    usage: child?.responses.length ? subagentUsage(child) : null,
     resultTokens: result?.resultTokens ? rangeAround(result.resultTokens) : null,
     speed: child
       ? meansOf(
@@ -156,11 +156,20 @@ function describe(evidence: Evidence, caller: Thread, facts: RoutingFacts): Rout
   return { ...route, findings: findingsOn(route, dispatch, facts.policy) };
 }
 
+/** Some hosts log a subagent's output, and its input only as part of the session's. */
+function subagentUsage(child: Thread): Usage {
+  const lacksInput = child.responses.some(({ usage }) => usage.output && !promptTokens(usage));
+  return lacksInput ? { ...usageOf(child), lowerBound: true } : usageOf(child);
+}
+
 type Verified = Pick<Route, "mode" | "requestedModel" | "effort" | "actualModel" | "verification" | "cause">;
 
 function verify({ dispatch, start, child }: Evidence, presets: Preset[]): Verified {
   const preset = presets.find(({ name }) => name === dispatch.preset);
   const mode = dispatch.model ? "EXPLICIT" : preset?.model ? "PRESET" : "INHERIT_ONLY";
+  // What an edited definition said at the time is lost, so it can neither confirm nor contradict.
+  const isEdited = preset !== undefined && preset.changedAt > dispatch.time;
+  const bound = isEdited ? undefined : preset;
   const isUnreadable = mode === "INHERIT_ONLY" && dispatch.preset !== undefined && !preset;
   const answered = unique(child?.responses.filter(({ aside }) => !aside).map(({ model }) => model) ?? []).filter(
     Boolean,
@@ -168,25 +177,24 @@ function verify({ dispatch, start, child }: Evidence, presets: Preset[]): Verifi
   const { parentModel = "", hostPicksModel } = dispatch;
   const isHostsOwnPick = hostPicksModel && !answered.every((model) => isSameModel(parentModel, model));
   const requested =
-    dispatch.model ?? preset?.model ?? (isUnreadable || isHostsOwnPick ? undefined : dispatch.parentModel);
+    dispatch.model ?? bound?.model ?? (isUnreadable || isEdited || isHostsOwnPick ? undefined : dispatch.parentModel);
   const stranger = answered.find((model) => requested && !isSameModel(requested, model));
   const known = {
     mode,
     requestedModel: requested ?? null,
-    effort: dispatch.effort ?? preset?.effort ?? null,
+    effort: dispatch.effort ?? bound?.effort ?? null,
     actualModel: stranger ?? answered[0] ?? null,
   } as const;
   const unverified = (cause: Cause): Verified => ({ ...known, verification: "unverified", cause });
 
   if (!answered.length) return unverified({ code: "no-model-logged" });
   if (isUnreadable) return unverified({ code: "preset-unreadable", preset: dispatch.preset ?? "" });
+  if (!requested && isEdited) return unverified({ code: "preset-changed", preset: preset.name });
   if (!requested) return unverified({ code: "host-picks" });
   if (!stranger) return { ...known, verification: "verified", cause: null };
 
   const mismatch = (cause: Cause | null): Verified => ({ ...known, verification: "mismatch", cause });
   if (start.overriddenBy) return mismatch({ code: start.overriddenBy });
   if (answered.length > 1) return mismatch({ code: "changed-in-run" });
-  if (!dispatch.model && preset && preset.changedAt > dispatch.time)
-    return unverified({ code: "preset-changed", preset: preset.name });
   return mismatch(null);
 }
