@@ -1,10 +1,11 @@
-// Connects the real Claude Code, Codex and pi, runs each against a scripted model, and checks what reached the model.
+// Runs the real agents against a scripted model, and checks what reached the model and what Leeway read.
+// Arguments name the trials to run; without any, all run.
 import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { promisify } from "node:util";
+import { isDeepStrictEqual, promisify } from "node:util";
 import type { SessionReport } from "../../src/core/report/report";
 import { findNodeWithSqlite, obtainCodeServer } from "../code-server";
 import { leaveNetwork, obtainPackages } from "../isolation";
@@ -18,6 +19,7 @@ const modules = obtainPackages("agents", [
   "@openai/codex@0.177.4",
   "@earendil-works/pi-coding-agent@1.12.0",
 ]);
+const copilotModules = obtainPackages("copilot", ["@github/copilot@1.0.102"]);
 leaveNetwork();
 
 /** pi needs Node 22. */
@@ -179,8 +181,86 @@ async function pi(): Promise<void> {
   );
 }
 
+/** Returns a way to give Copilot CLI one prompt. */
+async function startCopilot(
+  trial: Trial,
+  env: Record<string, string>,
+): Promise<(...args: string[]) => Promise<string>> {
+  Object.assign(trial.env, {
+    COPILOT_OFFLINE: "true",
+    COPILOT_PROVIDER_TYPE: "anthropic",
+    COPILOT_PROVIDER_BASE_URL: await trial.model.listen(),
+    COPILOT_PROVIDER_API_KEY: "scripted",
+    ...env,
+  });
+  return (...args) =>
+    trial.run(node, join(copilotModules, ".bin/copilot"), "--allow-all-tools", "--allow-all-paths", ...args);
+}
+
+async function copilotSpend(): Promise<void> {
+  const task = {
+    name: "look",
+    description: "Look",
+    prompt: "Look around",
+    agent_type: "general-purpose",
+    mode: "sync",
+  };
+  const command = `sleep 2; "${node}" "${resolve("dist/cli.js")}" usage --json > ../midway.json`;
+  const trial = new Trial([
+    { inputTokens: 20_000, cachedTokens: 7000, call: { name: "task", input: task } },
+    { inputTokens: 5000 },
+    { inputTokens: 21_000, call: { name: "bash", input: { command, description: "Ask Leeway" } } },
+    { inputTokens: 22_000 },
+    { inputTokens: 23_000 },
+    { inputTokens: 24_000 },
+  ]);
+  const copilot = await startCopilot(trial, { COPILOT_MODEL: "claude-sonnet-4.5" });
+  const reportUsage = (when: string, json: string, input: number, calls: number): void => {
+    const { totals, responses } = JSON.parse(json);
+    const isServed = isDeepStrictEqual(totals, { input, cacheRead: 7000, cacheWrite: 0, output: calls });
+    report(
+      `Copilot CLI: usage ${when} is what was served (${JSON.stringify(totals)})`,
+      isServed && responses === calls,
+    );
+  };
+
+  await copilot("-p", "Fix the cart");
+  reportUsage("in the middle of a run", readFileSync(join(trial.home, "midway.json"), "utf8"), 46_000, 3);
+  const [route] = JSON.parse(await trial.leeway("report", "--json")).routes;
+  report("Copilot CLI: a subagent has its own usage", route?.usage?.input === 5000);
+  await copilot("--continue", "-p", "Go on");
+  await copilot("--continue", "-p", "/compact");
+  reportUsage("after a resume and a compaction", await trial.leeway("usage", "--json"), 115_000, 6);
+}
+
+/** The window is compared with the limit that Copilot CLI states when it compacts, which is after Leeway has answered. */
+async function copilotWindows(): Promise<void> {
+  const grid: Record<string, string>[] = [
+    { COPILOT_MODEL: "claude-sonnet-4.5" },
+    { COPILOT_MODEL: "claude-sonnet-5" },
+    { COPILOT_MODEL: "gpt-5.4", COPILOT_PROVIDER_TYPE: "openai", COPILOT_PROVIDER_WIRE_API: "responses" },
+    { COPILOT_MODEL: "house-model", COPILOT_PROVIDER_MAX_PROMPT_TOKENS: "90000" },
+  ];
+  for (const env of grid) {
+    const trial = new Trial([{ inputTokens: 30_000 }]);
+    const copilot = await startCopilot(trial, env);
+    await copilot("-p", "Fix the cart");
+    const { context } = JSON.parse(await trial.leeway("check", "--json"));
+    await copilot("--continue", "-p", "/compact");
+    const stated = await trial.run("grep", "-rhoE", '"tokenLimit":[0-9]+', "../.copilot/session-state");
+    const own = Number(/\d+/.exec(stated)?.[0]);
+    report(
+      `Copilot CLI: ${env.COPILOT_MODEL} has ${context.tokens} of ${context.window} (its own limit is ${own})`,
+      context.tokens === 30_001 && context.window === own,
+    );
+  }
+}
+
 async function main(): Promise<void> {
-  for (const trial of [claudeCode, codex, pi]) await trial().catch((error) => report(`${trial.name}: ${error}`, false));
+  const wanted = process.argv.slice(2);
+  for (const trial of [claudeCode, codex, pi, copilotSpend, copilotWindows])
+    if (!wanted.length || wanted.some((name) => trial.name.startsWith(name)))
+      await trial().catch((error) => report(`${trial.name}: ${error}`, false));
 }
 
 void main();

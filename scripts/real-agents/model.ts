@@ -7,6 +7,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export interface Turn {
   inputTokens: number;
+  /** Read from the cache, besides `inputTokens`. Only Anthropic's protocol reports them here. */
+  cachedTokens?: number;
   call?: { name: string; namespace?: string; input: object };
   /** The pause before each word of a reply. A word is one token. */
   pausesMs?: number[];
@@ -20,9 +22,9 @@ async function anthropic(
   send: Send,
   id: string,
   model: string,
-  { inputTokens, call, pausesMs = [0] }: Turn,
+  { inputTokens, cachedTokens, call, pausesMs = [0] }: Turn,
 ): Promise<void> {
-  const usage = { input_tokens: inputTokens, output_tokens: 1 };
+  const usage = { input_tokens: inputTokens, cache_read_input_tokens: cachedTokens, output_tokens: 1 };
   send("message_start", { message: { id, type: "message", role: "assistant", model, content: [], usage } });
   send("content_block_start", {
     index: 0,
@@ -60,7 +62,11 @@ function openAi(send: Send, id: string, { inputTokens, call }: Turn): void {
   send("response.created", { response: { id } });
   send("response.output_item.done", { item });
   send("response.completed", {
-    response: { id, usage: { input_tokens: inputTokens, output_tokens: 1, total_tokens: inputTokens + 1 } },
+    response: {
+      id,
+      output: [item],
+      usage: { input_tokens: inputTokens, output_tokens: 1, total_tokens: inputTokens + 1 },
+    },
   });
 }
 

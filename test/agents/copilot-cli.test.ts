@@ -72,6 +72,13 @@ describe("an older release", () => {
     expect(await spendOf(log.shutdown(40, 8000, 400))).toEqual({ totals: usage(8000, 0, 0, 400), responses: 40 });
   });
 
+  test("keeps its system prompt and tools through a compaction that gives no new size", async () => {
+    const log = start().message({ outputTokens: 10 });
+    log.add("session.compaction_start", { systemTokens: 30_000, toolDefinitionsTokens: 10_000 });
+    log.add("session.compaction_complete", { success: true, compactionTokensUsed: { outputTokens: 4000 } }).save();
+    expect((await log.home.look()).context).toMatchObject({ tokens: 44_000, basis: "estimated", compactsAt: 160_000 });
+  });
+
   test("is a lower bound where its messages have no count at all", async () => {
     const log = start().message().save();
     expect((await log.home.usage()).totals.lowerBound).toBe(true);

@@ -12,6 +12,8 @@ import { promptLimit } from "./window";
 interface State extends CallState {
   model?: string;
   isLongContext?: boolean;
+  /** The system prompt and tools, as of the start of the latest compaction. */
+  fixedPrompt?: number;
   /** When the request under way began, by thread. */
   requests: { thread?: string; time: number }[];
   /** The last context figure, which holds only until the conversation goes on. */
@@ -72,6 +74,8 @@ function readSessionEvent({ type: name, id, data }: Json, at: number, state: Sta
       branch: optional(data?.context?.branch),
     });
   } else if (type === "title_changed") say({ kind: "title", title: text(data?.title) });
+  else if (type === "compaction_start")
+    state.fixedPrompt = count(data?.systemTokens) + count(data?.toolDefinitionsTokens);
   else if (type === "shutdown") {
     countShutdown(state, data?.modelMetrics, say);
     // This is the agent's own estimate, so the provider's count in a record is better.
@@ -91,7 +95,10 @@ function readSessionEvent({ type: name, id, data }: Json, at: number, state: Sta
     state.isCompactionRecorded = false;
     say({ kind: "compaction", automatic: text(data.trigger) !== "manual" });
     say({ kind: "injected", text: text(data.summaryContent), label: "the compaction summary", summary: true });
-    noteContext(count(data.systemTokens) + count(data.conversationTokens) + count(data.toolDefinitionsTokens));
+    const left = count(data.systemTokens) + count(data.conversationTokens) + count(data.toolDefinitionsTokens);
+    noteContext(left);
+    if (!left && state.fixedPrompt)
+      say({ kind: "context", tokens: state.fixedPrompt + count(used?.outputTokens), estimated: true });
   }
   if (/^(start|resume|model_change)$/.test(type)) readChoice(data ?? {}, state, say);
   if (/^(start|resume|shutdown)$/.test(type)) beginRun(state, text(id) || String(at));

@@ -3,6 +3,8 @@ import type { WindowRules } from "../../core/session/window-rules";
 import type { SessionFacts } from "../kit/agent";
 
 const SMALLEST = 128_000;
+/** It begins to compact here, in the background. */
+const COMPACTS_AT = 0.8;
 
 /** The limit in the default tier, and in the long-context one. */
 const LIMITS: [models: RegExp, usual: number, long?: number][] = [
@@ -21,4 +23,5 @@ export function promptLimit(model: string, isLongContext: boolean): number {
 export const windowRules = ({ model }: SessionFacts): WindowRules => ({
   assumed: promptLimit(model, false),
   sizes: [SMALLEST, 200_000, 272_000, 936_000],
+  compactsAt: (window) => COMPACTS_AT * window,
 });
