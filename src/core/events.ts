@@ -83,6 +83,8 @@ export interface ModelResponse {
   searches?: number;
   /** Spend beside the conversation, such as a compaction request. */
   aside?: boolean;
+  /** An aside that is no call of its own: what an agent's totals add to its calls, or a mark that some go unlogged. */
+  remainder?: boolean;
   /** The part of `usage.cacheWrite` that is kept for an hour, which has its own price. */
   longCacheWrite?: number;
   cacheLifetimeMs?: number;

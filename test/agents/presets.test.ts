@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { agentNamed } from "../../src/agents";
 import { ClaudeLog } from "../support/claude";
@@ -43,7 +44,7 @@ test.each([
 
 test("the built command line loads the YAML parser when a report needs a preset", () => {
   const home = new Home();
-  home.write("shop/.claude/agents/file.md", "---\nname: Code Reviewer\nmodel: haiku\n---\n");
+  utimesSync(home.write("shop/.claude/agents/file.md", "---\nname: Code Reviewer\nmodel: haiku\n---\n"), 1, 1);
   new ClaudeLog(home).prompt("Review").delegate({ subagent_type: "Code Reviewer" }, "claude-haiku-4-5").save();
   expect(home.json(["report"]).routes).toMatchObject([{ mode: "PRESET", verification: "verified" }]);
 });

@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SENSITIVITIES, TIERS } from "../../src/core/dispatch/vocabulary";
@@ -33,7 +34,7 @@ describe("the route log", () => {
 
   test("takes a preset's model from its definition, and without one verifies nothing", async () => {
     const home = new Home();
-    home.write("shop/.claude/agents/scout.md", "---\r\nname: scout\r\nmodel: haiku\r\n---\r\n");
+    utimesSync(home.write("shop/.claude/agents/scout.md", "---\r\nname: scout\r\nmodel: haiku\r\n---\r\n"), 1, 1);
     const routes = await routesOf(
       (log) => log.delegate({ subagent_type: "scout" }, "claude-haiku-4-5").delegate({ subagent_type: "gone" }),
       home,

@@ -1,5 +1,6 @@
 // Roo Code began as a fork of Cline, and keeps its tasks in the form that Cline used to.
 import { defineAgent } from "../kit/define";
+import { folderNamed } from "../kit/paths";
 import {
   clineRoots,
   clineSessions,
@@ -18,6 +19,7 @@ const shared = { typicalFixedPrompt: 11_000, omitsToolResults: true, windowRules
 
 export const cline = defineAgent({
   name: "cline",
+  ownFolder: folderNamed(".cline"),
   label: "Cline",
   ...shared,
   formats: { session: sessionFormat, task: taskFormat(false), model: clineModelFormat },
@@ -33,6 +35,7 @@ export const roo = defineAgent({
   label: "Roo Code",
   ...shared,
   formats: { task: taskFormat(true), model: rooModelFormat },
+  readerRevision: 2,
   roots: rooRoots,
   sessions: rooSessions,
   recognise: recogniseRoo,

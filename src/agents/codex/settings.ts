@@ -16,11 +16,12 @@ export function readToml(home: HomeFolder, path: string): Json {
 export function tomlPresets(home: HomeFolder, folders: string[]): Preset[] {
   const paths = folders.flatMap((folder) => home.files(folder)).filter((path) => path.endsWith(".toml"));
   return paths.map((path) => {
-    const { name, model, model_reasoning_effort: effort } = readToml(home, path);
+    const { name, model, model_reasoning_effort: effort, sandbox_mode: sandbox } = readToml(home, path);
     return {
       name: optional(name) ?? stem(path),
       model: optional(model),
       effort: optional(effort),
+      readOnly: optional(sandbox) === "read-only",
       changedAt: home.changedAt(path),
     };
   });

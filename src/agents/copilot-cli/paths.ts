@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import type { HomeFolder, Source, Workspace } from "../kit/agent";
+import type { HomeFolder, OwnFolder, Source, Workspace } from "../kit/agent";
 import type { Json } from "../kit/json";
 import { optional, text } from "../kit/json";
 
@@ -24,11 +24,19 @@ export const sessions = (home: HomeFolder, workspace: Workspace): Source[] =>
     return workspace.contains(cwd) ? { ...source, cwd } : [];
   });
 
+const STORE = "session-store.db";
+
+export const storeBeside = (log: string): string =>
+  join(dirname(log), basename(log) === "events.jsonl" ? "../.." : "..", STORE);
+
 export const sideSources = ({ session }: Source, home: HomeFolder): Source[] => [
-  { format: "meter", path: join(configFolder(home), "session-store.db"), session },
+  { format: "meter", path: join(configFolder(home), STORE), session },
 ];
 
 export const recognise = (path: string, opening: Json[]): Source | undefined =>
   opening.some(({ type, data }) => data && /^(session|user|assistant)\.\w+$/.test(text(type)))
     ? sourceAt(path)
     : undefined;
+
+export const ownFolder: OwnFolder = (folder, disk) =>
+  disk.exists(join(folder, "session-state")) ? { env: { COPILOT_HOME: folder } } : undefined;

@@ -1,4 +1,5 @@
 import { defineAgent } from "../kit/define";
+import { folderNamed } from "../kit/paths";
 import { presetsIn } from "../kit/presets";
 import { configFolder, history, recognise, roots, sessions, subagents, watched } from "./paths";
 import { chatFormat, oldChatFormat } from "./reader";
@@ -10,7 +11,9 @@ export const gemini = defineAgent({
   command: "gemini",
   typicalFixedPrompt: 10_000,
   formats: { chat: chatFormat, "old-chat": oldChatFormat },
+  readerRevision: 2,
   roots,
+  ownFolder: folderNamed(".gemini"),
   history,
   sessions,
   watched,

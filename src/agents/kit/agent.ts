@@ -69,6 +69,8 @@ export interface Reading {
   emit: Emit;
   /** Only identity, responses and subscription limits are wanted, so the rest may be skipped. */
   usageOnly: boolean;
+  /** For a log whose records a database completes. It gives nothing where that cannot be read. */
+  query?<T>(path: string, ask: (database: Database) => T): T | undefined;
 }
 
 export type Say = (event: EventBody) => void;

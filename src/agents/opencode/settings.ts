@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Preset } from "../../core/dispatch/vocabulary";
 import type { HomeFolder } from "../kit/agent";
+import { lacksEditTool } from "../kit/edit-tools";
 import type { Json } from "../kit/json";
 import { entries, list, optional } from "../kit/json";
 import { settingsFolders } from "../kit/paths";
@@ -8,21 +9,29 @@ import { markdownPresets } from "../kit/presets";
 import { configFolder } from "./paths";
 
 /** The project's settings come before the user's. */
-export const configurations = (home: HomeFolder, projects: string[]): Json[] =>
-  list(
-    [...projects, configFolder(home)].flatMap((folder) =>
-      ["opencode.jsonc", "opencode.json"].map((name) => home.json(join(folder, name))),
-    ),
+const settingsFiles = (home: HomeFolder, projects: string[]): string[] =>
+  [...projects, configFolder(home)].flatMap((folder) =>
+    ["opencode.jsonc", "opencode.json"].map((name) => join(folder, name)),
   );
+
+export const configurations = (home: HomeFolder, projects: string[]): Json[] =>
+  list(settingsFiles(home, projects).map((path) => home.json(path)));
 
 export function presets(home: HomeFolder, projects: string[]): Preset[] {
   const folders = settingsFolders(projects, ".opencode", configFolder(home));
-  const configured = configurations(home, projects).flatMap(({ agent }) => entries(agent));
+  const configured = settingsFiles(home, projects).flatMap((path) =>
+    entries(home.json(path)?.agent).map(([name, fields]) => ({
+      name,
+      model: optional(fields.model),
+      readOnly: lacksEditTool((field) => fields[field]),
+      changedAt: home.changedAt(path),
+    })),
+  );
   return [
     ...markdownPresets(
       home,
       folders.flatMap((folder) => [join(folder, "agent"), join(folder, "agents")]),
     ),
-    ...configured.map(([name, { model }]) => ({ name, model: optional(model), changedAt: 0 })),
+    ...configured,
   ];
 }

@@ -16,7 +16,7 @@ export interface ModelSpend {
 export interface SpendLog {
   settled: Record<string, ModelSpend>;
   /** The latest responses, whose counts a later line may still revise. */
-  open: { key: string; thread: string; model: string; usage: Usage }[];
+  open: { key: string; thread: string; model: string; usage: Usage; isAwaited?: boolean }[];
 }
 
 /** The lines of one response are never further apart than this many responses. */
@@ -24,13 +24,20 @@ export const REPEAT_DISTANCE = 32;
 
 export const emptySpendLog = (): SpendLog => ({ settled: {}, open: [] });
 
-export function recordSpend(log: SpendLog, { key, model, usage, rank, thread = "" }: EventOf<"response">): void {
+export function recordSpend(
+  log: SpendLog,
+  { key, model, usage, rank, remainder, thread = "" }: EventOf<"response">,
+): void {
   // A fork's copies fill its context, but were paid for by the session that they came from.
   if (rank === RANK.forksCopy) return;
   const earlier = log.open.findLast((response) => response.key === key && response.thread === thread);
-  if (!earlier) log.open.push({ key, thread, model, usage });
-  else if (compareOutput(usage, earlier.usage) >= 0) Object.assign(earlier, { model, usage });
-  for (const response of log.open.splice(0, log.open.length - REPEAT_DISTANCE)) settle(log.settled, response);
+  // What settles a provisional remainder comes at the end of a run, however long.
+  const isAwaited = remainder && rank === RANK.provisional;
+  if (!earlier) log.open.push({ key, thread, model, usage, isAwaited });
+  else if (compareOutput(usage, earlier.usage) >= 0) Object.assign(earlier, { model, usage, isAwaited });
+  const oldest = log.open.splice(0, log.open.length - REPEAT_DISTANCE);
+  for (const response of oldest) if (!response.isAwaited) settle(log.settled, response);
+  log.open.unshift(...oldest.filter((response) => response.isAwaited));
 }
 
 function settle(settled: SpendLog["settled"], { thread, model, usage }: SpendLog["open"][number]): void {

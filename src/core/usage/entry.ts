@@ -11,7 +11,7 @@ export interface Heading {
   session: string;
   project: string;
   branch: string;
-  conversation: "main" | "subagent" | "aside" | "";
+  conversation: "main" | "subagent" | "aside" | "remainder" | "";
   model: string;
   provider: string;
   tier: string;

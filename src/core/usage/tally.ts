@@ -4,7 +4,7 @@ import { QUARTER_HOUR } from "../calendar";
 import type { Prices } from "../pricing/prices";
 import { costOf } from "../pricing/prices";
 import type { Usage } from "../tokens";
-import { promptTokens } from "../tokens";
+import { promptTokens, totalTokens } from "../tokens";
 import type { Entry, Heading } from "./entry";
 
 /** Whole numbers only, so that taking a response out again leaves no rounding behind. */
@@ -59,20 +59,20 @@ export class Tally {
     }
     const prices = this.priceList(entry.heading.model, entry.time, promptTokens(entry));
     const cost = entry.reportedCost ?? (prices && costOf(entry, prices));
-    bucket.responses += sign;
+    if (entry.heading.conversation !== "remainder") bucket.responses += sign;
     bucket.input += sign * entry.input;
     bucket.cacheRead += sign * entry.cacheRead;
     bucket.cacheWrite += sign * entry.cacheWrite;
     bucket.output += sign * entry.output;
     if (entry.lowerBound) bucket.lowerBounds += sign;
-    if (cost === undefined) bucket.unpriced += sign;
+    if (cost === undefined) bucket.unpriced += entry.heading.conversation === "remainder" ? 0 : sign;
     else bucket.nanodollars += sign * Math.round(cost * 1e9);
   }
 
   accounts(): Account[] {
     const accounts = [...this.#accounts.values()].map((account) => ({
       ...account,
-      buckets: account.buckets.filter(({ responses }) => responses > 0),
+      buckets: account.buckets.filter((bucket) => bucket.responses + bucket.lowerBounds + totalTokens(bucket) > 0),
     }));
     return accounts.filter(({ buckets }) => buckets.length);
   }

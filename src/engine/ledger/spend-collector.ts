@@ -108,9 +108,9 @@ export class SpendCollector implements Sink {
   }
 
   /** Neighbouring responses nearly always share one. */
-  #headingOf({ model, provider = "", tier = "", region = "", aside, thread }: EventOf<"response">): Heading {
+  #headingOf({ model, provider = "", tier = "", region = "", aside, remainder, thread }: EventOf<"response">): Heading {
     const { session, project, branch, isSubagent } = this.identity;
-    const conversation = aside ? "aside" : thread || isSubagent ? "subagent" : "main";
+    const conversation = remainder ? "remainder" : aside ? "aside" : thread || isSubagent ? "subagent" : "main";
     const last = this.#heading;
     const isSameService = last?.provider === provider && last.tier === tier && last.region === region;
     if (isSameService && last.model === model && last.conversation === conversation) return last;

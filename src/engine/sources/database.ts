@@ -1,7 +1,7 @@
 import type { DatabaseSync, StatementSync } from "node:sqlite";
 import type { Database } from "../../agents/kit/agent";
 import type { Json } from "../../agents/kit/json";
-import { inputError } from "../../core/errors";
+import { errorCode, inputError, isInputError } from "../../core/errors";
 import { stampOf, statOf } from "../platform/files";
 
 const BUSY_TIMEOUT_MS = 250;
@@ -49,5 +49,15 @@ export function withDatabase<T>(path: string, use: (database: Database) => T): T
     });
   } finally {
     connection.close();
+  }
+}
+
+/** For figures that a reader can do without. A fault of the database is reported where it is a source of its own. */
+export function queryIfReadable<T>(path: string, ask: (database: Database) => T): T | undefined {
+  try {
+    return statOf(path) && withDatabase(path, ask);
+  } catch (error) {
+    if (isInputError(error) || errorCode(error) === "ERR_SQLITE_ERROR") return undefined;
+    throw error;
   }
 }

@@ -9,6 +9,7 @@ import { hash } from "../../core/hash";
 import { stampOf, statOf } from "../platform/files";
 import { isCompressed, readBytes, readContent, withOpenFile } from "./bytes";
 import type { Cursor, LogPosition, Sink } from "./cursor";
+import { queryIfReadable } from "./database";
 import { LineSplitter } from "./lines";
 import { parseLine } from "./records";
 
@@ -136,7 +137,12 @@ class LogParser {
         format,
         format.markers.map((marker) => Buffer.from(marker)),
       );
-    this.#reading = { source, usageOnly, emit: (event) => sink.event(event, cursor.log.line + 1) };
+    this.#reading = {
+      source,
+      usageOnly,
+      query: queryIfReadable,
+      emit: (event) => sink.event(event, cursor.log.line + 1),
+    };
     this.lines = new LineSplitter(
       {
         markers: usageOnly ? markerBytes.get(format) : undefined,
