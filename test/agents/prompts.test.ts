@@ -174,3 +174,10 @@ describe("a queued message", () => {
     expect((await home.latest("quick")).session().vitals.lastPromptAt).toBe(log.time);
   });
 });
+
+test("Copilot CLI's own messages in the user's role are no prompts", async () => {
+  const home = new Home();
+  const message = (content, source = undefined) => JSON.stringify({ type: "user.message", data: { content, source } });
+  const path = home.write("events.jsonl", `${message("A task has finished", "system")}\n${message("Fix the cart")}\n`);
+  expect((await home.look(path)).steps.map(({ name }) => name)).toEqual(["Fix the cart"]);
+});

@@ -1,6 +1,6 @@
 import { logFormat, type Reading, type Say, sayAt } from "../kit/agent";
 import { count, type Json, list, optional, text, time } from "../kit/json";
-import { promptEvent } from "../kit/prompts";
+import { noticeEvent, promptEvent } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
 import { sayCall } from "../kit/tools";
 import { type CallState, type Place, readMessageUsage, readUsageRecord } from "./calls";
@@ -135,7 +135,9 @@ function readMessage(event: Json, place: Place, state: State, reading: Reading):
 
 function readActivity(type: string, data: Json, agent: string | undefined, say: Say): void {
   const call = text(data.toolCallId);
-  if (type === "user.message") say(promptEvent(text(data.content), unwrap));
+  if (type === "user.message" && !agent && /^(system|agent-|skill)/.test(text(data.source)))
+    say(noticeEvent(text(data.content)));
+  else if (type === "user.message") say(promptEvent(text(data.content), unwrap));
   else if (type === "assistant.turn_start") say({ kind: "request" });
   else if (type === "abort") say({ kind: "turn-end" });
   else if (type === "subagent.started") say({ kind: "subagent-start", call, child: agent ?? call });
