@@ -12,6 +12,17 @@ export interface Lane {
   response?: { id: string; timing: ResponseTiming };
 }
 
+/** The latest response under an id that a gateway may use again. */
+export interface KeyedResponse {
+  id: string;
+  thread?: string;
+  /** What tells it from the others, taken from its first line. */
+  mark: string;
+  /** That of the one response that has the id alone for its key. */
+  ownersMark?: string;
+  latest: { uuid: string; prompt: number; isFinal: boolean; endsTurn: boolean };
+}
+
 export interface State {
   session?: string;
   cwd?: string;
@@ -21,6 +32,10 @@ export interface State {
   openedAt?: number;
   /** The model of a compaction request, whose usage comes on a later line. */
   asideModel?: string;
+  keyed?: KeyedResponse[];
+  lastResponseAt?: number;
+  /** The session is a fork whose running totals began at its parent's. */
+  inheritsTotals?: boolean;
   lanes?: Lane[];
   /** Hashes of the latest records' ids, since a resume can write a record again. */
   seen?: number[];

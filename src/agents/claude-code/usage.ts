@@ -3,9 +3,13 @@
 import { HOUR, MINUTE } from "../../core/calendar";
 import type { ModelResponse, ResponseTiming } from "../../core/events";
 import { RANK } from "../../core/events";
+import { parseModelId } from "../../core/pricing/model-id";
 import { promptTokens, type Usage } from "../../core/tokens";
-import { amount, contentText, count, isTrue, type Json, list, optional, text } from "../kit/json";
-import type { Line } from "./state";
+import { type Reading, sayAt } from "../kit/agent";
+import { reportedCost } from "../kit/cost";
+import { amount, contentText, count, entries, isTrue, type Json, list, optional, text } from "../kit/json";
+import { responseKey, retiresId } from "./response-key";
+import type { Line, State } from "./state";
 
 const usageFrom = (usage: Json | undefined): Usage => ({
   input: count(usage?.input_tokens),
@@ -16,6 +20,14 @@ const usageFrom = (usage: Json | undefined): Usage => ({
 
 const unlessUsual = (value: unknown): string | undefined =>
   value === "standard" || value === "global" || value === "not_available" ? undefined : optional(value);
+
+/** What a price depends on, besides the model and the four counts. */
+const chargesIn = (usage: Json): Pick<ModelResponse, "longCacheWrite" | "tier" | "region" | "searches"> => ({
+  longCacheWrite: count(usage.cache_creation?.ephemeral_1h_input_tokens),
+  tier: unlessUsual(usage.speed) ?? unlessUsual(usage.service_tier),
+  region: unlessUsual(usage.inference_geo),
+  searches: count(usage.server_tool_use?.web_search_requests),
+});
 
 export const isSynthetic = (record: Json): boolean =>
   text(record.message?.model) === "<synthetic>" || isTrue(record.isApiErrorMessage);
@@ -30,11 +42,15 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
   if (isSynthetic(record)) return readRefusal(record, line);
   if (!message?.usage) return;
   const usage = usageFrom(message.usage);
-  const key = text(message.id) || text(record.requestId) || text(record.uuid) || `${line.state.session}@${line.time}`;
+  const key = responseKey(record, line);
+  const id = text(message.id) || key;
+  const provider = id.startsWith("msg_bdrk") ? "bedrock" : id.startsWith("msg_vrtx") ? "vertex" : undefined;
+  line.state.lastResponseAt = Math.max(line.time, line.state.lastResponseAt ?? 0);
+  if (isCopy(record) && !record.forkedFrom) line.state.inheritsTotals = true;
   // Until a line says why the response stopped, its output count may be the placeholder from the stream's start.
   if (message.stop_reason === null) usage.lowerBound = true;
   const rank = isCopy(record) ? RANK.forksCopy : usage.lowerBound ? RANK.provisional : RANK.final;
-  const longCacheWrite = count(message.usage.cache_creation?.ephemeral_1h_input_tokens);
+  const { longCacheWrite, tier, region, searches } = chargesIn(message.usage);
   const response: ModelResponse = {
     kind: "response",
     key,
@@ -44,12 +60,14 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
     longCacheWrite,
     timing,
     context: contextTokens(message.usage),
-    provider: key.startsWith("msg_bdrk") ? "bedrock" : key.startsWith("msg_vrtx") ? "vertex" : undefined,
-    tier: unlessUsual(message.usage.speed) ?? unlessUsual(message.usage.service_tier),
-    region: unlessUsual(message.usage.inference_geo),
-    searches: count(message.usage.server_tool_use?.web_search_requests),
+    provider,
+    tier,
+    // Bedrock answers under the plain name, so only the request shows the region.
+    region: region ?? (provider && parseModelId(text(record.requestedModel)).region),
+    searches,
+    cost: reportedCost(record.costUSD),
   };
-  if (record.costUSD) response.cost = amount(record.costUSD);
+  if (retiresId(key, id)) response.replaces = [id];
   if (usage.cacheWrite)
     response.cacheLifetimeMs = longCacheWrite || text(record.promptCacheRequested) === "1h" ? HOUR : 5 * MINUTE;
   line.say(response);
@@ -58,6 +76,7 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
     line.say({
       kind: "response",
       key: `${key}:advisor-${index}`,
+      replaces: response.replaces && [`${id}:advisor-${index}`],
       model: text(call.model),
       usage: usageFrom(call),
       rank,
@@ -75,7 +94,33 @@ export function readModelCall(call: Json, record: Json, { state, say }: Line): v
   state.asideModel = optional(call.sent?.model) ?? state.asideModel;
   if (!call.came?.usage) return;
   const key = text(call.came.requestId) || text(record.uuid);
-  say({ kind: "response", key, model: state.asideModel ?? "", usage: usageFrom(call.came.usage), aside: true });
+  const { usage } = call.came;
+  say({
+    kind: "response",
+    key,
+    model: state.asideModel ?? "",
+    usage: usageFrom(usage),
+    ...chargesIn(usage),
+    aside: true,
+  });
+}
+
+/** Written on leaving a session. It covers subagents and unlogged errands, and goes on growing after a resume. */
+export function readCostState(record: Json, state: State, reading: Reading): void {
+  // For a model that it does not know, Claude Code guesses.
+  if (state.inheritsTotals || isTrue(record.hasUnknownModelCost) || !state.lastResponseAt) return;
+  // The duration leaves out the pauses between runs.
+  const say = sayAt(reading, Math.max(state.lastResponseAt, amount(record.startTime) + amount(record.totalDuration)));
+  for (const [model, used] of entries(record.modelUsage)) {
+    const cost = reportedCost(used.costUSD);
+    const usage = {
+      input: count(used.inputTokens),
+      cacheRead: count(used.cacheReadInputTokens),
+      cacheWrite: count(used.cacheCreationInputTokens),
+      output: count(used.outputTokens),
+    };
+    if (cost !== undefined) say({ kind: "running-total", model, usage, cost });
+  }
 }
 
 export const LIMIT_MINUTES = { five_hour: 300, seven_day: 10_080 };

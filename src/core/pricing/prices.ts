@@ -8,9 +8,18 @@ export interface Prices {
   /** For writes that are kept for an hour. */
   longCacheWrite: number;
   output: number;
+  /** Dollars for a thousand web searches that the provider runs. */
+  thousandSearches?: number;
 }
 
-export function costOf(usage: Omit<Usage, "lowerBound"> & { longCacheWrite: number }, prices: Prices): number {
+export const FREE: Prices = { input: 0, cacheRead: 0, cacheWrite: 0, longCacheWrite: 0, output: 0 };
+
+export interface Billable extends Omit<Usage, "lowerBound"> {
+  longCacheWrite: number;
+  searches: number;
+}
+
+export function costOf(usage: Billable, prices: Prices): number {
   const long = Math.min(usage.longCacheWrite, usage.cacheWrite);
   const perMillion =
     usage.input * prices.input +
@@ -18,5 +27,5 @@ export function costOf(usage: Omit<Usage, "lowerBound"> & { longCacheWrite: numb
     (usage.cacheWrite - long) * prices.cacheWrite +
     long * prices.longCacheWrite +
     usage.output * prices.output;
-  return perMillion / 1e6;
+  return perMillion / 1e6 + (usage.searches * (prices.thousandSearches ?? 0)) / 1000;
 }

@@ -1,6 +1,7 @@
 // What the responses in one source add up to.
 
-import type { EventOf } from "../events";
+import { pushBounded } from "../collections";
+import type { EventOf, ModelResponse } from "../events";
 import { RANK } from "../events";
 import type { Usage } from "../tokens";
 import { addUsage, compareOutput, noUsage } from "../tokens";
@@ -17,16 +18,37 @@ export interface SpendLog {
   settled: Record<string, ModelSpend>;
   /** The latest responses, whose counts a later line may still revise. */
   open: { key: string; thread: string; model: string; usage: Usage }[];
+  replaced: ReplacedKeys;
 }
 
 /** The lines of one response are never further apart than this many responses. */
 export const REPEAT_DISTANCE = 32;
 
-export const emptySpendLog = (): SpendLog => ({ settled: {}, open: [] });
+/** The latest keys that a response has replaced. They do not count, even if they come afterwards. */
+export type ReplacedKeys = string[];
 
-export function recordSpend(log: SpendLog, { key, model, usage, rank, thread = "" }: EventOf<"response">): void {
+/** Takes what the response replaces out of the list, and returns it. */
+export function takeReplaced<Item extends { key: string }>(
+  items: Item[],
+  replaced: ReplacedKeys,
+  { key, replaces }: ModelResponse,
+): Item[] {
+  if (!replaces) return [];
+  return replaces.flatMap((old) => {
+    if (old === key || replaced.includes(old)) return [];
+    pushBounded(replaced, old, REPEAT_DISTANCE);
+    const place = items.findLastIndex((item) => item.key === old);
+    return place < 0 ? [] : items.splice(place, 1);
+  });
+}
+
+export const emptySpendLog = (): SpendLog => ({ settled: {}, open: [], replaced: [] });
+
+export function recordSpend(log: SpendLog, event: EventOf<"response">): void {
+  const { key, model, usage, rank, thread = "" } = event;
   // A fork's copies fill its context, but were paid for by the session that they came from.
-  if (rank === RANK.forksCopy) return;
+  if (rank === RANK.forksCopy || log.replaced.includes(key)) return;
+  takeReplaced(log.open, log.replaced, event);
   const earlier = log.open.findLast((response) => response.key === key && response.thread === thread);
   if (!earlier) log.open.push({ key, thread, model, usage });
   else if (compareOutput(usage, earlier.usage) >= 0) Object.assign(earlier, { model, usage });

@@ -1,3 +1,4 @@
+import { sum } from "../collections";
 import type { DispatchLog } from "../dispatch/dispatches";
 import { emptyDispatchLog, recordDispatchEvent } from "../dispatch/dispatches";
 import type { EventOf, ModelResponse } from "../events";
@@ -8,7 +9,7 @@ import { addUsage, CHARACTERS_PER_TOKEN, compareOutput, noUsage } from "../token
 import type { Activity } from "./activity";
 import { noActivity, recordActivity } from "./activity";
 import type { AnnotatedEvent } from "./annotated";
-import { REPEAT_DISTANCE } from "./spend";
+import { REPEAT_DISTANCE, type ReplacedKeys, takeReplaced } from "./spend";
 
 export type ResponseRecord = Pick<ModelResponse, "key" | "model" | "usage" | "timing" | "aside"> & {
   /** How much the response visibly wrote, which shows whether its output count can be final. */
@@ -22,6 +23,7 @@ export interface Thread extends Activity {
   /** Finds the dispatch of a subagent that nothing else links to its parent. */
   firstPromptHash?: number;
   responses: ResponseRecord[];
+  replaced: ReplacedKeys;
   streams: EventOf<"stream">[];
   dispatches: DispatchLog;
 }
@@ -32,6 +34,7 @@ export const emptyThread = (id: string): Thread => ({
   ...noActivity(),
   id,
   responses: [],
+  replaced: [],
   streams: [],
   dispatches: emptyDispatchLog(),
 });
@@ -40,7 +43,7 @@ export function applyToThread(thread: Thread, event: AnnotatedEvent): void {
   recordActivity(thread, event);
   const latest = thread.responses.at(-1);
   if (event.kind === "prompt") thread.firstPromptHash ??= hash(event.typed);
-  else if (event.kind === "response") recordResponse(thread.responses, event);
+  else if (event.kind === "response") recordResponse(thread, event);
   else if (event.kind === "stream") thread.streams[placeOf(thread.streams, event.key)] = event;
   else if (event.kind === "reply" && latest) latest.visibleTokens += event.text.length / CHARACTERS_PER_TOKEN;
   else if (event.kind === "call" && latest)
@@ -48,12 +51,14 @@ export function applyToThread(thread: Thread, event: AnnotatedEvent): void {
   recordDispatchEvent(thread.dispatches, event, thread.model);
 }
 
-function recordResponse(responses: ResponseRecord[], { key, model, usage, timing, aside, rank }: ModelResponse): void {
-  if (rank === RANK.forksCopy) return;
+function recordResponse({ responses, replaced }: Thread, response: ModelResponse): void {
+  const { key, model, usage, timing, aside, rank } = response;
+  if (rank === RANK.forksCopy || replaced.includes(key)) return;
+  const written = sum(takeReplaced(responses, replaced, response), ({ visibleTokens }) => visibleTokens);
   const place = placeOf(responses, key);
   const earlier = responses[place];
   if (earlier && compareOutput(usage, earlier.usage) < 0) return;
-  responses[place] = { key, model, usage, timing, aside, visibleTokens: earlier?.visibleTokens ?? 0 };
+  responses[place] = { key, model, usage, timing, aside, visibleTokens: written + (earlier?.visibleTokens ?? 0) };
 }
 
 /** Where the item with this key is, or else the end. */

@@ -11,7 +11,8 @@ export interface Heading {
   session: string;
   project: string;
   branch: string;
-  conversation: "main" | "subagent" | "aside" | "";
+  /** An entry under "total" is no response, but the agent's own running total for its session and model. */
+  conversation: "main" | "subagent" | "aside" | "total" | "";
   model: string;
   provider: string;
   tier: string;
@@ -80,7 +81,7 @@ export function completedFrom(entry: Entry, other: Entry): Entry {
 
 export const sourceOf = ({ agent, source }: Pick<Heading, "agent" | "source">): string => `${agent}\n${source}`;
 
-export const sessionOf = ({ agent, session }: Heading): string => `${agent}\n${session}`;
+export const sessionOf = ({ agent, session }: Pick<Heading, "agent" | "session">): string => `${agent}\n${session}`;
 
 /** Whose later word on a response replaces the earlier. Version 1 named no source, so there each session is one. */
 export const witnessOf = (heading: Heading): string => (heading.source ? sourceOf(heading) : `\n${sessionOf(heading)}`);

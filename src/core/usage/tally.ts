@@ -1,10 +1,7 @@
 // Responses added up by owner and quarter hour. Every time zone's days begin on a quarter hour.
 
 import { QUARTER_HOUR } from "../calendar";
-import type { Prices } from "../pricing/prices";
-import { costOf } from "../pricing/prices";
 import type { Usage } from "../tokens";
-import { promptTokens } from "../tokens";
 import type { Entry, Heading } from "./entry";
 
 /** Whole numbers only, so that taking a response out again leaves no rounding behind. */
@@ -16,7 +13,7 @@ export interface Bucket extends Omit<Usage, "lowerBound"> {
   nanodollars: number;
 }
 
-const emptyBucket = (start: number): Bucket => ({
+export const emptyBucket = (start: number): Bucket => ({
   start,
   responses: 0,
   input: 0,
@@ -32,24 +29,38 @@ export interface Account extends Pick<Heading, "agent" | "session" | "project" |
   buckets: Bucket[];
 }
 
-export type PriceList = (model: string, time: number, promptSize: number) => Prices | undefined;
+/** What the agent says that a session had used of one model, up to a time. */
+export interface RunningTotal extends Omit<Account, "buckets">, Omit<Usage, "lowerBound"> {
+  key: string;
+  time: number;
+  nanodollars: number;
+}
+
+/** In dollars, or nothing where the price is not known. */
+export type ResponseCost = (entry: Entry) => number | undefined;
+
+const inNanodollars = (dollars: number): number => Math.round(dollars * 1e9);
 
 const accountKey = ({ agent, session, project, model }: Omit<Account, "buckets">): string =>
   `${agent}\n${session}\n${project}\n${model}`;
 
 export class Tally {
   readonly #accounts: Map<string, Account>;
+  readonly #totals: Map<string, RunningTotal>;
   #latest?: { heading: Heading; account: Account };
 
   constructor(
     accounts: Account[],
-    private readonly priceList: PriceList,
+    totals: RunningTotal[],
+    private readonly costOf: ResponseCost,
   ) {
     this.#accounts = new Map(accounts.map((account) => [accountKey(account), account]));
+    this.#totals = new Map(totals.map((total) => [total.key, total]));
   }
 
   /** A `sign` of -1 takes the entry out again. */
   add(entry: Entry, sign: 1 | -1): void {
+    if (entry.heading.conversation === "total") return this.#addTotal(entry, sign);
     const { buckets } = this.#accountOf(entry.heading);
     const start = entry.time - (entry.time % QUARTER_HOUR);
     let bucket = buckets.findLast((known) => known.start === start);
@@ -57,8 +68,7 @@ export class Tally {
       bucket = emptyBucket(start);
       buckets.push(bucket);
     }
-    const prices = this.priceList(entry.heading.model, entry.time, promptTokens(entry));
-    const cost = entry.reportedCost ?? (prices && costOf(entry, prices));
+    const cost = this.costOf(entry);
     bucket.responses += sign;
     bucket.input += sign * entry.input;
     bucket.cacheRead += sign * entry.cacheRead;
@@ -66,7 +76,7 @@ export class Tally {
     bucket.output += sign * entry.output;
     if (entry.lowerBound) bucket.lowerBounds += sign;
     if (cost === undefined) bucket.unpriced += sign;
-    else bucket.nanodollars += sign * Math.round(cost * 1e9);
+    else bucket.nanodollars += sign * inNanodollars(cost);
   }
 
   accounts(): Account[] {
@@ -75,6 +85,17 @@ export class Tally {
       buckets: account.buckets.filter(({ responses }) => responses > 0),
     }));
     return accounts.filter(({ buckets }) => buckets.length);
+  }
+
+  totals(): RunningTotal[] {
+    return [...this.#totals.values()];
+  }
+
+  #addTotal({ heading, key, time, input, cacheRead, cacheWrite, output, reportedCost }: Entry, sign: 1 | -1): void {
+    const { agent, session, project, model } = heading;
+    const used = { input, cacheRead, cacheWrite, output, nanodollars: inNanodollars(reportedCost ?? 0) };
+    if (sign < 0) this.#totals.delete(key);
+    else this.#totals.set(key, { agent, session, project, model, key, time, ...used });
   }
 
   #accountOf(heading: Heading): Account {

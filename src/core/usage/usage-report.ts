@@ -54,7 +54,7 @@ function spendOf(buckets: Bucket[]): Spend {
     usage,
     budgetTokens: budgetTokens(usage),
     responses,
-    cost: unpricedResponses < responses ? nanodollars / 1e9 : null,
+    cost: unpricedResponses < responses || nanodollars ? nanodollars / 1e9 : null,
     unpricedResponses,
     lastUsedAt,
   };

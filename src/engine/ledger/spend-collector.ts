@@ -45,6 +45,7 @@ export class SpendCollector implements Sink {
 
   event(event: SessionEvent): void {
     if (event.kind === "response") this.#addResponse(event);
+    else if (event.kind === "running-total") this.#addTotal(event);
     else if (event.kind === "identity") this.#identify(event);
     else if (event.kind === "subscription-limit")
       this.limitReadings = latestReadings([...this.limitReadings, { ...event, agent: this.#origin.agent }]);
@@ -76,11 +77,24 @@ export class SpendCollector implements Sink {
     this.#heading = undefined;
   }
 
+  /** Totals only grow, so under one key the latest stands. */
+  #addTotal({ model, usage, cost, time }: EventOf<"running-total">): void {
+    const key = `total:${this.identity.session}:${model}`;
+    const entry = this.#entryOf({ kind: "response", key, model, usage, cost, time, aside: true });
+    this.#keep({ ...entry, heading: { ...entry.heading, conversation: "total" } });
+  }
+
   #addResponse(response: EventOf<"response">): void {
-    const { key, usage } = response;
     // An empty one beside the conversation marks spend that is not logged yet, or settles such a mark.
-    if (!totalTokens(usage) && !response.aside) return;
-    const entry: Entry = {
+    if (!totalTokens(response.usage) && !response.aside) return;
+    const entry = this.#entryOf(response);
+    this.#keep(entry);
+    for (const key of response.replaces ?? []) if (key !== entry.key) this.#keep(replacedEntry(key, entry));
+  }
+
+  #entryOf(response: EventOf<"response">): Entry {
+    const { key, usage } = response;
+    return {
       heading: this.#headingOf(response),
       key,
       time: response.time || Math.round(statOf(this.source.path)?.mtimeMs ?? 0),
@@ -98,8 +112,6 @@ export class SpendCollector implements Sink {
       state: null,
       sumsSince: response.sumsSince ?? null,
     };
-    this.#keep(entry);
-    for (const replaced of response.replaces ?? []) if (replaced !== key) this.#keep(replacedEntry(replaced, entry));
   }
 
   #keep(entry: Entry): void {

@@ -3,7 +3,9 @@
 import { errorCode } from "../../core/errors";
 import type { AgentLimitReading } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
-import { type Account, Tally } from "../../core/usage/tally";
+import type { OwnPrice } from "../../core/pricing/own-prices";
+import { withRunningTotals } from "../../core/usage/running-totals";
+import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
 import type { Machine } from "../machine/machine";
 import { writeLedgerExtract } from "../machine/recent";
@@ -26,6 +28,9 @@ export interface History {
 
 /** A cache. It is saved only after the rows that it speaks of, so losing it or replaying it is harmless. */
 interface Summary extends Omit<History, "sources"> {
+  totals: RunningTotal[];
+  /** The user's own prices that the accounts were counted with. */
+  prices: OwnPrice[];
   segments: Segment[];
   /** The segments of version 1 whose rows are in the ledger. */
   takenOver: Segment[];
@@ -59,6 +64,9 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
   );
   const [present = [], older = []] = listings;
   const summary = cached && !without(cached.segments, present).length ? cached : emptySummary();
+  const { prices } = machine.settings;
+  // Other prices need a new count of the ledger, but no new scan.
+  if (JSON.stringify(prices) !== JSON.stringify(summary.prices)) Object.assign(summary, uncountedWith(prices));
   const bookmarks = new Bookmarks(summary.bookmarks);
   const { jobs, sources } = findJobs(machine, bookmarks);
   const work = { jobs, uncounted: without(present, summary.segments), older: without(older, summary.takenOver) };
@@ -84,10 +92,17 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
     problems.set(path, `This part of the ledger cannot be read, because ${cause}. It counts again once it can be.`);
   for (const { path, message } of bookmarks.problems()) problems.set(path, message);
   tidyStore(store, (path) => !failure && !problems.has(path));
-  return { accounts, limitReadings, sources };
+  return { accounts: withRunningTotals(accounts, summary.totals, prices), limitReadings, sources };
 }
 
-const emptySummary = (): Summary => ({ accounts: [], limitReadings: [], segments: [], takenOver: [] });
+const uncountedWith = (prices: OwnPrice[]): Pick<Summary, "accounts" | "totals" | "prices" | "segments"> => ({
+  accounts: [],
+  totals: [],
+  prices,
+  segments: [],
+});
+
+const emptySummary = (): Summary => ({ ...uncountedWith([]), limitReadings: [], takenOver: [] });
 
 function without(segments: Segment[], others: Segment[]): Segment[] {
   const stamps = new Set(others.map(segmentStamp));
@@ -102,7 +117,8 @@ async function catchUp(
   bookmarks: Bookmarks,
   progress?: Progress,
 ): Promise<Pick<Ledger, "writeFailure" | "unreadable">> {
-  const tally = new Tally(summary.accounts, (await import("../../core/pricing/catalog")).listPrices);
+  const { responseCost } = await import("../../core/usage/response-cost");
+  const tally = new Tally(summary.accounts, summary.totals, responseCost(summary.prices));
   const ledger = new Ledger(machine.store, tally, summary.segments);
   for (const segment of uncounted) ledger.count(segment);
   const total = jobs.length;
@@ -118,7 +134,12 @@ async function catchUp(
   summary.takenOver.push(...older.flatMap((segment) => ledger.takeOver(segment) ?? []));
   ledger.applySums();
   ledger.mergeSmallSegments();
-  Object.assign(summary, { accounts: tally.accounts(), segments: ledger.segments, bookmarks: bookmarks.saved });
+  Object.assign(summary, {
+    accounts: tally.accounts(),
+    totals: tally.totals(),
+    segments: ledger.segments,
+    bookmarks: bookmarks.saved,
+  });
   return { writeFailure: ledger.writeFailure, unreadable: ledger.unreadable };
 }
 
