@@ -1,12 +1,13 @@
-import { listPrices, type PriceList } from "../pricing/catalog";
+import type { PriceList } from "../pricing/catalog";
 import { type OwnPrice, ownPricesOf } from "../pricing/own-prices";
 import { costOf, type Prices } from "../pricing/prices";
+import type { Service } from "../pricing/service";
 import { promptTokens } from "../tokens";
 import type { Heading } from "./entry";
 import type { ResponseCost } from "./tally";
 
 /** The user's own prices come first, then the agent's figure, then the list. */
-export function responseCost(ownPrices: OwnPrice[]): ResponseCost {
+export function responseCost(ownPrices: OwnPrice[], listPrices: (service: Service) => PriceList): ResponseCost {
   let latest: { heading: Heading; own?: Prices; list: PriceList } | undefined;
   return (entry) => {
     const { heading } = entry;

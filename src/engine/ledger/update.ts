@@ -4,6 +4,7 @@ import { errorCode } from "../../core/errors";
 import type { AgentLimitReading } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
 import type { OwnPrice } from "../../core/pricing/own-prices";
+import { responseCost } from "../../core/usage/response-cost";
 import { withRunningTotals } from "../../core/usage/running-totals";
 import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
@@ -117,8 +118,8 @@ async function catchUp(
   bookmarks: Bookmarks,
   progress?: Progress,
 ): Promise<Pick<Ledger, "writeFailure" | "unreadable">> {
-  const { responseCost } = await import("../../core/usage/response-cost");
-  const tally = new Tally(summary.accounts, summary.totals, responseCost(summary.prices));
+  const { listPrices } = await import("../../core/pricing/catalog");
+  const tally = new Tally(summary.accounts, summary.totals, responseCost(summary.prices, listPrices));
   const ledger = new Ledger(machine.store, tally, summary.segments);
   for (const segment of uncounted) ledger.count(segment);
   const total = jobs.length;
