@@ -11,6 +11,7 @@ import { findNodeWithSqlite, obtainCodeServer } from "../code-server";
 import { leaveNetwork, obtainPackages } from "../isolation";
 import { run } from "../run";
 import { ScriptedModel, type Turn } from "./model";
+import { checkDefaultPrices } from "./prices";
 
 if (!process.env.LEEWAY_ISOLATED) run("npx tsx scripts/build.ts");
 if (!findNodeWithSqlite()) obtainCodeServer();
@@ -181,6 +182,9 @@ async function pi(): Promise<void> {
   );
 }
 
+const prices = (): Promise<void> =>
+  checkDefaultPrices({ newTrial: (turns) => new Trial(turns), node, modules, report });
+
 /** Returns a way to give Copilot CLI one prompt. */
 async function startCopilot(
   trial: Trial,
@@ -258,7 +262,7 @@ async function copilotWindows(): Promise<void> {
 
 async function main(): Promise<void> {
   const wanted = process.argv.slice(2);
-  for (const trial of [claudeCode, codex, pi, copilotSpend, copilotWindows])
+  for (const trial of [claudeCode, codex, pi, copilotSpend, copilotWindows, prices])
     if (!wanted.length || wanted.some((name) => trial.name.startsWith(name)))
       await trial().catch((error) => report(`${trial.name}: ${error}`, false));
 }

@@ -23,6 +23,8 @@ export type EventBody =
   | { kind: "injected"; text: string; label: string; summary?: boolean }
   | { kind: "request" }
   | ModelResponse
+  /** The agent's own total in dollars for one model, over the session so far with its subagents. */
+  | { kind: "running-total"; model: string; usage: Usage; cost: number }
   | { kind: "reply"; text: string }
   /** `inherited` marks a fork's copy of a call that another session made. */
   | { kind: "call"; id: string; action: Action; input: string; inherited?: boolean }

@@ -1,6 +1,7 @@
 import { pushBounded } from "../../core/collections";
 import type { ResponseTiming } from "../../core/events";
 import { amount, argumentText, isTrue, type Json, list, optional, text, todoItems, todoStatus } from "../kit/json";
+import { responseKey } from "./response-key";
 import type { Line } from "./state";
 import { actionOf } from "./tools";
 import { contextTokens, isCopy, isSynthetic, readSpend } from "./usage";
@@ -45,8 +46,9 @@ function answeringModel(record: Json, { lane }: Line): string {
   return asked.endsWith("[1m]") && answered.startsWith(asked.slice(0, -4)) ? asked : answered;
 }
 
-function timingOf(record: Json, blocks: Json[], { lane, time }: Line): ResponseTiming {
-  const id = text(record.message?.id);
+function timingOf(record: Json, blocks: Json[], line: Line): ResponseTiming {
+  const { lane, time } = line;
+  const id = responseKey(record, line);
   if (lane.response?.id !== id) {
     const request = lane.request?.id === text(record.requestRef) ? lane.request : undefined;
     const firstBlockMs = amount(record.thinkingDurationMs ?? record.toolInputStreamMs);

@@ -10,7 +10,7 @@ import { launchFolder, namesakeOf } from "./paths";
 import { unwrap } from "./prompts";
 import { readQueueOperation, takeUnlogged } from "./queue";
 import { type Lane, type Line, lineOf, type State } from "./state";
-import { readModelCall, readSpend } from "./usage";
+import { readCostState, readModelCall, readSpend } from "./usage";
 import { readAttachment, readUser } from "./user";
 import { isRequest } from "./written";
 
@@ -39,6 +39,7 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
 
       if (record.attachment && text(record.attachment.type) === "model_call")
         readModelCall(record.attachment, record, line);
+      else if (text(record.type) === "cost-state") readCostState(record, state, reading);
       else if (reading.usageOnly) {
         if (text(record.type) === "assistant") readSpend(record, line);
       } else if (!isRepeat(record, state)) {

@@ -2,6 +2,7 @@
 
 import { totalTokens } from "../../core/tokens";
 import { type DocumentFormat, type Say, sayAt } from "../kit/agent";
+import { reportedCost } from "../kit/cost";
 import { amount, argumentText, contentText, isTrue, type Json, list, optional, splitInput, text } from "../kit/json";
 import { promptEvent } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
@@ -53,7 +54,7 @@ function readResponse({ modelInfo, metrics, content }: Json, key: string, say: S
       model,
       usage,
       provider: optional(modelInfo?.provider),
-      cost: amount(metrics.cost) || undefined,
+      cost: reportedCost(metrics.cost),
     });
     say({ kind: "context", tokens: totalTokens(usage) });
   }

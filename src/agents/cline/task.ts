@@ -2,6 +2,7 @@
 
 import { totalTokens, type Usage } from "../../core/tokens";
 import { type DocumentFormat, type Say, sayAt } from "../kit/agent";
+import { reportedCost } from "../kit/cost";
 import { amount, contentText, count, type Json, list, optional, parseJson, splitInput, text } from "../kit/json";
 import { promptEvent } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
@@ -74,7 +75,7 @@ function readRequest(entry: Json, key: string, task: Task, say: Say): void {
       usage,
       aside,
       sumsSince,
-      cost: amount(details.cost) || undefined,
+      cost: reportedCost(details.cost),
     });
   if (aside) return;
 

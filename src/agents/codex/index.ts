@@ -11,6 +11,7 @@ export const codex = defineAgent({
   label: "Codex",
   command: "codex",
   typicalFixedPrompt: 13_000,
+  readerRevision: 2,
   formats: { rollout: rolloutFormat, titles: titlesFormat },
   roots,
   ownFolder,

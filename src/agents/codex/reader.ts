@@ -76,6 +76,7 @@ function readRecord(record: Json, payload: Json, line: Line, { usageOnly }: Read
     state.provider = optional(model_provider_id) ?? state.provider;
     state.tier = text(service_tier) === "default" ? undefined : optional(service_tier);
   } else if (type === "turn_context") {
+    state.fromCounter = undefined;
     state.model = optional(payload.model) ?? state.model;
     if (state.model) say({ kind: "model", model: state.model });
     if (state.window) say({ kind: "window", tokens: state.window });

@@ -10,6 +10,7 @@ export const opencode = defineAgent({
   label: LABEL,
   command: "opencode",
   typicalFixedPrompt: 7500,
+  readerRevision: 2,
   formats: { v1: sessionFormat(V1), v2: sessionFormat(V2) },
   roots,
   ownFolder,

@@ -2,6 +2,7 @@ import type { ResponseTiming } from "../../core/events";
 import { RANK } from "../../core/events";
 import { totalTokens } from "../../core/tokens";
 import { type Database, type QueryFormat, type Reading, sayAt } from "../kit/agent";
+import { reportedCost } from "../kit/cost";
 import { amount, argumentText, contentText, count, type Json, optional, parseJson, text } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
@@ -72,7 +73,7 @@ function readSpend({ id, type, data }: Message, isCopy: boolean, reading: Readin
     provider: optional(data.providerID ?? data.model?.providerID),
     rank: isCopy ? RANK.forksCopy : RANK.final,
     aside: type !== "assistant",
-    cost: amount(data.cost) || undefined,
+    cost: reportedCost(data.cost),
     timing,
   };
   if (totalTokens(usage))

@@ -14,6 +14,7 @@ const piLike = (name: string, label: string, typicalFixedPrompt: number): Agent 
     label,
     command: name,
     typicalFixedPrompt,
+    readerRevision: 2,
     formats: { session: sessionFormat },
     roots: (home) => roots(name, home),
     ownFolder: ownFolder(name),

@@ -3,6 +3,7 @@ import type { ModelResponse, ResponseTiming } from "../../core/events";
 import { RANK } from "../../core/events";
 import { totalTokens, type Usage } from "../../core/tokens";
 import { type Reading, type Say, sayAt } from "../kit/agent";
+import { reportedCost } from "../kit/cost";
 import { amount, contentText, count, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
@@ -53,7 +54,7 @@ export function readSpend(holder: Json, line: Line, details: Partial<ModelRespon
     provider: optional(holder.provider),
     rank: line.isCopy ? RANK.forksCopy : RANK.final,
     longCacheWrite: count(holder.usage?.cacheWrite1h),
-    cost: amount(holder.usage?.cost?.total) || undefined,
+    cost: reportedCost(holder.usage?.cost?.total),
     ...details,
   });
 }

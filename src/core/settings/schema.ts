@@ -1,6 +1,7 @@
 // The one schema of settings. The manifest is generated from it, and the command line reads the same values.
 import * as z from "zod/mini";
 import { type Candidate, SENSITIVITIES, TIERS } from "../dispatch/vocabulary";
+import type { OwnPrice } from "../pricing/own-prices";
 
 const whole = (least: number): z.ZodMiniInt => z.int().check(z.gte(least));
 
@@ -12,6 +13,18 @@ export const candidateSchema = (): z.ZodMiniType<Candidate> & { shape: object } 
     preset: z.optional(z.string()),
     effort: z.optional(z.string()),
   });
+
+function ownPriceSchema(): z.ZodMiniType<OwnPrice> {
+  const rate = z.number().check(z.gte(0), z.lte(1_000_000));
+  return z.strictObject({
+    model: z.string().check(z.minLength(1)),
+    input: rate,
+    output: rate,
+    cacheRead: z.optional(rate),
+    cacheWrite: z.optional(rate),
+    longCacheWrite: z.optional(rate),
+  });
+}
 
 export interface Setting<Value> {
   /** Built on demand, since most calls of the command line have no value to check. */
@@ -82,6 +95,12 @@ export const SETTINGS = {
     default: "project",
     description:
       "Where a handoff is saved: in .leeway/ in the project, or in the agent’s memory folder, which every later session loads.",
+    machine: true,
+  }),
+  prices: setting(() => z.array(ownPriceSchema()), {
+    default: [],
+    description:
+      "Your own prices for models, in dollars for a million tokens. They replace list prices and the agent’s figures, in history too.",
     machine: true,
   }),
   "routing.models": setting(() => z.array(candidateSchema()), {

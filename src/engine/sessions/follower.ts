@@ -170,7 +170,7 @@ export class Follower {
     // A hurried reading that is behind already does without prices, and loads the catalog only for a window.
     const canWait = this.#isPartial && Boolean(rules.configured ?? rules.listed ?? rules.assumed);
     if (model !== this.#model?.model)
-      this.#model = model && !canWait ? await lookUpModel(this.machine.store, model) : undefined;
+      this.#model = model && !canWait ? await lookUpModel(this.machine, model) : undefined;
     this.#windowRules = { ...rules, catalog: this.#model?.window };
   }
 }
