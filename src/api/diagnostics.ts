@@ -1,7 +1,12 @@
 import { hostname } from "node:os";
 import { sum } from "../core/collections";
+import { faultyTranscripts, unreadableRoots } from "../engine/machine/inspection";
+import type { Machine } from "../engine/machine/machine";
+import { settingsPath } from "../engine/machine/settings-file";
+import { obstacleAt } from "../engine/platform/obstacles";
+import { Problems } from "../engine/platform/problems";
 import { BUILD } from "../engine/platform/store";
-import type { Diagnostics } from "../present/diagnostics";
+import { type Diagnostics, type Fault, withRemedy } from "../present/diagnostics";
 import type { Scope } from "./scope";
 
 const UNWRITABLE = "Hooks say nothing and nothing new is saved, because this folder cannot be written";
@@ -13,9 +18,6 @@ export async function diagnose({ project, currentSession }: Scope): Promise<Diag
   const sessions = project.sessions.list(workspace);
   const everywhere = machine.everywhere();
   tracker.read(project.clock());
-  machine.problems.guard(machine.store.folder, UNWRITABLE, () =>
-    machine.store.write(machine.store.cachePath("probe"), "0"),
-  );
   const agents = [...new Set(everywhere.map(({ agent }) => agent))].map((agent) => {
     const roots = machine.homes.flatMap((home) =>
       agent.roots(home).map((path) => ({ path, exists: home.exists(path) })),
@@ -40,9 +42,36 @@ export async function diagnose({ project, currentSession }: Scope): Promise<Diag
     node: process.versions.node,
     machine: hostname(),
     folder: machine.store.folder,
+    settings: settingsPath(machine.store),
     workspace: workspace.folders,
     tracker: { path: tracker.path ?? null, looked: tracker.candidates },
     agents,
-    problems: machine.problems.list(),
+    problems: faultsOf(machine).map(withRemedy),
   };
+}
+
+/** One for each path. What is found only here is not kept, so it cannot outlive its cause. */
+function faultsOf(machine: Machine): Fault[] {
+  const { store } = machine;
+  const writing = new Problems();
+  writing.guard(store.folder, UNWRITABLE, () => store.write(store.cachePath("probe"), "0"));
+  const transcripts = faultyTranscripts(machine);
+  const homes = machine.homes.map(({ path }) => path);
+  const faults: Fault[] = [
+    ...transcripts.map(
+      ({ isUnintelligible, ...problem }): Fault => ({
+        ...problem,
+        kind: isUnintelligible ? "unintelligible" : obstacleAt(problem.path)?.kind,
+      }),
+    ),
+    ...machine.problems.list().map((problem): Fault => {
+      const kind = obstacleAt(problem.path)?.kind;
+      return { ...problem, kind: kind !== "missing" || homes.includes(problem.path) ? kind : undefined };
+    }),
+    ...unreadableRoots(machine).map((problem): Fault => ({ ...problem, kind: obstacleAt(problem.path, true)?.kind })),
+    ...writing.list().map((problem): Fault => ({ ...problem, kind: "unwritable" })),
+  ];
+  const byPath = new Map<string, Fault>();
+  for (const fault of faults) byPath.set(fault.path, { ...fault, kind: fault.kind ?? byPath.get(fault.path)?.kind });
+  return [...byPath.values()];
 }

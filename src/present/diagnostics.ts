@@ -7,6 +7,7 @@ export interface Diagnostics {
   node: string;
   machine: string;
   folder: string;
+  settings: string;
   workspace: string[];
   tracker: { path: string | null; looked: string[] };
   agents: {
@@ -19,14 +20,35 @@ export interface Diagnostics {
     sessionsHere: number;
     whyNoUsage?: string;
   }[];
-  problems: Problem[];
+  problems: (Problem & { remedy?: string })[];
 }
+
+const REMEDIES = {
+  missing: "Correct the path in the extraFolders setting, mount its disk, or take it out of the setting.",
+  denied: "Give your user permission to read it and the folders above it, or run Leeway as its owner.",
+  link: "Point the link at something that exists, or remove it.",
+  "not-a-folder": "Move the file that is in the folder’s place.",
+  unwritable: "Make it writable or free some space on its disk, or set LEEWAY_HOME to another folder.",
+  unintelligible:
+    "If it is damaged, restore it from a backup or move it away. If its agent can still open it, update Leeway.",
+  other: undefined,
+};
+
+export interface Fault extends Problem {
+  kind?: keyof typeof REMEDIES;
+}
+
+export const withRemedy = ({ kind, ...problem }: Fault): Diagnostics["problems"][number] => ({
+  ...problem,
+  remedy: kind && REMEDIES[kind],
+});
 
 export function diagnosticSections({
   build,
   node,
   machine,
   folder,
+  settings,
   workspace,
   tracker,
   agents,
@@ -49,6 +71,10 @@ export function diagnosticSections({
           : `${plural(sources, "source")}, but none yields any usage`;
     return `${plural(sessionsHere, "session")} here · ${usage} · ${roots.join(", ")}`;
   };
+  const elsewhere = {
+    label: "Not found?",
+    text: `If you use such an agent, add the home folder that holds its files to leeway.extraFolders in the editor, or to "extraFolders" in ${settings}. If a variable such as CLAUDE_CONFIG_DIR or CODEX_HOME moves them, give Leeway the same value as the agent.`,
+  };
   return [
     {
       title: "Leeway",
@@ -63,11 +89,20 @@ export function diagnosticSections({
         },
       ],
     },
-    { title: "Agents", lines: agents.map((agent) => ({ label: agent.label, text: describe(agent) })) },
+    {
+      title: "Agents",
+      lines: [
+        ...agents.map((agent) => ({ label: agent.label, text: describe(agent) })),
+        ...(agents.every(({ installed }) => installed) ? [] : [elsewhere]),
+      ],
+    },
     {
       title: "Problems",
       lines: problems.length
-        ? problems.map(({ path, message }) => ({ label: "", text: `${path}: ${message}` }))
+        ? problems.map(({ path, message, remedy }) => ({
+            label: "",
+            text: `${path}: ${message}${remedy ? ` ${remedy}` : ""}`,
+          }))
         : [{ label: "", text: "None." }],
     },
   ];

@@ -3,6 +3,7 @@ import { Worker } from "node:worker_threads";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf, type Problem } from "../../core/errors";
 import type { HistoryFacts } from "../../core/usage/overview";
+import { Problems } from "../platform/problems";
 import type { Project } from "../sessions/project";
 import type { HistoryMessage } from "./history-worker";
 
@@ -19,6 +20,7 @@ export class HistoryKeeper {
   updatedAt: number | null = null;
   scanning: { done: number; total: number } | null = null;
   problems: Problem[] = [];
+  #found = new Problems();
   #worker?: Worker;
   #last = { endedAt: Number.NEGATIVE_INFINITY, took: 0 };
   #hasActivity = false;
@@ -31,6 +33,7 @@ export class HistoryKeeper {
   /** Starts an update if one is due. */
   tick(sawActivity: boolean): void {
     this.#hasActivity ||= sawActivity;
+    this.#dropOutdatedProblems();
     const pause = this.#hasActivity
       ? Math.min(WHEN_IDLE, Math.max(AFTER_ACTIVITY, this.#last.took / MOST_DUTY))
       : WHEN_IDLE;
@@ -39,6 +42,21 @@ export class HistoryKeeper {
 
   stop(): void {
     void this.#worker?.terminate();
+  }
+
+  /** A file that has changed may have been mended. If it was not, the update that this brings on will say so. */
+  #dropOutdatedProblems(): void {
+    const standing = this.#found.list();
+    if (standing.length === this.problems.length) return;
+    this.problems = standing;
+    this.#hasActivity = true;
+    this.onChange();
+  }
+
+  #setProblems(problems: Problem[]): void {
+    this.problems = problems;
+    this.#found = new Problems();
+    for (const { path, message } of problems) this.#found.setUntilChanged(path, message);
   }
 
   #update(): void {
@@ -52,13 +70,14 @@ export class HistoryKeeper {
       if ("facts" in message) {
         this.facts = message.facts;
         this.updatedAt = Date.now();
-        this.problems = message.problems;
+        this.#setProblems(message.problems);
         this.scanning = null;
       } else if (message.total >= FEWEST_SOURCES_TO_SHOW_PROGRESS) this.scanning = message;
       this.onChange();
     });
     this.#worker.on("error", (error) => {
-      this.problems = [{ path: machine.store.folder, message: `History could not be updated: ${causeOf(error)}.` }];
+      // No change to the folder shows this to be mended. Only an update that succeeds does.
+      this.#found.set(machine.store.folder, `History could not be updated: ${causeOf(error)}.`);
     });
     this.#worker.on("exit", () => {
       // The first scan is long for reasons that do not recur.

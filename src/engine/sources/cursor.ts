@@ -36,6 +36,8 @@ export interface LogPosition {
   /** Of the bytes just before `offset`, which shows whether they were rewritten. */
   tailHash: number;
   insideSkippedLine?: boolean;
+  /** The bytes around the first line that was skipped, which show whether it was mended where it stood. */
+  firstSkipped?: { start: number; end: number; hash: number };
   /** The reader's. */
   state: unknown;
 }

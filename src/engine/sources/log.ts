@@ -6,9 +6,9 @@ import type { Json } from "../../agents/kit/json";
 import { causeOf, isInputError } from "../../core/errors";
 import { RANK } from "../../core/events";
 import { hash } from "../../core/hash";
-import { stampOf, statOf } from "../platform/files";
+import { MEBIBYTE, stampOf, statOf } from "../platform/files";
 import { isCompressed, readBytes, readContent, withOpenFile } from "./bytes";
-import type { Cursor, LogPosition, Sink } from "./cursor";
+import { type Cursor, type LogPosition, type Sink, skippedCount } from "./cursor";
 import { LineSplitter } from "./lines";
 import { parseLine } from "./records";
 
@@ -55,12 +55,17 @@ export function readLog(
     }
     const parser = new LogParser(format, source, cursor, sink);
     let budget = options.mostBytes ?? Number.POSITIVE_INFINITY;
+    let position = from;
     const reached = readBytes(
       file,
       from,
       stats.size,
       (bytes) => {
+        const lineStart = position - Math.min(parser.lines.unfinishedBytes, MEBIBYTE);
         parser.lines.push(bytes);
+        position += bytes.length;
+        if (skippedCount(cursor))
+          cursor.log.firstSkipped ??= { start: lineStart, end: position, hash: hashOf(file, lineStart, position) };
         budget -= bytes.length;
         return budget > 0 || parser.lines.unfinishedBytes >= bytes.length;
       },
@@ -81,21 +86,26 @@ const freshCursor = (format: LogFormat<unknown>, inode: number): LogCursor => ({
   log: { offset: 0, line: 0, inode, tailHash: 0, state: format.start() },
 });
 
-export function tailHash(file: number, offset: number): number {
+function hashOf(file: number, start: number, end: number): number {
   let value = 0;
-  readBytes(file, Math.max(0, offset - TAIL_BYTES), offset, (bytes) => {
-    value = hash(bytes.toString("latin1"));
+  readBytes(file, start, end, (bytes) => {
+    value = (value ^ hash(bytes.toString("latin1"))) >>> 0;
   });
   return value;
 }
 
+export const tailHash = (file: number, offset: number): number =>
+  hashOf(file, Math.max(0, offset - TAIL_BYTES), offset);
+
 /** A log that changed without growing was rewritten, even if it ends as it did. */
 function continuesFrom({ log, stamp, changedAt }: LogCursor, file: number, stats: Stats): boolean {
+  const { firstSkipped } = log;
   const isUntouched = !stamp || stats.mtimeMs === changedAt;
   return (
     stats.ino === log.inode &&
     (stats.size > log.offset || (stats.size === log.offset && isUntouched)) &&
-    tailHash(file, log.offset) === log.tailHash
+    tailHash(file, log.offset) === log.tailHash &&
+    (!firstSkipped || hashOf(file, firstSkipped.start, firstSkipped.end) === firstSkipped.hash)
   );
 }
 
