@@ -1,10 +1,9 @@
+import { boundsOf } from "./bounds";
+import familiar from "./familiar.json";
 import { type Family, familyOf } from "./family";
-import { countFeatures, FEATURE_COUNT } from "./features";
-import { type Range, rangeAround } from "./range";
+import { countFeatures, FEATURE_COUNT, tokensOf } from "./features";
+import { noRange, type Range, roundOutward } from "./range";
 import weightsByFamily from "./weights.json";
-
-/** Weights are stored as whole thousandths of a token. */
-export const WEIGHT_UNIT = 1000;
 
 const counts = new Uint32Array(FEATURE_COUNT);
 const loaded: Partial<Record<Family, Int32Array>> = {};
@@ -20,11 +19,16 @@ function weightsOf(family: Family): Int32Array {
 
 export function estimateTokens(text: string, family: Family): number {
   if (!text) return 0;
-  const weights = weightsOf(family);
   countFeatures(text, counts.fill(0));
-  let total = 0;
-  for (let index = 0; index < FEATURE_COUNT; index++) total += (counts[index] as number) * (weights[index] as number);
-  return Math.max(1, Math.round(total / WEIGHT_UNIT));
+  return tokensOf(counts, weightsOf(family));
 }
 
-export const estimateText = (text: string, model?: string): Range => rangeAround(estimateTokens(text, familyOf(model)));
+/** Not yet rounded, so that several can be added up. */
+export function estimateBounds(text: string, family: Family): Range {
+  if (!text) return noRange();
+  countFeatures(text, counts.fill(0));
+  return boundsOf({ counts, length: text.length }, weightsOf(family), familiar);
+}
+
+export const estimateText = (text: string, model?: string): Range =>
+  roundOutward(estimateBounds(text, familyOf(model)));

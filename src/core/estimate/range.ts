@@ -4,7 +4,7 @@ export interface Range {
   high: number;
 }
 
-const MARGIN = 0.25;
+export const MARGIN = 0.25;
 
 export const noRange = (): Range => ({ low: 0, mid: 0, high: 0 });
 
