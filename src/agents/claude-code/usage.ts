@@ -7,7 +7,8 @@ import { parseModelId } from "../../core/pricing/model-id";
 import { promptTokens, type Usage } from "../../core/tokens";
 import { type Reading, sayAt } from "../kit/agent";
 import { reportedCost } from "../kit/cost";
-import { amount, contentText, count, entries, isTrue, type Json, list, optional, text } from "../kit/json";
+import { amount, count, entries, isTrue, type Json, list, optional, text } from "../kit/json";
+import { readRefusal } from "./limits";
 import { responseKey, retiresId } from "./response-key";
 import type { Line, State } from "./state";
 
@@ -121,16 +122,4 @@ export function readCostState(record: Json, state: State, reading: Reading): voi
     };
     if (cost !== undefined) say({ kind: "running-total", model, usage, cost });
   }
-}
-
-export const LIMIT_MINUTES = { five_hour: 300, seven_day: 10_080 };
-
-function readRefusal(record: Json, { say }: Line): void {
-  const quota = record.quotaLimits;
-  const oldStyleReset = /^Claude AI usage limit reached\|(\d{10})/.exec(contentText(record.message?.content))?.[1];
-  const resetsAt = text(quota?.status) === "rejected" ? amount(quota?.resetsAt) : Number(oldStyleReset ?? 0);
-  const minutes = text(quota?.rateLimitType).startsWith("seven_day")
-    ? LIMIT_MINUTES.seven_day
-    : LIMIT_MINUTES.five_hour;
-  if (resetsAt) say({ kind: "subscription-limit", minutes, percent: 100, resetsAt: resetsAt * 1000, refused: true });
 }

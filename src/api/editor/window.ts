@@ -24,6 +24,7 @@ export function openWindow(events: WindowEvents): WindowApi {
   let demo: DemoPlayer | undefined;
   let pinnedOutsideDemo: string | undefined;
   let isViewed = false;
+  let hadFaultySettings = false;
 
   const ownProject = (): Project => new Project(new Machine(configuration.machine), configuration.roots);
 
@@ -32,7 +33,15 @@ export function openWindow(events: WindowEvents): WindowApi {
     if (isViewed) events.onSnapshot(JSON.stringify(snapshot));
   }
 
+  const hasFaultySettings = ({ problems, store }: Machine): boolean =>
+    problems.list().some(({ path }) => path === settingsPath(store));
+
   function publish(): ReturnType<Publish> {
+    // Settings are read once, so a faulty file that has changed since calls for a new start.
+    if (!demo && hadFaultySettings && !hasFaultySettings(loop.project.machine)) {
+      void run(ownProject());
+      return { isAgeing: false };
+    }
     const { snapshot, notices, isAgeing } = publisher.take(loop);
     send(snapshot);
     for (const notice of notices) events.onNotice(notice);
@@ -41,6 +50,7 @@ export function openWindow(events: WindowEvents): WindowApi {
 
   function run(project: Project): Promise<void> {
     loop?.stop();
+    hadFaultySettings = hasFaultySettings(project.machine);
     publisher = new Publisher(project, demo !== undefined);
     loop = new LiveLoop(project, publish);
     loop.sessions.pin(demo ? undefined : pinnedOutsideDemo);

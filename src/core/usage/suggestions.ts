@@ -26,7 +26,7 @@ export function suggestLimits(accounts: Account[], limitReadings: AgentsReading[
   const days = totalsBy("day");
   const weeks = totalsBy("week");
   const refusal = maxBy(
-    limitReadings.filter(({ refused, time }) => refused && time > since),
+    limitReadings.filter(({ refused, time, minutes, model }) => refused && minutes && !model && time > since),
     ({ time }) => time,
   );
   const suggestions: LimitSuggestion[] = [

@@ -47,6 +47,7 @@ export class SpendCollector implements Sink {
     if (event.kind === "response") this.#addResponse(event);
     else if (event.kind === "running-total") this.#addTotal(event);
     else if (event.kind === "identity") this.#identify(event);
+    else if (event.kind === "moved") this.#moveTo(event.cwd);
     else if (event.kind === "subscription-limit")
       this.limitReadings = latestReadings([...this.limitReadings, { ...event, agent: this.#origin.agent }]);
   }
@@ -82,6 +83,12 @@ export class SpendCollector implements Sink {
     const key = `total:${this.identity.session}:${model}`;
     const entry = this.#entryOf({ kind: "response", key, model, usage, cost, time, aside: true });
     this.#keep({ ...entry, heading: { ...entry.heading, conversation: "total" } });
+  }
+
+  #moveTo(project: string): void {
+    this.identity = { ...this.identity, project };
+    for (const { heading } of this.#entries.values()) heading.project = project;
+    this.#heading = undefined;
   }
 
   #addResponse(response: EventOf<"response">): void {

@@ -4,6 +4,7 @@ import { errorCode } from "../../core/errors";
 import type { AgentLimitReading } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
 import type { OwnPrice } from "../../core/pricing/own-prices";
+import { latestAnswers } from "../../core/usage/answers";
 import { responseCost } from "../../core/usage/response-cost";
 import { withRunningTotals } from "../../core/usage/running-totals";
 import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
@@ -41,6 +42,7 @@ interface Summary extends Omit<History, "sources"> {
 export type Progress = (done: number, total: number) => void;
 
 const ATTEMPTS = 5;
+const UNSAVED = "New usage is counted but not saved";
 
 export async function updateLedger(machine: Machine, now: number, progress?: Progress): Promise<History> {
   let usesSummary = true;
@@ -80,18 +82,18 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
   // A failure to read may pass with no sign of it in a file's size or time, so nothing that rests on one is cached.
   if (listings.every(Boolean) && !ledger?.unreadable.size) {
     if (hasWork && !failure) store.writeCache("summary", summary);
-    writeLedgerExtract(store, { recentUse: recentUse(accounts, now), limitReadings });
+    writeLedgerExtract(store, { recentUse: recentUse(accounts, now), limitReadings, answers: latestAnswers(accounts) });
   }
 
-  if (failure)
-    problems.set(
-      segmentFolder(store),
-      `New usage is counted but not saved, because ${failure}. Nothing was lost or changed.`,
-    );
+  if (failure) problems.set(segmentFolder(store), `${UNSAVED}, because ${failure}. Nothing was lost or changed.`);
+  else problems.end(segmentFolder(store), UNSAVED);
   for (const { path, fault } of [...summary.segments, ...summary.takenOver]) problems.set(path, fault && FAULTS[fault]);
   for (const [path, cause] of ledger?.unreadable ?? [])
-    problems.set(path, `This part of the ledger cannot be read, because ${cause}. It counts again once it can be.`);
-  for (const { path, message } of bookmarks.problems()) problems.set(path, message);
+    problems.setUntilChanged(
+      path,
+      `This part of the ledger cannot be read, because ${cause}. It counts again once it can be.`,
+    );
+  for (const { path, message } of bookmarks.problems()) problems.setUntilChanged(path, message);
   tidyStore(store, (path) => !failure && !problems.has(path));
   return { accounts: withRunningTotals(accounts, summary.totals, prices), limitReadings, sources };
 }

@@ -2,7 +2,9 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf, type Problem } from "../../core/errors";
+import { hasOwnLimits } from "../../core/limits/limits";
 import type { HistoryFacts } from "../../core/usage/overview";
+import { Problems } from "../platform/problems";
 import type { Project } from "../sessions/project";
 import type { HistoryMessage } from "./history-worker";
 
@@ -19,6 +21,7 @@ export class HistoryKeeper {
   updatedAt: number | null = null;
   scanning: { done: number; total: number } | null = null;
   problems: Problem[] = [];
+  #found = new Problems();
   #worker?: Worker;
   #last = { endedAt: Number.NEGATIVE_INFINITY, took: 0 };
   #hasActivity = false;
@@ -31,14 +34,44 @@ export class HistoryKeeper {
   /** Starts an update if one is due. */
   tick(sawActivity: boolean): void {
     this.#hasActivity ||= sawActivity;
-    const pause = this.#hasActivity
-      ? Math.min(WHEN_IDLE, Math.max(AFTER_ACTIVITY, this.#last.took / MOST_DUTY))
-      : WHEN_IDLE;
+    this.#dropOutdatedProblems();
+    // The user's own limits count every project, so then any moment may have had activity.
+    const pause =
+      this.#hasActivity || hasOwnLimits(this.project.machine.settings)
+        ? Math.min(WHEN_IDLE, Math.max(AFTER_ACTIVITY, this.#last.took / MOST_DUTY))
+        : WHEN_IDLE;
     if (!this.#worker && Date.now() - this.#last.endedAt >= pause) this.#update();
+  }
+
+  /** Resolves once all that has been spent so far is counted. A first scan is too long to wait for. */
+  async updateNow(): Promise<void> {
+    if (!this.facts) return;
+    await this.#workerEnded();
+    if (!this.#worker) this.#update();
+    await this.#workerEnded();
+  }
+
+  #workerEnded(): Promise<unknown> {
+    return new Promise((resolve) => (this.#worker ? this.#worker.once("exit", resolve) : resolve(undefined)));
   }
 
   stop(): void {
     void this.#worker?.terminate();
+  }
+
+  /** A file that has changed may have been mended. If it was not, the update that this brings on will say so. */
+  #dropOutdatedProblems(): void {
+    const standing = this.#found.list();
+    if (standing.length === this.problems.length) return;
+    this.problems = standing;
+    this.#hasActivity = true;
+    this.onChange();
+  }
+
+  #setProblems(problems: Problem[]): void {
+    this.problems = problems;
+    this.#found = new Problems();
+    for (const { path, message } of problems) this.#found.setUntilChanged(path, message);
   }
 
   #update(): void {
@@ -52,13 +85,14 @@ export class HistoryKeeper {
       if ("facts" in message) {
         this.facts = message.facts;
         this.updatedAt = Date.now();
-        this.problems = message.problems;
+        this.#setProblems(message.problems);
         this.scanning = null;
       } else if (message.total >= FEWEST_SOURCES_TO_SHOW_PROGRESS) this.scanning = message;
       this.onChange();
     });
     this.#worker.on("error", (error) => {
-      this.problems = [{ path: machine.store.folder, message: `History could not be updated: ${causeOf(error)}.` }];
+      // No change to the folder shows this to be mended. Only an update that succeeds does.
+      this.#found.set(machine.store.folder, `History could not be updated: ${causeOf(error)}.`);
     });
     this.#worker.on("exit", () => {
       // The first scan is long for reasons that do not recur.

@@ -17,6 +17,7 @@ const POLL = { busy: 2 * SECOND, quiet: 5 * SECOND, quietAfter: 30 * SECOND };
 /** Long enough to merge a burst of writes, short enough not to be seen. */
 const BURST = 8;
 const SAVE_EVERY = 10 * SECOND;
+const UNEXPECTED = "Leeway met an unexpected error";
 
 export class LiveLoop {
   readonly sessions: FollowedSessions;
@@ -85,8 +86,9 @@ export class LiveLoop {
       const { problems, store } = this.project.machine;
       try {
         await this.#pass();
+        problems.end(store.folder, UNEXPECTED);
       } catch (error) {
-        problems.set(store.folder, `Leeway met an unexpected error: ${causeOf(error)}.`);
+        problems.set(store.folder, `${UNEXPECTED}: ${causeOf(error)}.`);
       }
       const poll = Date.now() - this.#changedAt < POLL.quietAfter ? POLL.busy : POLL.quiet;
       this.#wakeIn(Math.max(BURST, Math.min(poll, this.#discovery.dueIn())));

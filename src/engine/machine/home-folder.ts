@@ -49,6 +49,15 @@ export class HeaderCache {
   }
 }
 
+function fails(read: () => unknown): boolean {
+  try {
+    read();
+    return false;
+  } catch (error) {
+    return !isAbsence(error);
+  }
+}
+
 export class DiskHome implements HomeFolder {
   readonly #parsed = new Map<string, { stamp: string; value: Json | undefined }>();
 
@@ -106,8 +115,9 @@ export class DiskHome implements HomeFolder {
   json(path: string): Json | undefined {
     const stamp = stampOf(statOf(path));
     if (stamp && this.#parsed.get(path)?.stamp !== stamp)
-      this.#parsed.set(path, { stamp, value: this.#attempt(path, () => parse(readText(path)) ?? undefined) });
-    return stamp ? this.#parsed.get(path)?.value : undefined;
+      this.#attempt(path, () => this.#parsed.set(path, { stamp, value: parse(readText(path)) ?? undefined }));
+    const parsed = this.#parsed.get(path);
+    return parsed?.stamp === stamp ? parsed.value : undefined;
   }
 
   opening<T>(path: string, pick: Picker<T>, mostLines = MOST_OPENING_LINES): T | undefined {
@@ -138,7 +148,8 @@ export class DiskHome implements HomeFolder {
     try {
       return read();
     } catch (error) {
-      if (!isAbsence(error)) this.shared.problems.set(path, `It cannot be read: ${causeOf(error)}.`);
+      if (!isAbsence(error))
+        this.shared.problems.set(path, `It cannot be read: ${causeOf(error)}.`, () => !fails(read));
       return undefined;
     }
   }

@@ -57,7 +57,8 @@ export class Machine {
       new DiskHome(path, { WSL_DISTRO_NAME, ...env }, { problems: this.problems, headers: this.headers });
     const home = open({});
     const asHome = this.agents.map((agent) => ({ agent, home }));
-    if (!home.exists(folder)) this.problems.set(folder, "This folder, from the extraFolders setting, does not exist.");
+    if (!home.exists(folder))
+      this.problems.setUntilChanged(folder, "This folder, from the extraFolders setting, does not exist.");
     if (!home.exists(folder) || asHome.some((at) => this.isInstalled(at))) return asHome;
     for (const candidate of [resolve(folder), resolve(folder, "..")]) {
       const owners = this.agents.flatMap((agent) => {
@@ -66,7 +67,7 @@ export class Machine {
       });
       if (owners.length) return owners;
     }
-    this.problems.set(
+    this.problems.setUntilChanged(
       folder,
       "This folder, from the extraFolders setting, holds no agent’s sessions. Name a home folder, or an agent’s own, such as .claude.",
     );
@@ -81,7 +82,7 @@ export class Machine {
     const notes = [...saved.notes, ...merged.notes];
     if (invalid.length)
       notes.push(`The default is used for ${invalid.join(", ")}, because the value does not fit the setting.`);
-    if (notes.length) this.problems.set(path, notes.join(" "));
+    if (notes.length) this.problems.setUntilChanged(path, notes.join(" "));
     return settings;
   }
 
