@@ -1,7 +1,7 @@
 // The words for how full a context is.
 
 import type { Context } from "../core/context/context";
-import { percentOf } from "../core/context/context";
+import { percentOf, warnsOnAssumedWindow } from "../core/context/context";
 import type { Range } from "../core/estimate/range";
 import { percent, range, short } from "./format";
 
@@ -13,7 +13,7 @@ export function contextPercent(context: Context): string {
 
 export function contextAmount(context: Context): string {
   const { range: estimate, lowerBound, tokens, window } = context;
-  return `${!estimate ? short(tokens) : lowerBound ? `≥${short(tokens)}` : range(estimate)} of ${short(window)}`;
+  return `${!estimate ? short(tokens) : lowerBound ? `≥${short(tokens)}` : range(estimate)} of ${short(window)}${context.largerWindow ? " (assumed)" : ""}`;
 }
 
 export function promptsLeft(prompts: Range): string {
@@ -31,7 +31,16 @@ export const WINDOW_SOURCES: Record<Context["windowSource"], string> = {
   catalog: "model catalog",
   assumed: "assumed",
   inferred: "inferred from usage",
+  recent: "inferred from a recent session",
 };
+
+/** For when a warning rests on a window that may be too small. */
+export function assumedWindowNote(context: Context): string {
+  if (!warnsOnAssumedWindow(context)) return "";
+  const { window, largerWindow } = context;
+  const other = largerWindow ? `this session has ${short(largerWindow)}` : "that is wrong";
+  return `The window is assumed to be ${short(window)}. If ${other}, set leeway.contextWindow.`;
+}
 
 export const CONTEXT_STATUSES: Record<Context["status"], string> = {
   ok: "ok",

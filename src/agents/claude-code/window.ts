@@ -1,50 +1,141 @@
-import { join } from "node:path";
+// Claude Code has two sizes: the model's window, and the auto-compact window that its percentages are of.
 import type { WindowRules } from "../../core/session/window-rules";
 import type { HomeFolder, SessionFacts } from "../kit/agent";
-import { count, text } from "../kit/json";
+import { amount, count, entries, type Json, text } from "../kit/json";
 import { CLAUDE_WINDOW, claudeWindow } from "../kit/windows";
-import { configFolder } from "./paths";
+import { isClaude, isMarkedLarge, plainId } from "./model-id";
+import { changesIn, type Has } from "./releases";
+import { readSettings, type Settings } from "./settings";
 
 const { standard: STANDARD, large: LARGE } = CLAUDE_WINDOW;
-/** Models with a million tokens by default are measured against, and compacted within, this much. */
-const DEFAULT_COMPACT_WINDOW = 400_000;
-const COMPACT_BUFFER = 33_000;
-const COMPACT_BUFFER_IN_2_0 = 45_000;
+const COMPACT_WINDOW = { least: 100_000, byDefault: 400_000, earlySonnet5: 967_000 };
+/** It keeps room for a reply, and compacts this margin before the rest is full. */
+const RESERVE = { usual: 20_000, earlier: 32_000, margin: 13_000 };
+const CLOUDS = ["BEDROCK", "VERTEX", "FOUNDRY"];
 
-export function windowRules({ model, version = "", cwd }: SessionFacts, home: HomeFolder): WindowRules {
-  const files = [
-    ...(cwd ? [join(cwd, ".claude/settings.local.json"), join(cwd, ".claude/settings.json")] : []),
-    join(configFolder(home), "settings.json"),
-  ];
-  const settings = files.map((path) => home.json(path));
-  const variable = (name: string): string =>
-    settings.map((file) => text(file?.env?.[name])).find(Boolean) ?? home.env[name] ?? "";
+interface Setup {
+  id: string;
+  /** Whether the model has a million tokens by default, only when asked with `[1m]`, never, or is another maker's. */
+  kind: "large" | "optional" | "standard" | "foreign";
+  isMarked: boolean;
+  has: Has;
+  settings: Settings;
+}
 
-  const id = model.replace(/\[.*/, "");
-  const isExtended = id !== model;
-  const usual = model ? claudeWindow(id, "opt-in") : STANDARD;
-  const isLargeByDefault = usual === LARGE;
-  const isOlder = usual === STANDARD;
-  const unextended = isLargeByDefault ? DEFAULT_COMPACT_WINDOW : usual;
-  const allowed = isExtended ? LARGE : unextended;
-  const listed = /^(1|true)$/.test(variable("CLAUDE_CODE_DISABLE_1M_CONTEXT")) ? STANDARD : allowed;
-  const configured = settings.map((file) => count(file?.modelSettings?.[id]?.autoCompactWindow)).find(Boolean);
-  const earlyShare = Number(variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE")) / 100;
-  // The others run until the API refuses a prompt as too long.
-  const keepsBuffer = configured !== undefined || !isOlder || (!isExtended && /4-6/.test(id));
-  const buffer = version.startsWith("2.0.") ? COMPACT_BUFFER_IN_2_0 : keepsBuffer ? COMPACT_BUFFER : 0;
+export function windowRules({ model, version, cwd, isAsRequested }: SessionFacts, home: HomeFolder): WindowRules {
+  const settings = readSettings(home, cwd);
+  const id = plainId(model);
+  const kind = kindOf(id);
+  const isMarkedInSettings = !isAsRequested && kind !== "standard" && settingsAskForLarge(id, settings);
+  const isMarked = isMarkedLarge(model) || isMarkedInSettings;
+  const setup: Setup = { id, kind, isMarked, has: changesIn(version), settings };
+
+  const ownWindow = windowInVariables(setup);
+  const chosen = settings.compactsByItself ? chosenCompactWindow(setup) : undefined;
+  const compactWindow = chosen ?? defaultCompactWindow(setup);
+  const basisOf = (window: number): number => Math.min(window, compactWindow ?? window);
+  const usual = usualWindow(setup);
+  const window = basisOf(ownWindow ?? usual);
+  const mayBeMarked = !ownWindow && !isAsRequested && (kind === "optional" || kind === "large");
+  const larger = mayBeMarked && basisOf(LARGE) > window ? basisOf(LARGE) : undefined;
+  const isConfigured = ownWindow || window === chosen || (isMarkedInSettings && window > STANDARD && kind !== "large");
+  const isKnown = model && (kind !== "foreign" || isMarked);
 
   return {
-    configured,
-    listed: model ? listed : undefined,
-    sizes: [STANDARD, LARGE],
-    // Hooks report the model's window, but percentages are of the auto-compact window.
-    basisOf: (reported) =>
-      Math.min(reported, configured ?? (reported >= LARGE && listed === DEFAULT_COMPACT_WINDOW ? listed : reported)),
-    compactsAt: (window) =>
-      Math.min(
-        window - buffer,
-        earlyShare > 0 ? earlyShare * (isLargeByDefault && listed !== STANDARD ? LARGE : window) : window,
-      ),
+    configured: isConfigured ? window : undefined,
+    listed: isKnown ? window : undefined,
+    assumed: window,
+    larger,
+    // A flag or the shell can lift the default unseen, but a release from before it says nothing of that.
+    heeds: (other) =>
+      window === COMPACT_WINDOW.byDefault
+        ? Boolean(other.version) && changesIn(other.version)("defaultCompactWindow")
+        : Boolean(larger) || kind === "foreign",
+    sizes: [...new Set([STANDARD, Math.max(STANDARD, basisOf(LARGE)), LARGE])],
+    // Hooks report the model's window.
+    basisOf,
+    compactsAt: (size) => (settings.compactsByItself ? compactionPoint(size, chosen !== undefined, setup) : undefined),
   };
+}
+
+function kindOf(id: string): Setup["kind"] {
+  if (!id) return "standard";
+  if (!isClaude(id)) return "foreign";
+  if (claudeWindow(id, "opt-in") === LARGE) return "large";
+  return /sonnet-4|opus-4-6/.test(id) ? "optional" : "standard";
+}
+
+/** Older releases do not log the mark. The `model` setting has it, or the variable that gives an alias its model. */
+function settingsAskForLarge(id: string, { files, variable }: Settings): boolean {
+  const asked = variable("ANTHROPIC_MODEL") || (files.map(({ model }) => text(model)).find(Boolean) ?? "");
+  const family = /opus|sonnet|haiku|fable/.exec(id)?.[0];
+  const aliases = family ? [family] : ["opus", "sonnet"];
+  const pinned = aliases.map((alias) => variable(`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`));
+  const isThisModel = (other: string): boolean => plainId(other) === id;
+  if (isThisModel(asked)) return isMarkedLarge(asked);
+  const isItsAlias = plainId(asked) === family || (plainId(asked) === "opusplan" && /opus|sonnet/.test(id));
+  return (isItsAlias && isMarkedLarge(asked)) || pinned.some((each) => isThisModel(each) && isMarkedLarge(each));
+}
+
+function windowInVariables({ kind, isMarked, has, settings: { variable, isOn } }: Setup): number | undefined {
+  const most = count(variable("CLAUDE_CODE_MAX_CONTEXT_TOKENS"));
+  const isLargeOff = isOn("CLAUDE_CODE_DISABLE_1M_CONTEXT");
+  const isForThirdParty = kind === "foreign" && (!isMarked || isLargeOff) && has("thirdPartyWindowVariable");
+  if (most && (isOn("DISABLE_COMPACT") || isForThirdParty)) return most;
+  return isLargeOff ? STANDARD : undefined;
+}
+
+function usualWindow(setup: Setup): number {
+  const { kind, isMarked, has } = setup;
+  if (isMarked || (kind === "foreign" && has("largeForUnknownModels"))) return LARGE;
+  return kind === "large" && has("largeByDefault") && providerAllowsLarge(setup) ? LARGE : STANDARD;
+}
+
+function providerAllowsLarge({ id, has, settings: { variable, isOn } }: Setup): boolean {
+  if (has("largeThroughAnyProvider")) return true;
+  if (CLOUDS.some((cloud) => isOn(`CLAUDE_CODE_USE_${cloud}`))) return id.includes("sonnet");
+  const isDirect = /^$|^https?:\/\/api\.anthropic\.com(\/|$)/.test(variable("ANTHROPIC_BASE_URL"));
+  return isDirect || isOn("_CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL");
+}
+
+function chosenCompactWindow({ id, has, settings: { files, variable } }: Setup): number | undefined {
+  const [, digits, unit = ""] = /^(\d+)([km])?/i.exec(variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW")) ?? [];
+  const inVariable = amount(digits) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1);
+  if (inVariable) return Math.min(LARGE, Math.max(COMPACT_WINDOW.least, inVariable));
+
+  const forModel = (file: Json): unknown[] =>
+    entries(has("settingsByModel") ? file.modelSettings : undefined)
+      .filter(([name]) => plainId(name) === id)
+      .map(([, { autoCompactWindow }]) => autoCompactWindow);
+  const isValid = (value: unknown): boolean =>
+    value === "auto" || (count(value) >= COMPACT_WINDOW.least && count(value) <= LARGE);
+  return count(files.flatMap((file) => [...forModel(file), file.autoCompactWindow]).find(isValid)) || undefined;
+}
+
+function earlyShare({ variable }: Settings): number | undefined {
+  const percent = amount(variable("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"));
+  return percent > 0 && percent <= 100 ? percent / 100 : undefined;
+}
+
+function defaultCompactWindow({ id, kind, has, settings }: Setup): number | undefined {
+  if (kind !== "large" || !settings.compactsByItself) return undefined;
+  if (id === "claude-sonnet-5" && !has("wholeWindowForSonnet5")) return COMPACT_WINDOW.earlySonnet5;
+  return has("defaultCompactWindow") && !earlyShare(settings) ? COMPACT_WINDOW.byDefault : undefined;
+}
+
+function compactionPoint(window: number, isChosen: boolean, setup: Setup): number {
+  const { has, settings } = setup;
+  const mostReserved = has("smallerReserve") ? RESERVE.usual : RESERVE.earlier;
+  const usable =
+    window - Math.min(count(settings.variable("CLAUDE_CODE_MAX_OUTPUT_TOKENS")) || mostReserved, mostReserved);
+  const share = earlyShare(settings);
+  if (share) return Math.min(usable * share, usable - RESERVE.margin);
+  return isChosen || keepsBuffer(window, setup) ? usable - RESERVE.margin : window;
+}
+
+function keepsBuffer(window: number, { id, kind, isMarked, has }: Setup): boolean {
+  if (!has("compactsWhenRefused") || id === "claude-sonnet-5") return true;
+  if (kind === "foreign") return !isMarked && has("bufferInStandardWindow");
+  if (kind === "large") return has(window > STANDARD ? "bufferInLargeWindow" : "bufferInStandardWindow");
+  return window <= STANDARD && id.endsWith("4-6");
 }

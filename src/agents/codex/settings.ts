@@ -1,9 +1,12 @@
+import { join } from "node:path";
 import { parse } from "smol-toml";
 import type { Preset } from "../../core/dispatch/vocabulary";
 import type { HomeFolder } from "../kit/agent";
 import type { Json } from "../kit/json";
-import { optional } from "../kit/json";
+import { list, optional, text } from "../kit/json";
 import { stem } from "../kit/paths";
+import { projectFolders } from "../kit/project-folders";
+import { configFolder } from "./paths";
 
 export function readToml(home: HomeFolder, path: string): Json {
   try {
@@ -11,6 +14,29 @@ export function readToml(home: HomeFolder, path: string): Json {
   } catch {
     return {};
   }
+}
+
+/** The one that prevails comes first. Codex reads a project's own only once the user trusts the project. */
+export function configurations(home: HomeFolder, cwd: string | undefined): Json[] {
+  const own = readToml(home, join(configFolder(home), "config.toml"));
+  const folders = projectFolders(home, cwd);
+  const trustIn = (folder: string): string => text(own.projects?.[folder]?.trust_level);
+  const root = folders.at(-1) ?? "";
+  const trusted = folders.filter(
+    (folder) => (trustIn(folder) || trustIn(root) || trustIn(mainCheckout(home, root))) === "trusted",
+  );
+  const ofProject = trusted.map((folder) => readToml(home, join(folder, ".codex/config.toml")));
+  return list([...ofProject, own.profiles?.[text(own.profile)], own]);
+}
+
+/** A worktree is trusted with the checkout that it was made from. */
+function mainCheckout(home: HomeFolder, root: string): string {
+  const isWorktree =
+    home.exists(join(root, ".git")) &&
+    !home.exists(join(root, ".git/HEAD")) &&
+    home.files(root).includes(join(root, ".git"));
+  const link = isWorktree ? home.text(join(root, ".git")) : undefined;
+  return /^gitdir: (.+)[\\/]\.git[\\/]worktrees[\\/]/.exec(link ?? "")?.[1] ?? root;
 }
 
 export function tomlPresets(home: HomeFolder, folders: string[]): Preset[] {

@@ -1,5 +1,6 @@
 import { maxBy } from "../collections";
 import { type Range, rangeAround, roundOutward } from "../estimate/range";
+import { sightingsIn } from "../session/gauge";
 import { allVitals, fixedPromptOf, lacksToolResults, type Session } from "../session/session";
 import type { SignalCounts } from "../session/signal-counts";
 import { contentTokens } from "../session/vitals";
@@ -18,6 +19,8 @@ export interface Context {
   lowerBound: boolean;
   status: "ok" | "caution" | "at-risk";
   windowSource: ContextWindow["source"];
+  /** What an assumed window may be instead. */
+  largerWindow?: number;
   offset: number;
   /** Where the agent compacts by itself, if that is known. */
   compactsAt: number | null;
@@ -35,6 +38,9 @@ export function percentOf(tokens: number, { window, offset }: Pick<Context, "win
   return Math.min(100, (100 * Math.max(0, tokens - offset)) / (window - offset));
 }
 
+export const warnsOnAssumedWindow = ({ windowSource, status }: Context): boolean =>
+  windowSource === "assumed" && status !== "ok";
+
 export function contextOf(session: Session, windowSetting: number): Context {
   const { gauge, signals: counts } = session.vitals;
   const gauges = allVitals(session).map((vitals) => vitals.gauge);
@@ -45,7 +51,7 @@ export function contextOf(session: Session, windowSetting: number): Context {
   const window = resolveWindow(session.windowRules, {
     setting: windowSetting,
     reported: reported && reported.time >= gauge.modelChangedAt ? reported.tokens : undefined,
-    peak: Math.max(...gauges.map(({ peak }) => peak)),
+    sightings: sightingsIn(gauges),
   });
   const signals = signalsOf(counts);
   return describe(inUse(session, signals, window.tokens), window, session.windowRules, signals, gauge.compactions);
@@ -53,7 +59,7 @@ export function contextOf(session: Session, windowSetting: number): Context {
 
 /** For a user with no transcript, who ticked what applies. */
 export function contextFromSignals(counts: SignalCounts, windowSetting: number): Context {
-  const window = resolveWindow({}, { setting: windowSetting, peak: 0 });
+  const window = resolveWindow({}, { setting: windowSetting, sightings: [] });
   const signals = signalsOf(counts);
   return describe(bySignals(tokensFromSignals(signals, window.tokens), false), window, {}, signals, 0);
 }
@@ -101,6 +107,7 @@ function describe(
     percent,
     status: percent < CONTEXT_MARKS.caution ? "ok" : percent <= CONTEXT_MARKS.newSession ? "caution" : "at-risk",
     windowSource: window.source,
+    largerWindow: window.larger,
     compactsAt,
     room: Math.max(0, (compactsAt ?? window.tokens) - used.tokens),
     signals,

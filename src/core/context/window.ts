@@ -1,26 +1,63 @@
+import type { Sighting } from "../session/sightings";
 import type { WindowRules } from "../session/window-rules";
 
 export interface ContextWindow {
   tokens: number;
-  source: "setting" | "reported" | "configured" | "listed" | "catalog" | "assumed" | "inferred";
+  source: "setting" | "reported" | "configured" | "listed" | "catalog" | "assumed" | "inferred" | "recent";
+  /** What an assumed window may be instead. */
+  larger?: number;
+}
+
+interface Known {
+  setting: number;
+  reported?: number;
+  /** The session's own, in order. */
+  sightings: Sighting[];
 }
 
 export const ASSUMED_WINDOW = 200_000;
 const USUAL_SIZES = [128_000, 200_000, 272_000, 400_000, 1_000_000, 2_000_000];
+/** The last figure before a compaction lacks the results that brought it on. */
+const NEARLY_DUE = 0.7;
 
-export function resolveWindow(
-  rules: WindowRules,
-  known: { setting: number; reported?: number; peak: number },
-): ContextWindow {
-  const { setting, reported, peak } = known;
+export function resolveWindow(rules: WindowRules, known: Known): ContextWindow {
+  const stated = statedWindow(rules, known);
+  const isDefault = ["listed", "catalog", "assumed"].includes(stated.source);
+  const sizes = [stated.tokens, ...(rules.sizes ?? USUAL_SIZES).filter((size) => size > stated.tokens)];
+  // Only where an agent names its sizes can a compaction point to one below its default.
+  const smaller = isDefault ? (rules.sizes ?? []).filter((size) => size < stated.tokens) : [];
+
+  let tokens = stated.tokens;
+  const recent = isDefault ? (rules.recent ?? []).filter((sighting) => rules.heeds?.(sighting) ?? true) : [];
+  for (const sighting of recent) tokens = sizeShown(sighting, tokens, sizes, rules) ?? tokens;
+  let window: ContextWindow = tokens === stated.tokens ? stated : { tokens, source: "recent" };
+  for (const sighting of known.sightings) {
+    const shown = sizeShown(sighting, window.tokens, [...smaller, ...sizes], rules);
+    if (shown)
+      window = shown === stated.tokens && stated.source !== "assumed" ? stated : { tokens: shown, source: "inferred" };
+    else if (window.source === "recent" && sizeShown(sighting, stated.tokens, sizes, rules) === window.tokens)
+      window = { ...window, source: "inferred" };
+  }
+  return window;
+}
+
+function statedWindow(rules: WindowRules, { setting, reported }: Known): ContextWindow {
   const choices: [number | undefined, ContextWindow["source"]][] = [
     [setting, "setting"],
     [reported && (rules.basisOf?.(reported) ?? reported), "reported"],
     [rules.configured, "configured"],
-    [rules.listed, "listed"],
+    [rules.listed, rules.larger ? "assumed" : "listed"],
     [rules.assumed ? undefined : rules.catalog, "catalog"],
   ];
   const [tokens = rules.assumed ?? ASSUMED_WINDOW, source = "assumed"] = choices.find(([size]) => size) ?? [];
-  if (peak * (rules.usableShare ?? 1) <= tokens) return { tokens, source };
-  return { tokens: (rules.sizes ?? USUAL_SIZES).find((size) => size >= peak) ?? peak, source: "inferred" };
+  return { tokens, source, larger: source === "assumed" ? rules.larger : undefined };
+}
+
+/** Nothing if the sighting is no news of a window of this size. */
+function sizeShown(sighting: Sighting, window: number, sizes: number[], rules: WindowRules): number | undefined {
+  const held = sighting.tokens * (rules.usableShare ?? 1);
+  const fitting = sizes.find((size) => size >= held) ?? sighting.tokens;
+  if (held > window) return fitting;
+  const wasDue = sighting.compacted && sighting.tokens >= NEARLY_DUE * (rules.compactsAt?.(fitting) ?? fitting);
+  return wasDue && fitting <= window ? fitting : undefined;
 }

@@ -1,5 +1,6 @@
 import { pushBounded } from "../collections";
 import type { EventOf } from "../events";
+import type { Sighting } from "./sightings";
 
 export interface Sample {
   tokens: number;
@@ -19,6 +20,9 @@ export interface Gauge {
   window?: Sample;
   /** The most that the present model has been seen to hold. */
   peak: number;
+  peakAt?: number;
+  /** The figure at which the agent last compacted the present model's context by itself, and the most held since. */
+  filled?: Sample & { peakSince?: Sample };
   /** A window reported before this time belongs to another model. */
   modelChangedAt: number;
   compactions: number;
@@ -44,13 +48,30 @@ export function recordContext(gauge: Gauge, event: EventOf<"context">, contentSo
   if (estimated) return false;
 
   if (!gauge.compactions && contentSoFar > 0) gauge.fixedPrompt ??= Math.max(0, tokens - contentSoFar);
-  gauge.peak = Math.max(gauge.peak, tokens);
+  if (tokens > gauge.peak) Object.assign(gauge, { peak: tokens, peakAt: time });
+  if (gauge.filled && tokens > (gauge.filled.peakSince?.tokens ?? 0)) gauge.filled.peakSince = { tokens, time };
   if (before && !before.estimated && gauge.growth.length)
     (gauge.growth[gauge.growth.length - 1] as number) += Math.max(0, tokens - before.tokens);
   return true;
 }
 
-export function recordCompaction(gauge: Gauge, { time, keptTokens }: EventOf<"compaction">): void {
+export function recordModelChange(gauge: Gauge, time: number): void {
+  Object.assign(gauge, { peak: 0, filled: undefined, modelChangedAt: time });
+}
+
+/** What these sources of one conversation have shown of the present model's window, in order. */
+export function sightingsIn(gauges: Gauge[]): Sighting[] {
+  const ofGauge = ({ peak, peakAt = 0, filled }: Gauge): Sighting[] => [
+    { tokens: peak, time: peakAt },
+    ...(filled ? [{ tokens: filled.tokens, time: filled.time, compacted: true }] : []),
+    ...(filled?.peakSince ? [filled.peakSince] : []),
+  ];
+  return gauges.flatMap(ofGauge).sort((a, b) => a.time - b.time);
+}
+
+export function recordCompaction(gauge: Gauge, { time, automatic, keptTokens }: EventOf<"compaction">): void {
+  if (automatic && gauge.peak && gauge.latest && !gauge.latest.estimated)
+    gauge.filled = { tokens: gauge.latest.tokens, time };
   gauge.compactions++;
   gauge.compactedAt = time;
   gauge.latest = undefined;

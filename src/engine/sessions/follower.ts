@@ -1,11 +1,14 @@
 import { resolve } from "node:path";
 import type { Source } from "../../agents/kit/agent";
 import { withProgress } from "../../core/plan/tracking";
+import { sightingsIn } from "../../core/session/gauge";
 import type { DetailedSession, Session } from "../../core/session/session";
 import { modelIn } from "../../core/session/session";
+import { type ModelInUse, recentSightings, type Sighting } from "../../core/session/sightings";
 import type { Vitals } from "../../core/session/vitals";
 import type { WindowRules } from "../../core/session/window-rules";
 import type { Installation, Machine } from "../machine/machine";
+import { readSightings, shareSightings } from "../machine/sightings";
 import { statOf } from "../platform/files";
 import { sourceKey } from "../sources/cursor";
 import { observedSource } from "../sources/observations";
@@ -97,6 +100,7 @@ export class Follower {
     for (const follower of this.#all) changes.push(await follower.refresh(this.depth === "quick"));
     changes.push(await this.#followPlanFile());
     await this.#learnModel();
+    if (changes.includes(true)) this.#shareSightings();
     return changes.includes(true);
   }
 
@@ -127,7 +131,7 @@ export class Follower {
       subagentSpend: this.#subagents.map((subagent) => subagent.vitals.spend),
       partial: this.#isPartial,
       changedAt: Math.max(source.changedAt ?? 0, cursor?.changedAt ?? 0),
-      windowRules: this.#windowRules,
+      windowRules: { ...this.#windowRules, recent: this.#recentSightings() },
       prices: this.#model?.prices,
       plan: own && { path: this.#located(own.path), tasks: withProgress(this.#planFile?.tasks ?? own.tasks, own) },
       firstPrompt: () => this.#transcript.firstPrompt(),
@@ -153,6 +157,29 @@ export class Follower {
     return this.#all.some(({ isPartial }) => isPartial);
   }
 
+  get #modelInUse(): ModelInUse {
+    const { provider = "" } = this.#transcript.vitals.activity;
+    return { agent: this.found.agent.name, provider, model: modelIn(this.#conversation) ?? "" };
+  }
+
+  #shareSightings(): void {
+    const inUse = this.#modelInUse;
+    const { version } = this.#transcript.vitals;
+    const sightings = sightingsIn(this.#conversation.map(({ gauge }) => gauge));
+    if (inUse.model && !this.#isPartial)
+      shareSightings(
+        this.machine.store,
+        sightings.map((each) => ({ ...inUse, ...each, version })),
+      );
+  }
+
+  /** They are read when asked for, since a scan or another process may have added some. */
+  #recentSightings(): Sighting[] {
+    if (this.#windowRules.configured) return [];
+    const time = this.#transcript.vitals.activity.lastEventAt || this.found.changedAt;
+    return recentSightings(readSightings(this.machine.store), this.#modelInUse, time);
+  }
+
   #located(path: string | undefined): string | undefined {
     return path && resolve(this.cwd ?? "", path);
   }
@@ -166,7 +193,11 @@ export class Follower {
   async #learnModel(): Promise<void> {
     const { agent, home } = this.found;
     const model = modelIn(this.#conversation) ?? "";
-    const rules = agent.windowRules({ model, version: this.#transcript.vitals.version, cwd: this.cwd }, home);
+    const { version, activity, gauge } = this.#transcript.vitals;
+    const { provider, isBilled, isAsRequested } = activity;
+    const reportsWindow = gauge.window && gauge.window.time >= gauge.modelChangedAt;
+    const facts = { model, provider, isBilled, isAsRequested, reportsWindow, version, cwd: this.cwd };
+    const rules = agent.windowRules(facts, home);
     // A hurried reading that is behind already does without prices, and loads the catalog only for a window.
     const canWait = this.#isPartial && Boolean(rules.configured ?? rules.listed ?? rules.assumed);
     if (model !== this.#model?.model)
