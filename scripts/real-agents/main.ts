@@ -12,15 +12,16 @@ import { leaveNetwork, obtainPackages } from "../isolation";
 import { run } from "../run";
 import { ScriptedModel, type Turn } from "./model";
 import { checkDefaultPrices } from "./prices";
+import { obtainAgents } from "./releases";
 
 if (!process.env.LEEWAY_ISOLATED) run("npx tsx scripts/build.ts");
 if (!findNodeWithSqlite()) obtainCodeServer();
-const modules = obtainPackages("agents", [
-  "@anthropic-ai/claude-code@2.1.358",
-  "@openai/codex@0.177.4",
-  "@earendil-works/pi-coding-agent@1.12.0",
-]);
+const modules = obtainAgents();
 const copilotModules = obtainPackages("copilot", ["@github/copilot@1.0.102"]);
+const wanted = process.argv.slice(2);
+// It installs older releases, so it starts while there is still a network.
+if (!process.env.LEEWAY_ISOLATED && (!wanted.length || wanted.includes("windows")))
+  run("npx tsx scripts/real-agents/windows.ts");
 leaveNetwork();
 
 /** pi needs Node 22. */
@@ -261,7 +262,6 @@ async function copilotWindows(): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  const wanted = process.argv.slice(2);
   for (const trial of [claudeCode, codex, pi, copilotSpend, copilotWindows, prices])
     if (!wanted.length || wanted.some((name) => trial.name.startsWith(name)))
       await trial().catch((error) => report(`${trial.name}: ${error}`, false));

@@ -1,6 +1,8 @@
+import { MINUTE } from "../core/calendar";
 import type { Capacity } from "../core/context/capacity";
+import { contextOf, warnsOnAssumedWindow } from "../core/context/context";
 import { inputError } from "../core/errors";
-import { hasOwnLimits } from "../core/limits/limits";
+import { ageOf, hasOwnLimits } from "../core/limits/limits";
 import { emptySignalCounts } from "../core/session/signal-counts";
 import { runCheck } from "../core/verdict/check";
 import { readPlan } from "../engine/sessions/plan-file";
@@ -12,10 +14,18 @@ import { sessionIn, workIn } from "./scope";
 export async function checkSession(scope: Scope, question: CheckQuestion): Promise<CheckAnswer> {
   const { project } = scope;
   const plan = await workIn(scope, question);
-  const session = (await sessionIn(scope, question, "exact"))?.session();
+  const follower = await sessionIn(scope, question, "exact");
+  let session = follower?.session();
   const signals = question.signals && { ...emptySignalCounts(), ...question.signals };
-  if (hasOwnLimits(project.machine.settings) && !question.skipLedger) await scope.updateLedger();
-  const shared = project.sharedFacts();
+  let shared = project.sharedFacts();
+  // The scan may find a recent session that disproves the window.
+  const isInDoubt = session && warnsOnAssumedWindow(contextOf(session, shared.settings.contextWindow));
+  const needsScan = hasOwnLimits(shared.settings) || (isInDoubt && ageOf(shared.recentUse, shared.now) > MINUTE);
+  if (needsScan && !question.skipLedger) {
+    await scope.updateLedger();
+    shared = project.sharedFacts();
+    session = follower?.session();
+  }
   const check = runCheck({ session, plan, signals }, shared);
   return { check, session: session ? summariseSession(session, check) : null };
 }

@@ -16,7 +16,8 @@ export type EventBody =
   /** The session now belongs, as a whole, to another project. */
   | { kind: "moved"; cwd: string }
   | { kind: "title"; title: string; byUser?: boolean }
-  | { kind: "model"; model: string }
+  /** `asRequested` says that the log shows what was asked for, with any choice of a larger window. */
+  | { kind: "model"; model: string; asRequested?: boolean }
   /** `typed` is what the user typed, without what the agent or the editor wraps around it. */
   | { kind: "prompt"; text: string; typed: string; images?: number }
   /** Text that entered the context without the user typing it or the agent asking for it. */

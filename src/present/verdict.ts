@@ -3,7 +3,7 @@
 import { oneLine, plural } from "../core/text";
 import type { Check } from "../core/verdict/check";
 import type { Reason, Verdict } from "../core/verdict/verdict";
-import { contextPercent, PARTIAL_NOTE } from "./context";
+import { assumedWindowNote, contextPercent, PARTIAL_NOTE } from "./context";
 import { range, short } from "./format";
 import { limitSentence, resetOf } from "./limits";
 
@@ -88,6 +88,7 @@ export function adviceOf({ verdict, budget, working, now }: Check): string {
 export function notesOn({ context, capacity, partial }: Check): string[] {
   return [
     partial ? PARTIAL_NOTE : "",
+    context ? assumedWindowNote(context) : "",
     context?.compactions ? `The agent has compacted this conversation ${plural(context.compactions, "time")}.` : "",
     capacity?.error ? `No waves can be planned. ${capacity.error}.` : "",
   ].filter(Boolean);

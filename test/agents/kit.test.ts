@@ -85,9 +85,9 @@ test("Cursor's MCP calls are named for their server and tool", () => {
 
 test.each([
   ["claude-sonnet-4-5", [200_000, 200_000, 200_000, 200_000]],
-  ["claude-opus-4-6", [200_000, 200_000, undefined, undefined]],
-  ["claude-opus-4-7", [400_000, undefined, undefined, undefined]],
-  ["gpt-5", [undefined, undefined, undefined, undefined]],
+  ["claude-opus-4-6", [200_000, 200_000, 1_000_000, 1_000_000]],
+  ["claude-opus-4-7", [400_000, undefined, 1_000_000, 1_000_000]],
+  ["gpt-5", [undefined, undefined, 400_000, undefined]],
 ])("%s has the window that each agent gives it, or is left to the catalog", (model, windows) => {
   const [home] = new Home().open().machine.homes;
   const listed = (name) => agentNamed(name).windowRules({ model }, home).listed;

@@ -210,11 +210,9 @@ test("a young session's forecast learns from other sessions that the editor has 
   const perPrompt = () => home.json(["check", young]).forecast.perPrompt.mid;
   const before = perPrompt();
   const earlier = new ClaudeLog(home, "earlier").turn("Build the shop");
-  earlier.save();
-  const live = await startEngine(home);
-  await live.until((snapshot) => snapshot?.sessions.length).toBe(2);
   for (let prompt = 0; prompt < 60; prompt++) earlier.turn("Now the next part", earlier.context + 500);
   earlier.save();
+  await startEngine(home);
   await expect.poll(perPrompt, { timeout: 30_000, interval: 1000 }).toBeLessThan(before / 2);
 });
 

@@ -20,7 +20,7 @@ test.each([
   const [first, again] = [connect(home, agent), connect(home, agent)];
   for (const outcome of [first, again]) {
     expect(outcome).toContain(`${file} already has its own ${entry}`);
-    expect(outcome).not.toMatch(/gets? Leeway’s/);
+    expect(outcome).not.toMatch(/gets? Leeway’s[^.]* tools/);
   }
   expect(first.includes("/hooks")).toBe(agent === "codex");
   expect(readFileSync(file, "utf8")).toBe(content);

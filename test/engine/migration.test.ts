@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { text as textOf } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { ClaudeLog } from "../support/claude";
@@ -67,6 +68,7 @@ test("killed at any moment of the migration or a merge, beside other writers, it
       home.write(`leeway/ledger/${round}-${part}.jsonl`, oldSegment([oldGroup(`s${part}`, rows)]));
     }
     const processes = [1, 2, 3].map(() => home.start(["usage"]));
+    const complaints = textOf(processes[2].stderr);
     const ended = processes.map((each) => once(each, "exit"));
     await sleep(60 + ((round * 47) % 500));
     processes[0].kill("SIGKILL");
@@ -74,7 +76,7 @@ test("killed at any moment of the migration or a merge, beside other writers, it
     rmSync(join(home.leeway, `ledger/${round}-0.jsonl`));
     await sleep((round * 31) % 200);
     processes[1].kill("SIGKILL");
-    expect((await Promise.all(ended))[2][0]).toBe(0);
+    expect((await Promise.all(ended))[2][0], await complaints).toBe(0);
     expect(home.json(["usage"]).responses).toBe(written);
   }
   keepOnlyVersion2(home);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { localScope } from "../../src/api/local";
 import { routeTask } from "../../src/api/route";
 import { Home } from "../support/home";
 
@@ -56,5 +57,8 @@ test.each([
   expect(models).toEqual([PUBLIC_ONLY]);
   expect(said).toMatch(/not valid JSON|does not know|not a list/);
   const host = { candidates: [{ id: "free", clearance: "CONFIDENTIAL" as const }] };
-  expect(await routeTask(project, undefined, { host })).toMatchObject({ action: "escalate", model: null });
+  expect(await routeTask(localScope(project), { request: { host } })).toMatchObject({
+    action: "escalate",
+    model: null,
+  });
 });

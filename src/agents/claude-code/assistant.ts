@@ -1,6 +1,7 @@
 import { pushBounded } from "../../core/collections";
 import type { ResponseTiming } from "../../core/events";
 import { amount, argumentText, isTrue, type Json, list, optional, text, todoItems, todoStatus } from "../kit/json";
+import { isClaude, isMarkedLarge, LARGE_MARK, plainId } from "./model-id";
 import { responseKey } from "./response-key";
 import type { Line } from "./state";
 import { actionOf } from "./tools";
@@ -17,7 +18,7 @@ export function readAssistant(record: Json, line: Line): void {
     typeof message?.content === "string"
       ? [{ type: "text", text: message.content } as unknown as Json]
       : list(message?.content);
-  noteModel(line, answeringModel(record, line));
+  noteModel(line, answeringModel(record, line), Boolean(record.requestedModel));
   readSpend(record, line, timingOf(record, blocks, line));
   line.say({ kind: "context", tokens: contextTokens(message?.usage) });
   for (const block of blocks) {
@@ -34,8 +35,8 @@ function isUnmarkedCopy(record: Json, { state, lane, time }: Line): boolean {
   return state.version?.startsWith("1.0.") ? !record.requestId && time === lane.inputAt : time < (state.openedAt ?? 0);
 }
 
-export function noteModel({ lane, say }: Line, model: string): void {
-  if (model && model !== lane.model) say({ kind: "model", model });
+export function noteModel({ lane, say }: Line, model: string, asRequested: boolean): void {
+  if (model && model !== lane.model) say({ kind: "model", model, ...(asRequested && { asRequested }) });
   lane.model = model || lane.model;
 }
 
@@ -43,7 +44,11 @@ export function noteModel({ lane, say }: Line, model: string): void {
 function answeringModel(record: Json, { lane }: Line): string {
   const answered = text(record.message?.model);
   const asked = optional(record.requestedModel) ?? lane.model ?? "";
-  return asked.endsWith("[1m]") && answered.startsWith(asked.slice(0, -4)) ? asked : answered;
+  if (!answered || !isMarkedLarge(asked) || isMarkedLarge(answered)) return answered;
+  if (answered.startsWith(asked.slice(0, -LARGE_MARK.length))) return asked;
+  // A gateway's or a cloud's own name for a model need not resemble the one that answers.
+  const isSame = plainId(asked) === plainId(answered) || (record.requestedModel && !isClaude(asked));
+  return isSame ? answered + LARGE_MARK : answered;
 }
 
 function timingOf(record: Json, blocks: Json[], line: Line): ResponseTiming {

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import type { EventBody } from "../../core/events";
-import type { HomeFolder, Source } from "../kit/agent";
+import type { Source } from "../kit/agent";
 import { count, type Json, optional, text } from "../kit/json";
 import { commonAnswer, commonCall, commonHooks, type Link } from "../kit/link";
 import { limitsIn } from "./limits";
-import { configFolder, mainSource } from "./paths";
+import { configFolder, mainSource, stateFile } from "./paths";
 import { statusLine } from "./status-line";
 import { actionOf } from "./tools";
 
@@ -18,8 +18,6 @@ function windowIn({ context_window, agent_id }: Json): EventBody[] {
   const tokens = count(context_window?.context_window_size);
   return tokens && !agent_id ? [{ kind: "window", tokens }] : [];
 }
-
-const stateFile = (home: HomeFolder): string => join(home.env.CLAUDE_CONFIG_DIR || home.path, ".claude.json");
 
 export const link: Link = {
   afterwards: (hasTools) =>

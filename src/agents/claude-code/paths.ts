@@ -9,6 +9,8 @@ const MODEL_CALLS = "calls.jsonl.record";
 
 export const configFolder = (home: HomeFolder): string => home.env.CLAUDE_CONFIG_DIR || join(home.path, ".claude");
 
+export const stateFile = (home: HomeFolder): string => join(home.env.CLAUDE_CONFIG_DIR || home.path, ".claude.json");
+
 const ownRoots = (home: HomeFolder): string[] => [
   join(configFolder(home), "projects"),
   join(home.path, ".config/claude/projects"),

@@ -42,6 +42,7 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
       else if (text(record.type) === "cost-state") readCostState(record, state, reading);
       else if (reading.usageOnly) {
         if (text(record.type) === "assistant") readSpend(record, line);
+        else if (record.compactMetadata) readSystem(record, line);
       } else if (!isRepeat(record, state)) {
         remember(record, state);
         if (nested && !lane.lastUuid)
@@ -129,7 +130,7 @@ function readRecord(record: Json, line: Line): void {
     case "user":
       return readUser(record, line);
     case "attachment":
-      noteModel(line, text(record.attachment?.identity?.modelId));
+      noteModel(line, text(record.attachment?.identity?.modelId), true);
       return readAttachment(record, line);
     case "system":
       return readSystem(record, line);

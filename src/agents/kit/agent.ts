@@ -43,6 +43,13 @@ export type OwnFolder = (folder: string, disk: HomeFolder) => Partial<Pick<HomeF
 
 export interface SessionFacts {
   model: string;
+  /** The log shows the model as it was asked for, with any choice of a larger window. */
+  isAsRequested?: boolean;
+  provider?: string;
+  /** The agent put a price on the latest response. */
+  isBilled?: boolean;
+  /** The log has the agent's own figure for this model's window. */
+  reportsWindow?: boolean;
   version?: string;
   cwd?: string;
 }

@@ -1,10 +1,15 @@
 import { MINUTE, SECOND } from "../calendar";
 import type { SessionEvent } from "../events";
+import { totalTokens } from "../tokens";
 
 /** What one agent, the main one or a subagent, is doing. */
 export interface Activity {
   /** As the agent asked for it, which may say more than the id that answered. */
   model?: string;
+  isAsRequested?: boolean;
+  /** Who served the latest response, and whether the agent put a price on it. */
+  provider?: string;
+  isBilled?: boolean;
   lastEventAt: number;
   phase: "idle" | "generating" | "replied" | "running-tool";
   phaseSince: number;
@@ -42,6 +47,9 @@ export function recordActivity(activity: Activity, event: SessionEvent): void {
     activity.phaseSince = event.time;
   }
   if (event.kind === "model") activity.model = event.model;
+  if (event.kind === "model" && event.asRequested) activity.isAsRequested = true;
+  if (event.kind === "response" && !event.aside && totalTokens(event.usage))
+    Object.assign(activity, { provider: event.provider, isBilled: Boolean(event.cost) });
   if (event.kind === "response") activity.cacheLifetimeMs = event.cacheLifetimeMs ?? activity.cacheLifetimeMs;
 }
 

@@ -30,7 +30,7 @@ import type { Activity } from "./activity";
 import { noActivity, recordActivity } from "./activity";
 import type { AnnotatedEvent } from "./annotated";
 import type { Gauge } from "./gauge";
-import { beginGrowth, emptyGauge, recordCompaction, recordContext } from "./gauge";
+import { beginGrowth, emptyGauge, recordCompaction, recordContext, recordModelChange } from "./gauge";
 import type { SignalCounts } from "./signal-counts";
 import { countCall, countPrompt, countResult, emptySignalCounts } from "./signal-counts";
 import type { SpendLog } from "./spend";
@@ -203,7 +203,7 @@ function onPrompt(vitals: Vitals, { text, typed, images, time }: EventOf<"prompt
 
 function onModel(vitals: Vitals, { model, time }: EventOf<"model">): void {
   const { activity, openingPrompts, content } = vitals;
-  if (activity.model && model !== activity.model) Object.assign(vitals.gauge, { peak: 0, modelChangedAt: time });
+  if (activity.model && model !== activity.model) recordModelChange(vitals.gauge, time);
   vitals.openingPrompts = undefined;
   if (!openingPrompts || content.prompts === undefined) return;
   const correction = openingPrompts[familyOf(model)] - openingPrompts.unknown;

@@ -1,5 +1,6 @@
 import type { Agent, Source } from "../../agents/kit/agent";
 import type { AgentLimitReading } from "../../core/limits/readings";
+import type { SharedSighting } from "../../core/session/sightings";
 import type { SourceReading } from "../../core/usage/corrections";
 import { readSource } from "../sources/read";
 import type { Bookmark } from "./bookmarks";
@@ -16,11 +17,12 @@ export interface Batch {
   /** By job number. A source that has gone has none. */
   bookmarks: [job: number, bookmark: Bookmark | null][];
   limitReadings: AgentLimitReading[];
+  sightings: SharedSighting[];
 }
 
 const BATCH = { entries: 4000, sources: 500 };
 
-const emptyBatch = (): Batch => ({ readings: [], bookmarks: [], limitReadings: [] });
+const emptyBatch = (): Batch => ({ readings: [], bookmarks: [], limitReadings: [], sightings: [] });
 
 export function scan(agents: Agent[], jobs: Job[], nextJob: Int32Array, deliver: (batch: Batch) => void): void {
   let batch = emptyBatch();
@@ -34,6 +36,7 @@ export function scan(agents: Agent[], jobs: Job[], nextJob: Int32Array, deliver:
     entries += reading.entries.length;
     batch.readings.push(reading);
     batch.limitReadings.push(...collector.limitReadings);
+    batch.sightings.push(...collector.sightings.finish());
     batch.bookmarks.push([number, cursor ? Object.assign(cursor, { identity: collector.identity }) : null]);
     if (entries < BATCH.entries && batch.bookmarks.length < BATCH.sources) continue;
     deliver(batch);

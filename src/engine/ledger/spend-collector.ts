@@ -11,6 +11,7 @@ import { skippedCount } from "../sources/cursor";
 import { OBSERVED } from "../sources/observations";
 import { formatOf } from "../sources/read";
 import type { Identity } from "./bookmarks";
+import { SightingCollector } from "./sighting-collector";
 
 /** Turns the events of one reading of one source into entries for the ledger. */
 export class SpendCollector implements Sink {
@@ -18,6 +19,7 @@ export class SpendCollector implements Sink {
   /** The latest reading and the latest refusal of each subscription limit. */
   limitReadings: AgentLimitReading[] = [];
   identity: Identity;
+  readonly sightings = new SightingCollector();
   readonly #origin: Pick<Heading, "agent" | "source" | "reader" | "seen">;
   readonly #entries = new Map<string, Entry>();
   #heading?: Heading;
@@ -46,6 +48,8 @@ export class SpendCollector implements Sink {
   event(event: SessionEvent): void {
     if (event.kind === "response") this.#addResponse(event);
     else if (event.kind === "running-total") this.#addTotal(event);
+    else if (event.kind === "compaction" && event.automatic && !event.thread)
+      this.sightings.automaticCompaction(event.time);
     else if (event.kind === "identity") this.#identify(event);
     else if (event.kind === "moved") this.#moveTo(event.cwd);
     else if (event.kind === "subscription-limit")
@@ -67,7 +71,8 @@ export class SpendCollector implements Sink {
     };
   }
 
-  #identify({ session, cwd, branch, subagent }: EventOf<"identity">): void {
+  #identify({ session, cwd, branch, subagent, version }: EventOf<"identity">): void {
+    this.sightings.version = version ?? this.sightings.version;
     const known = this.identity;
     this.identity = {
       session: session ?? known.session,
@@ -96,6 +101,7 @@ export class SpendCollector implements Sink {
     if (!totalTokens(response.usage) && !response.aside) return;
     const entry = this.#entryOf(response);
     this.#keep(entry);
+    this.sightings.response(entry);
     for (const key of response.replaces ?? []) if (key !== entry.key) this.#keep(replacedEntry(key, entry));
   }
 

@@ -11,6 +11,7 @@ import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
 import type { Machine } from "../machine/machine";
 import { writeLedgerExtract } from "../machine/recent";
+import { shareSightings } from "../machine/sightings";
 import { isAbsence } from "../platform/files";
 import { tidyStore } from "../platform/tidy";
 import { observedHistory } from "../sources/observations";
@@ -126,8 +127,9 @@ async function catchUp(
   for (const segment of uncounted) ledger.count(segment);
   const total = jobs.length;
   let done = 0;
-  await scanTogether(machine.agents, jobs, ({ readings, bookmarks: reached, limitReadings }, round) => {
+  await scanTogether(machine.agents, jobs, ({ readings, bookmarks: reached, limitReadings, sightings }, round) => {
     ledger.record(readings);
+    shareSightings(machine.store, sightings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
     summary.limitReadings = latestReadings([...summary.limitReadings, ...limitReadings]);
     done += reached.length;
