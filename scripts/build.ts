@@ -12,7 +12,6 @@ const ENTRIES = {
   "cli-main": "src/cli/main.ts",
   companion: "src/api/pi-extension.ts",
   "engine-worker": "src/api/editor/engine-worker.ts",
-  "history-worker": "src/engine/live/history-worker.ts",
   "scan-worker": "src/engine/ledger/scan-worker.ts",
   yaml: "yaml",
 };

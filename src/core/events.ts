@@ -33,7 +33,7 @@ export type EventBody =
   | { kind: "result"; id: string; text: string; failed?: boolean; images?: number; cutShort?: boolean }
   | { kind: "turn-end" }
   | { kind: "context"; tokens: number; estimated?: boolean }
-  | { kind: "window"; tokens: number }
+  | { kind: "window"; tokens: number; byUser?: boolean }
   /** `keptTokens` is what the conversation shrank to, without the fixed prompt. */
   | { kind: "compaction"; automatic: boolean; keptTokens?: number }
   /** `minutes` is 0 where the agent does not name the period. `model` is a part of the ids that alone are bound. */

@@ -42,6 +42,9 @@ export function assumedWindowNote(context: Context): string {
   return `The window is assumed to be ${short(window)}. If ${other}, set leeway.contextWindow.`;
 }
 
+export const windowCorrection = (context: Context): string | null =>
+  context.largerWindow && warnsOnAssumedWindow(context) ? `My window is ${short(context.largerWindow)}` : null;
+
 export const CONTEXT_STATUSES: Record<Context["status"], string> = {
   ok: "ok",
   caution: "caution",

@@ -5,6 +5,7 @@ import type { SessionReport } from "../core/report/report";
 import type { DetailedSession } from "../core/session/session";
 import type { Check } from "../core/verdict/check";
 import type { SessionSummary } from "./check";
+import { windowCorrection } from "./context";
 import type { Meter } from "./meters";
 import { metersOf, usedWithoutLimit } from "./meters";
 import type { NoSessionView, Search } from "./no-session";
@@ -41,6 +42,8 @@ export interface Snapshot {
   /** The arithmetic behind the verdict. */
   why: Section[];
   offersHandoff: boolean;
+  /** Offered where a warning rests on a window that is only assumed. */
+  windowCorrection: string | null;
   plan: PlanView | null;
   /** Shown where no limit is known. */
   used: string | null;
@@ -84,6 +87,7 @@ export function snapshotOf(facts: WindowFacts): Snapshot {
     noSession: shown ? null : noSessionView(facts.looked),
     why: whySections(check),
     offersHandoff: shown !== null && check.newSession,
+    windowCorrection: shown && context && windowCorrection(context),
     plan: capacity && planView(capacity, context, facts.isPlanChosen),
     used: usedWithoutLimit(check),
     session: detail ? sessionView(detail.session, detail.report, check) : null,

@@ -111,3 +111,14 @@ test("the demo runs through the engine and leaves nothing in the user's data", a
   await live.service.stopDemo();
   expect([existsSync(path), (await home.usage()).responses]).toEqual([false, 0]);
 });
+
+test("one click corrects an assumed window, for that session on every surface", async () => {
+  const home = new Home();
+  const other = new ClaudeLog(home, "other", "/blog").turn("Write a post", 180_000).save();
+  new ClaudeLog(home).turn("Fix the cart", 180_000).save();
+  const live = await startEngine(home);
+  await live.until((snapshot) => snapshot?.windowCorrection).toBe("My window is 1M");
+  await live.service.useLargerWindow();
+  await live.until(({ status, windowCorrection }) => [status.text, windowCorrection]).toEqual(["18% context", null]);
+  expect([home.json(["check"]).verdict, home.json(["check", other]).verdict]).toEqual(["go", "stop"]);
+});

@@ -23,7 +23,7 @@ export function picker({ title, detail }: PickerView): View {
   </button>`;
 }
 
-export function answer({ status, why, offersHandoff }: Snapshot): View {
+export function answer({ status, why, offersHandoff, windowCorrection }: Snapshot): View {
   const explanation = why.map(({ title, lines }) => html`<h3>${title}</h3>${facts(lines)}`);
   return html`<section class="verdict ${status.verdict}" aria-label="Verdict">
     <h2 aria-live="polite">${icon(ICONS[status.verdict])}${status.headline}</h2>
@@ -31,6 +31,7 @@ export function answer({ status, why, offersHandoff }: Snapshot): View {
     <p class="advice">${status.advice}</p>
     <div class="actions">
       ${offersHandoff ? button("Hand off", command("handOff")) : nothing}
+      ${windowCorrection ? link(windowCorrection, command("useLargerWindow")) : nothing}
       <button class="link" aria-expanded=${navigation.why} aria-controls="why" @click=${() => navigate({ why: !navigation.why })}>Why?</button>
     </div>
     <div id="why" ?hidden=${!navigation.why}>${navigation.why ? explanation : nothing}</div>

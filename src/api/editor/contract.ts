@@ -30,6 +30,8 @@ interface WindowActions {
   pin(key: string | undefined, folder?: string): Promise<void>;
   /** Makes a file the work to come or, with nothing, goes back to the session's own plan. */
   choosePlan(plan: PlanSource | undefined): Promise<void>;
+  /** Takes the larger window that the session on show may have, in place of the assumed one. */
+  useLargerWindow(): Promise<void>;
   /** Of all windows, one gets true. */
   claimNotice(key: string): Promise<boolean>;
   saveExport(path: string, content: string): Promise<void>;

@@ -1,15 +1,22 @@
-import { type MessagePort, parentPort } from "node:worker_threads";
+// The engine thread and the history thread need the same readers, so they start from one bundle.
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { updateHistory } from "../../engine/live/history-worker";
 import type { WindowApi, WindowEvents } from "./contract";
 import { connect } from "./rpc";
 import { openWindow } from "./window";
 
-const api = openWindow({
-  onStatus: (status) => editor.onStatus(status),
-  onSnapshot: (json) => editor.onSnapshot(json),
-  onNotice: (notice) => editor.onNotice(notice),
-});
-const editor: WindowEvents = connect<WindowEvents, WindowApi>(parentPort as MessagePort, api, [
-  "onStatus",
-  "onSnapshot",
-  "onNotice",
-]);
+function serveWindow(): void {
+  const api = openWindow({
+    onStatus: (status) => editor.onStatus(status),
+    onSnapshot: (json) => editor.onSnapshot(json),
+    onNotice: (notice) => editor.onNotice(notice),
+  });
+  const editor: WindowEvents = connect<WindowEvents, WindowApi>(parentPort as MessagePort, api, [
+    "onStatus",
+    "onSnapshot",
+    "onNotice",
+  ]);
+}
+
+if (workerData) void updateHistory(workerData);
+else serveWindow();

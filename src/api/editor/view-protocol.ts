@@ -24,6 +24,7 @@ export const VIEW_COMMANDS = [
   "showDiagnostics",
   "checkSession",
   "dropPlan",
+  "useLargerWindow",
 ] as const;
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 

@@ -1,5 +1,6 @@
 // One window of the editor, on the engine's thread.
 
+import { contextOf } from "../../core/context/context";
 import { causeOf, inputError } from "../../core/errors";
 import type { DemoPlayer } from "../../demo/player";
 import { renewLauncher } from "../../engine/connections/launcher";
@@ -10,6 +11,7 @@ import { mirrorSettings, settingsPath } from "../../engine/machine/settings-file
 import { writeFiles } from "../../engine/platform/write";
 import { PlanFile, readPlan } from "../../engine/sessions/plan-file";
 import { Project } from "../../engine/sessions/project";
+import { recordObservations } from "../../engine/sources/observations";
 import { historyView } from "../../present/history";
 import type { Snapshot } from "../../present/snapshot";
 import { createApi } from "..";
@@ -116,6 +118,21 @@ export function openWindow(events: WindowEvents): WindowApi {
     async choosePlan(source) {
       const plan = source && (await readPlan(source.path, source.text));
       loop.chosenPlan = plan?.path ? new PlanFile(loop.project.machine, plan.path, plan.tasks) : undefined;
+      await loop.update();
+    },
+    async useLargerWindow() {
+      const { machine, clock } = loop.project;
+      const { selected } = loop.sessions;
+      const tokens = selected && contextOf(selected.session(), machine.settings.contextWindow).largerWindow;
+      if (!selected || !tokens) return;
+      const { agent, source } = selected.found;
+      recordObservations(
+        machine.store,
+        agent.name,
+        source.session,
+        [{ kind: "window", tokens, byUser: true }],
+        clock(),
+      );
       await loop.update();
     },
     async saveExport(path, content) {

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline/promises";
 import type { Actions, Direction } from "../../api/contract";
-import { type Invocation, print } from "./invocation";
+import type { Invocation } from "./invocation";
+import { print } from "./print";
 
 export async function connectCommand(invocation: Invocation, direction: Direction): Promise<void> {
   const change = (apply: boolean): ReturnType<Actions["changeConnection"]> =>

@@ -1,7 +1,8 @@
 // The two commands that agents run by themselves.
 import type { AgentAnswer } from "../../api/hook";
 import { skipCodeCache } from "./code-cache";
-import { type Invocation, print } from "./invocation";
+import type { Invocation } from "./invocation";
+import { print } from "./print";
 
 function deliver({ output, hadSession }: AgentAnswer): void {
   if (!hadSession) skipCodeCache();

@@ -1,9 +1,9 @@
-import { writeSync } from "node:fs";
 import type { PlanSource } from "../../api/contract";
 import type { Local } from "../../api/local";
 import { openLocal, readStandardInput } from "../../api/local";
 import { inputError } from "../../core/errors";
 import { oneLine } from "../../core/text";
+import { print } from "./print";
 
 /** One run of a command: its arguments, and the API that it asks. */
 export class Invocation {
@@ -65,12 +65,3 @@ export class Invocation {
 }
 
 const MOST_WARNINGS = 8;
-
-/** A pipe always has room for this much. */
-const SHORT_OUTPUT = 4000;
-
-/** Setting up `process.stdout` takes a tenth of a quick command's time, so a short answer goes around it. */
-export function print(text: string): void {
-  if (text.length < SHORT_OUTPUT && process.platform !== "win32") writeSync(1, text);
-  else process.stdout.write(text);
-}

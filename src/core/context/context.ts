@@ -48,9 +48,10 @@ export function contextOf(session: Session, windowSetting: number): Context {
     gauges.map(({ window }) => window),
     ({ time }) => time,
   );
+  const stated = reported && reported.time >= gauge.modelChangedAt ? reported : undefined;
   const window = resolveWindow(session.windowRules, {
-    setting: windowSetting,
-    reported: reported && reported.time >= gauge.modelChangedAt ? reported.tokens : undefined,
+    setting: windowSetting || (stated?.byUser ? stated.tokens : 0),
+    reported: stated?.tokens,
     sightings: sightingsIn(gauges),
   });
   const signals = signalsOf(counts);

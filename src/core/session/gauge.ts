@@ -17,7 +17,7 @@ export interface Gauge {
   keptTokens?: number;
   /** The system prompt and tools: the first figure, less the content before it. */
   fixedPrompt?: number;
-  window?: Sample;
+  window?: Sample & { byUser?: boolean };
   /** The most that the present model has been seen to hold. */
   peak: number;
   peakAt?: number;

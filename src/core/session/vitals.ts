@@ -160,7 +160,7 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
     case "context":
       return { isNewFigure: recordContext(gauge, event, contentTokens(vitals)) };
     case "window":
-      if (event.tokens > 0) gauge.window = { tokens: event.tokens, time: event.time };
+      if (event.tokens > 0) gauge.window = { tokens: event.tokens, time: event.time, byUser: event.byUser };
       return {};
     case "compaction":
       recordCompaction(gauge, event);

@@ -42,7 +42,9 @@ interface Summary extends Omit<History, "sources"> {
 
 export type Progress = (done: number, total: number) => void;
 
-const ATTEMPTS = 5;
+const ATTEMPTS = 8;
+/** A merge removes its segments one by one, so an attempt made at once would meet the next removal. */
+const PAUSE_MS = 20;
 const UNSAVED = "New usage is counted but not saved";
 
 export async function updateLedger(machine: Machine, now: number, progress?: Progress): Promise<History> {
@@ -55,6 +57,7 @@ export async function updateLedger(machine: Machine, now: number, progress?: Pro
       // Either another process merged away a segment that this one was about to read, or a segment that the summary
       // has counted can no longer be read. Only a fresh count can leave that one out.
       usesSummary &&= isAbsence(error);
+      await new Promise((resolve) => setTimeout(resolve, attempt * PAUSE_MS));
     }
   }
 }

@@ -1,5 +1,5 @@
 // Updates the ledger on a thread of its own, so that a first scan never delays the live session.
-import { parentPort, workerData } from "node:worker_threads";
+import { parentPort } from "node:worker_threads";
 import type { Problem } from "../../core/errors";
 import { sessionKey, titleOf } from "../../core/session/session";
 import type { HistoryFacts } from "../../core/usage/overview";
@@ -48,7 +48,7 @@ async function addTranscripts(machine: Machine, sessions: PastSession[]): Promis
   if (JSON.stringify(titles) !== JSON.stringify(known)) machine.store.writeCache("titles", titles);
 }
 
-async function main({ options, now }: { options: MachineOptions; now: number }): Promise<void> {
+export async function updateHistory({ options, now }: { options: MachineOptions; now: number }): Promise<void> {
   const machine = new Machine(options);
   const { accounts, limitReadings } = await updateLedger(machine, now, (done, total) => send({ done, total }));
   const facts = historyFacts(accounts, limitReadings, now);
@@ -56,5 +56,3 @@ async function main({ options, now }: { options: MachineOptions; now: number }):
   await addTranscripts(machine, facts.sessions);
   send({ facts, problems });
 }
-
-void main(workerData);

@@ -78,7 +78,7 @@ export class HistoryKeeper {
     const { machine, clock } = this.project;
     const startedAt = Date.now();
     this.#hasActivity = false;
-    this.#worker = new Worker(join(__dirname, "history-worker.js"), {
+    this.#worker = new Worker(join(__dirname, "engine-worker.js"), {
       workerData: { options: machine.options, now: clock() },
     });
     this.#worker.on("message", (message: HistoryMessage) => {

@@ -39,6 +39,7 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
     await Promise.all([engine.api.playDemo(), views.reveal()]);
   },
   dropPlan: ({ engine }) => engine.api.choosePlan(undefined),
+  useLargerWindow: ({ engine }) => engine.api.useLargerWindow(),
   stopDemo: ({ engine }) => engine.api.stopDemo(),
   async showDiagnostics({ engine, reports }) {
     const remote = vscode.env.remoteName
