@@ -6,6 +6,8 @@ import { familyOf } from "../../src/core/estimate/family";
 import { rangeAround } from "../../src/core/estimate/range";
 import { readText } from "../../src/engine/platform/files";
 import { range } from "../../src/present/format";
+import { ClaudeLog } from "../support/claude";
+import { Home } from "../support/home";
 
 test.each(["LICENSE", "src/core/plan/waves.ts", "biome.json", "webview/styles/base.css"])(
   "the range for %s holds its true count",
@@ -43,3 +45,15 @@ test("any text has an ordered range, and more text never has fewer tokens", () =
       },
     ),
   ));
+
+test("a step's range holds in a language that the fit has not seen", async () => {
+  const text = "ሰላም፣ እባክህ የጋሪውን ጠቅላላ ዋጋ አስተካክል። ግብሩ በትክክል አልተሰላም። ".repeat(60);
+  const [home, words] = [new Home(), "Fix the cart. "];
+  Object.assign(new ClaudeLog(home), { model: "gpt-5" })
+    .turn(words + text)
+    .save();
+  const [{ tokens }] = (await home.look()).steps;
+  const alone = estimateText(text, "gpt-5");
+  expect(countTokens(words + text)).toSatisfy((count) => count >= tokens.low && count <= tokens.high);
+  expect(tokens.high).toBeGreaterThan(0.9 * alone.high);
+});

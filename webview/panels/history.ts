@@ -34,7 +34,7 @@ export function historyPanel(snapshot: Snapshot): View {
       <tbody>${series.map(row)}</tbody>
       ${series.length === 1 ? nothing : html`<tfoot>${row(total)}</tfoot>`}
     </table>
-    ${note("Tokens are input, cache writes and output, as reported. A subscription is not billed at the list price.")}
+    ${note("Tokens are input, cache writes and output, as reported. Where an agent logs its own cost, that is used, even if it is zero. A subscription is not billed at the list price.")}
     ${heading("Sessions", html`<span class="actions">${link("Set a budget", command("setBudget"))}${link("Export", command("export"))}</span>`)}
     <ul class="plain sessions">${history.sessions.map((session) => pastSession(session, now))}</ul>
   `;

@@ -9,6 +9,7 @@ import { configFolder } from "./paths";
 const RESERVED_TOKENS = 16_384;
 /** For a model that the user defined without a window. */
 const CUSTOM_WINDOW = 128_000;
+const MAKERS = ["anthropic", "openai", "openai-codex"];
 const OPENAI_WINDOW = { earlier: 400_000, whole: 1_050_000 };
 
 export function windowRules(name: string, { model, provider, cwd }: SessionFacts, home: HomeFolder): WindowRules {
@@ -29,9 +30,13 @@ export function windowRules(name: string, { model, provider, cwd }: SessionFacts
   const reserved = [...compaction.map(({ modelOverrides }) => modelOverrides?.[`${provider}/${model}`]), ...compaction]
     .map((each) => count(each?.reserveTokens))
     .find(Boolean);
+  const builtIn = builtInWindow(provider, model);
+  const isFromMaker = !provider || MAKERS.includes(provider);
   return {
     configured: overridden ?? (defined && (count(defined.contextWindow) || CUSTOM_WINDOW)),
-    listed: count(fetched?.contextWindow) || builtInWindow(provider, model),
+    listed: count(fetched?.contextWindow) || (isFromMaker ? builtIn : undefined),
+    // A reseller may give a model another window than its maker does.
+    assumed: isFromMaker ? undefined : builtIn,
     compactsAt: (window) => (isEnabled ? window - (reserved ?? RESERVED_TOKENS) : undefined),
   };
 }

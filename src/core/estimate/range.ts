@@ -22,6 +22,10 @@ export function rangeAround(estimate: number, doubt = 0): Range {
   return roundOutward({ low: Math.max(0, mid - doubt) * (1 - MARGIN), mid, high: (mid + doubt) * (1 + MARGIN) });
 }
 
+/** The `doubt` with which a range around its middle would cover this one. */
+export const doubtIn = ({ low, mid, high }: Range): number =>
+  Math.round(Math.max(0, high / (1 + MARGIN) - mid, mid - low / (1 - MARGIN)));
+
 /** Bounds get two significant digits, since more would claim a precision that an estimate lacks. */
 export function roundOutward({ low, mid, high }: Range): Range {
   return { low: toTwoDigits(low, Math.floor), mid: Math.round(mid), high: toTwoDigits(high, Math.ceil) };

@@ -3,9 +3,10 @@
 import type { Call, Category, Size } from "../activity/items";
 import { callOf, categoryOfResult } from "../activity/items";
 import { pushBounded, sum, unique } from "../collections";
-import { estimateTokens } from "../estimate/estimate";
+import { estimateBounds, estimateTokens } from "../estimate/estimate";
 import type { Family } from "../estimate/family";
 import { familyOf } from "../estimate/family";
+import { doubtIn } from "../estimate/range";
 import type { EventOf, SessionEvent, TodoItem } from "../events";
 import type { Answers, LimitReading } from "../limits/readings";
 import { latestReadings } from "../limits/readings";
@@ -174,10 +175,11 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
 }
 
 function addContent(vitals: Vitals, category: Category, text: string, framing = 0, images = 0): Size {
-  const tokens = estimateTokens(text, familyOf(vitals.activity.model)) + framing + images * IMAGE.tokens;
+  const bounds = estimateBounds(text, familyOf(vitals.activity.model));
+  const tokens = bounds.mid + framing + images * IMAGE.tokens;
   vitals.content[category] = (vitals.content[category] ?? 0) + tokens;
   vitals.gauge.addedSince += tokens;
-  return { category, tokens, doubt: images * IMAGE.doubt };
+  return { category, tokens, doubt: doubtIn(bounds) + images * IMAGE.doubt };
 }
 
 function onResponse({ spend, answers }: Vitals, event: EventOf<"response">): void {
