@@ -10,7 +10,6 @@ import type { Session } from "../core/session/session";
 import { emptyVitals } from "../core/session/vitals";
 import type { Installation } from "../engine/machine/machine";
 import { shareLimitReadings } from "../engine/machine/recent";
-import { recountIfDue } from "../engine/machine/recount";
 import { Project } from "../engine/sessions/project";
 import { foundSession } from "../engine/sessions/recognise";
 import { recordObservations } from "../engine/sources/observations";
@@ -65,7 +64,6 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
   for (const event of [...readings, ...news.filter(({ kind }) => kind === "window")])
     applyEvent({ vitals: revealed }, { time, ...event });
   const session = follower?.session();
-  await recountIfDue(machine, session, time);
   return session && { ...session, sideVitals: [...session.sideVitals, revealed] };
 }
 

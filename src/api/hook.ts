@@ -11,6 +11,7 @@ import { runCheck } from "../core/verdict/check";
 import { alertNotice, fillKey } from "../core/verdict/notices";
 import type { LastWarning } from "../core/verdict/warnings";
 import { isLargePlan, nextWarning } from "../core/verdict/warnings";
+import { recountIfDue } from "../engine/machine/recount";
 import { tasksIfReadable } from "../engine/sessions/annotate";
 import type { Project } from "../engine/sessions/project";
 import { advisory, secretQuestion } from "../present/advisory";
@@ -29,6 +30,7 @@ export interface AgentAnswer {
 export async function answerStatusLine(here: Project, input: string): Promise<AgentAnswer> {
   const received = identifyCall(here, input, ({ agent, home }, payload) => agent.link?.readStatusLine?.(payload, home));
   const session = await sessionOfCall(received);
+  await recountIfDue(received.project.machine, session, received.project.clock())?.waitBriefly();
   const hadSession = session !== undefined && hasContent(session);
   const check = runCheck({ session }, received.project.sharedFacts());
   return { output: `${agentStatusLine(check, hadSession)}\n`, hadSession };
@@ -42,6 +44,8 @@ export async function answerHook(here: Project, input: string): Promise<AgentAns
   const needsSession = !reply.question && (reaches.agent || reaches.user || call.observed.length > 0);
   const session = needsSession ? await sessionOfCall(received) : undefined;
   const hadSession = session !== undefined && hasContent(session);
+  // The agent waits for a hook, so the count serves the next call.
+  if (hadSession) recountIfDue(project.machine, session, project.clock());
   if (hadSession && reaches.agent) reply.toAgent = await newsFor(project, session, call);
   if (hadSession && reaches.user) reply.toUser = alertFor(project, session);
   const hasReply = Object.values(reply).some(Boolean);

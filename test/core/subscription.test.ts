@@ -105,3 +105,12 @@ test("Codex's refusal in words is the limit that resets then, and a named model'
   );
   expect((await home.look(path)).budget.limits).toMatchObject([{ label: "Week", percent: 100 }]);
 });
+
+test("another maker's model neither ends a refusal nor is bound by it", async () => {
+  const { home, log } = start("a", undefined, 60);
+  const refused = refuse(log, "You've hit your session limit · resets 1pm").save();
+  const local = Object.assign(new ClaudeLog(home, "b"), { time: NOW - MINUTE, model: "qwen3-coder:30b" });
+  const other = local.turn("Fix the cart").save();
+  await home.usage();
+  expect([(await home.look(refused)).verdict, (await home.look(other)).verdict]).toEqual(["defer", "go"]);
+});

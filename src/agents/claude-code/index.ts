@@ -21,6 +21,7 @@ export const claudeCode = defineAgent({
   command: "claude",
   typicalFixedPrompt: 21_000,
   readerRevision: 2,
+  subscribedModels: /^claude-/,
   formats: { transcript: transcriptFormat(true), subagent: transcriptFormat(false), launch: launchFormat },
   roots,
   ownFolder,

@@ -27,6 +27,8 @@ export function readSettings(home: HomeFolder, cwd: string | undefined): Setting
   return { files, variable, isOn, compactsByItself: !isDisabled && (isEnabled ?? !isOffInState(home)) };
 }
 
+const TURNED_OFF = ['"autoCompactEnabled": false', '"autoCompactEnabled":false'];
+
 const offInState = new WeakMap<HomeFolder, { changedAt: number; isOff: boolean }>();
 
 /** `/config` used to save the choice here. The file grows to megabytes, so it is searched and not parsed. */
@@ -34,6 +36,6 @@ function isOffInState(home: HomeFolder): boolean {
   const path = stateFile(home);
   const changedAt = home.changedAt(path);
   if (offInState.get(home)?.changedAt !== changedAt)
-    offInState.set(home, { changedAt, isOff: /"autoCompactEnabled":\s*false/.test(home.text(path) ?? "") });
+    offInState.set(home, { changedAt, isOff: home.holds(path, TURNED_OFF) });
   return offInState.get(home)?.isOff ?? false;
 }

@@ -12,6 +12,7 @@ export const codex = defineAgent({
   command: "codex",
   typicalFixedPrompt: 13_000,
   readerRevision: 2,
+  subscribedModels: /^(gpt-(?!oss)|codex-|o\d)/,
   formats: { rollout: rolloutFormat, titles: titlesFormat },
   roots,
   ownFolder,

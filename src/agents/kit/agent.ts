@@ -10,6 +10,8 @@ export interface Agent {
   label: string;
   typicalFixedPrompt: number;
   omitsToolResults?: boolean;
+  /** The ids of the models that its subscription pays for, as against local ones or those of other makers. */
+  subscribedModels?: RegExp;
   /** Why its history is empty, for an agent whose files hold no usage. */
   whyNoUsage?: string;
   formats: Record<string, Format>;
@@ -142,6 +144,8 @@ export interface HomeFolder {
   /** Files in a folder, and down to `depth` levels below it. */
   files(folder: string, depth?: number): string[];
   text(path: string): string | undefined;
+  /** Whether a file of any size has one of these in it. */
+  holds(path: string, texts: string[]): boolean;
   /** A settings or index file, which may have comments. */
   json(path: string): Json | undefined;
   /** The first thing that `pick` finds in a log's opening records. It is remembered, since openings never change. */

@@ -47,14 +47,14 @@ const isSamePeriod = (a: LimitReading, b: LimitReading): boolean => Math.abs(a.r
 export const isShortPeriod = ({ minutes, resetsAt, time }: LimitReading): boolean =>
   minutes ? minutes <= 24 * 60 : resetsAt - time <= LONGEST_SHORT_PERIOD + SLACK;
 
-const binds = ({ model }: LimitReading, id = ""): boolean => !model || id.toLowerCase().includes(model);
-
 /** One for each limit that binds a session of this model now. */
 export function readingsInForce(
   readings: LimitReading[],
-  { model, answers }: { model?: string; answers: Answers[] },
+  { model, subscribedModels, answers }: { model?: string; subscribedModels?: RegExp; answers: Answers[] },
   now: number,
 ): LimitReading[] {
+  const binds = (reading: LimitReading, id = ""): boolean =>
+    (!id || (subscribedModels?.test(id) ?? true)) && id.toLowerCase().includes(reading.model ?? "");
   const isDisproved = (reading: LimitReading): boolean =>
     Boolean(reading.refused) &&
     answers.some((each) => Object.entries(each).some(([id, time]) => time > reading.time && binds(reading, id)));

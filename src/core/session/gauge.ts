@@ -19,10 +19,10 @@ export interface Gauge {
   fixedPrompt?: number;
   window?: Sample & { byUser?: boolean };
   /** The most that the present model has been seen to hold. */
-  peak: number;
-  peakAt?: number;
+  peak?: Sighting;
   /** The figure at which the agent last compacted the present model's context by itself, and the most held since. */
-  filled?: Sample & { peakSince?: Sample };
+  filled?: Sighting;
+  peakSinceFilled?: Sighting;
   /** A window reported before this time belongs to another model. */
   modelChangedAt: number;
   compactions: number;
@@ -33,12 +33,17 @@ export interface Gauge {
 
 const RECENT_PROMPTS = 200;
 
-export const emptyGauge = (): Gauge => ({ addedSince: 0, peak: 0, modelChangedAt: 0, compactions: 0, growth: [] });
+export const emptyGauge = (): Gauge => ({ addedSince: 0, modelChangedAt: 0, compactions: 0, growth: [] });
 
 export const beginGrowth = (gauge: Gauge): void => pushBounded(gauge.growth, 0, RECENT_PROMPTS);
 
 /** Returns whether the agent reported a new figure. */
-export function recordContext(gauge: Gauge, event: EventOf<"context">, contentSoFar: number): boolean {
+export function recordContext(
+  gauge: Gauge,
+  event: EventOf<"context">,
+  contentSoFar: number,
+  version?: string,
+): boolean {
   const { tokens, time, estimated = false } = event;
   if (tokens <= 0) return false;
   const before = gauge.latest;
@@ -48,30 +53,34 @@ export function recordContext(gauge: Gauge, event: EventOf<"context">, contentSo
   if (estimated) return false;
 
   if (!gauge.compactions && contentSoFar > 0) gauge.fixedPrompt ??= Math.max(0, tokens - contentSoFar);
-  if (tokens > gauge.peak) Object.assign(gauge, { peak: tokens, peakAt: time });
-  if (gauge.filled && tokens > (gauge.filled.peakSince?.tokens ?? 0)) gauge.filled.peakSince = { tokens, time };
+  if (tokens > (gauge.peak?.tokens ?? 0)) gauge.peak = { tokens, time, version };
+  if (gauge.filled && tokens > (gauge.peakSinceFilled?.tokens ?? 0)) gauge.peakSinceFilled = { tokens, time, version };
   if (before && !before.estimated && gauge.growth.length)
     (gauge.growth[gauge.growth.length - 1] as number) += Math.max(0, tokens - before.tokens);
   return true;
 }
 
 export function recordModelChange(gauge: Gauge, time: number): void {
-  Object.assign(gauge, { peak: 0, filled: undefined, modelChangedAt: time });
+  Object.assign(gauge, { peak: undefined, filled: undefined, peakSinceFilled: undefined, modelChangedAt: time });
 }
 
 /** What these sources of one conversation have shown of the present model's window, in order. */
 export function sightingsIn(gauges: Gauge[]): Sighting[] {
-  const ofGauge = ({ peak, peakAt = 0, filled }: Gauge): Sighting[] => [
-    { tokens: peak, time: peakAt },
-    ...(filled ? [{ tokens: filled.tokens, time: filled.time, compacted: true }] : []),
-    ...(filled?.peakSince ? [filled.peakSince] : []),
-  ];
-  return gauges.flatMap(ofGauge).sort((a, b) => a.time - b.time);
+  return gauges
+    .flatMap(({ peak, filled, peakSinceFilled }) => [peak, filled, peakSinceFilled])
+    .filter((sighting) => sighting !== undefined)
+    .sort((a, b) => a.time - b.time);
 }
 
-export function recordCompaction(gauge: Gauge, { time, automatic, keptTokens }: EventOf<"compaction">): void {
-  if (automatic && gauge.peak && gauge.latest && !gauge.latest.estimated)
-    gauge.filled = { tokens: gauge.latest.tokens, time };
+export function recordCompaction(
+  gauge: Gauge,
+  { time, automatic, keptTokens }: EventOf<"compaction">,
+  version?: string,
+): void {
+  if (automatic && gauge.peak && gauge.latest && !gauge.latest.estimated) {
+    gauge.filled = { tokens: gauge.latest.tokens, time, version, compacted: true };
+    gauge.peakSinceFilled = undefined;
+  }
   gauge.compactions++;
   gauge.compactedAt = time;
   gauge.latest = undefined;

@@ -15,7 +15,13 @@ import type { WindowRules } from "./window-rules";
 export interface Session {
   key: string;
   path: string;
-  agent: { name: string; label: string; typicalFixedPrompt: number; omitsToolResults?: boolean };
+  agent: {
+    name: string;
+    label: string;
+    typicalFixedPrompt: number;
+    omitsToolResults?: boolean;
+    subscribedModels?: RegExp;
+  };
   /** Of the transcript. */
   vitals: Vitals;
   /** Of the agent's own meter, and of what Leeway's hooks observed. */

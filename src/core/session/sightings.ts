@@ -7,7 +7,7 @@ export interface Sighting {
   tokens: number;
   time: number;
   compacted?: boolean;
-  /** The agent's release, where it is another session's and known. */
+  /** The agent's release, where it is known. */
   version?: string;
 }
 

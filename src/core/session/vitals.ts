@@ -159,12 +159,12 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
       return { cut: cutAtTurnEnd(steps, vitals.resultsSeen ? unanswered : 0) };
     }
     case "context":
-      return { isNewFigure: recordContext(gauge, event, contentTokens(vitals)) };
+      return { isNewFigure: recordContext(gauge, event, contentTokens(vitals), vitals.version) };
     case "window":
       if (event.tokens > 0) gauge.window = { tokens: event.tokens, time: event.time, byUser: event.byUser };
       return {};
     case "compaction":
-      recordCompaction(gauge, event);
+      recordCompaction(gauge, event, vitals.version);
       finishOpenStep(steps);
       vitals.content = {};
       vitals.signals = { ...emptySignalCounts(), compacted: true };

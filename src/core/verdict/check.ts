@@ -75,6 +75,7 @@ function budgetFor(
       ],
       {
         model: modelOf(session),
+        subscribedModels: session.agent.subscribedModels,
         answers: [answers?.[session.agent.name] ?? {}, ...allVitals(session).map((vitals) => vitals.answers)],
       },
       now,

@@ -13,7 +13,7 @@ export interface Bookmark extends Cursor {
   identity?: Identity;
 }
 
-export type Identity = Pick<Heading, "session" | "project" | "branch"> & { isSubagent: boolean };
+export type Identity = Pick<Heading, "session" | "project" | "branch"> & { isSubagent: boolean; version?: string };
 
 export interface SavedBookmarks {
   open: Record<string, Bookmark>;

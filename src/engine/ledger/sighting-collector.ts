@@ -5,15 +5,16 @@ import type { Entry } from "../../core/usage/entry";
 export class SightingCollector {
   readonly #sightings: SharedSighting[] = [];
   #latest?: Entry;
-  /** The agent's release, once the reading has come to a line that names it. */
-  version?: string;
+  /** The agent's release at the time of the latest response. */
+  #version?: string;
 
-  response(entry: Entry): void {
+  response(entry: Entry, version: string | undefined): void {
     const latest = this.#latest;
     if (entry.heading.conversation !== "main") return;
     // A context grows until it is cut, so only the last figure of each climb can tell anything.
     if (latest && (entry.context < latest.context || entry.heading !== latest.heading)) this.#note(latest);
     this.#latest = entry;
+    this.#version = version;
   }
 
   automaticCompaction(time: number): void {
@@ -30,7 +31,7 @@ export class SightingCollector {
   }
 
   #note({ heading: { agent, provider, model }, context, time }: Entry, more?: Partial<SharedSighting>): void {
-    const sighting = { agent, provider, model, tokens: context, time, version: this.version, ...more };
+    const sighting = { agent, provider, model, tokens: context, time, version: this.#version, ...more };
     if (isTelling(sighting)) this.#sightings.push(sighting);
   }
 }

@@ -72,13 +72,13 @@ export class SpendCollector implements Sink {
   }
 
   #identify({ session, cwd, branch, subagent, version }: EventOf<"identity">): void {
-    this.sightings.version = version ?? this.sightings.version;
     const known = this.identity;
     this.identity = {
       session: session ?? known.session,
       project: cwd ?? known.project,
       branch: branch ?? known.branch,
       isSubagent: subagent || known.isSubagent,
+      version: version ?? known.version,
     };
     this.#heading = undefined;
   }
@@ -101,7 +101,7 @@ export class SpendCollector implements Sink {
     if (!totalTokens(response.usage) && !response.aside) return;
     const entry = this.#entryOf(response);
     this.#keep(entry);
-    this.sightings.response(entry);
+    this.sightings.response(entry, this.identity.version);
     for (const key of response.replaces ?? []) if (key !== entry.key) this.#keep(replacedEntry(key, entry));
   }
 

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { parse } from "jsonc-parser";
 import type { Database, HomeFolder } from "../../agents/kit/agent";
@@ -110,6 +110,11 @@ export class DiskHome implements HomeFolder {
 
   text(path: string): string | undefined {
     return this.exists(path) ? this.#attempt(path, () => readText(path)) : undefined;
+  }
+
+  holds(path: string, texts: string[]): boolean {
+    const bytes = this.exists(path) ? this.#attempt(path, () => readFileSync(path)) : undefined;
+    return texts.some((text) => bytes?.includes(text));
   }
 
   json(path: string): Json | undefined {

@@ -16,39 +16,43 @@ const DUE = { after: MINUTE, shareOfLimit: 0.01 };
 const LONGEST_WAIT = 1.5 * SECOND;
 const SCAN_PRESUMED_DEAD_AFTER = MINUTE;
 
-export async function recountIfDue(
+interface Recount {
+  waitBriefly(): Promise<void>;
+}
+
+export function recountIfDue(
   { store, settings, options }: Machine,
   session: Session | undefined,
   now: number,
-): Promise<void> {
-  if (!hasOwnLimits(settings)) return;
+): Recount | undefined {
+  if (!hasOwnLimits(settings)) return undefined;
   const { recentUse } = readRecentFacts(store);
   const countedName = `counted-${fingerprint(session?.key ?? "")}`;
   const spent = sum(session ? usageByModel(session) : [], ({ usage }) => budgetTokens(usage));
   const uncounted = spent - (store.readCache<number>(countedName) ?? 0);
-  if (ageOf(recentUse, now) < DUE.after && uncounted < DUE.shareOfLimit * smallestOwnLimit(settings)) return;
+  if (ageOf(recentUse, now) < DUE.after && uncounted < DUE.shareOfLimit * smallestOwnLimit(settings)) return undefined;
 
   const last = store.readCache<{ at: number; from?: number }>("recount");
   const isUnderWay = last && last.from === recentUse?.asOf && Math.abs(now - last.at) < SCAN_PRESUMED_DEAD_AFTER;
-  if (isUnderWay) return;
+  if (isUnderWay) return undefined;
   store.writeCache("recount", { at: now, from: recentUse?.asOf });
   // Where nothing can be saved, no scan's result would come back.
-  if (store.readCache<{ at: number }>("recount")?.at !== now) return;
+  if (store.readCache<{ at: number }>("recount")?.at !== now) return undefined;
   store.writeCache(countedName, spent);
-  await scanInBackground(options.env);
+  return scanInBackground(options.env);
 }
 
-function scanInBackground(env: NodeJS.ProcessEnv): Promise<void> {
+function scanInBackground(env: NodeJS.ProcessEnv): Recount {
   const { spawn } = process.getBuiltinModule("node:child_process");
   const command = [join(__dirname, "cli.js"), "usage"];
   const scan = spawn(process.execPath, command, { env, detached: true, stdio: "ignore", windowsHide: true });
+  const ended = new Promise((resolve) => scan.once("exit", resolve).once("error", resolve));
   scan.unref();
-  return new Promise((resolve) => {
-    const patience = setTimeout(resolve, LONGEST_WAIT);
-    for (const ending of ["exit", "error"])
-      scan.once(ending, () => {
-        clearTimeout(patience);
-        resolve();
-      });
-  });
+  return {
+    waitBriefly: () =>
+      new Promise((resolve) => {
+        const patience = setTimeout(resolve, LONGEST_WAIT);
+        void ended.then(() => resolve(clearTimeout(patience)));
+      }),
+  };
 }

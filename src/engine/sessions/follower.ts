@@ -119,13 +119,13 @@ export class Follower {
 
   session(): Session {
     const { key, agent, source } = this.found;
-    const { name, label, typicalFixedPrompt, omitsToolResults } = agent;
+    const { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels } = agent;
     const { vitals, cursor } = this.#transcript;
     const { own } = vitals.plans;
     return {
       key,
       path: source.path,
-      agent: { name, label, typicalFixedPrompt, omitsToolResults },
+      agent: { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels },
       vitals,
       sideVitals: this.#sides.map((side) => side.vitals),
       subagentSpend: this.#subagents.map((subagent) => subagent.vitals.spend),
@@ -164,12 +164,11 @@ export class Follower {
 
   #shareSightings(): void {
     const inUse = this.#modelInUse;
-    const { version } = this.#transcript.vitals;
     const sightings = sightingsIn(this.#conversation.map(({ gauge }) => gauge));
     if (inUse.model && !this.#isPartial)
       shareSightings(
         this.machine.store,
-        sightings.map((each) => ({ ...inUse, ...each, version })),
+        sightings.map((each) => ({ ...inUse, ...each })),
       );
   }
 
