@@ -7,6 +7,7 @@ import { inputError } from "../core/errors";
 import type { EventBody } from "../core/events";
 import { applyEvent } from "../core/session/fold";
 import type { Session } from "../core/session/session";
+import { lastAnswerAt } from "../core/session/session";
 import { emptyVitals } from "../core/session/vitals";
 import type { Installation } from "../engine/machine/machine";
 import { shareLimitReadings } from "../engine/machine/recent";
@@ -46,7 +47,7 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
   const before = follower?.session();
 
   // A limit's figure comes with a response, and is repeated until the next one.
-  const answeredAt = Math.max(0, ...Object.values(before?.vitals.answers ?? {}));
+  const answeredAt = before ? lastAnswerAt(before) : 0;
   const dating = answeredAt ? { time: Math.min(answeredAt, time) } : { time, undated: true };
   const readings = call.observed.flatMap((event) =>
     event.kind === "subscription-limit" ? { ...event, ...dating } : [],
@@ -54,7 +55,7 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
   const news = call.observed.filter((event) => event.kind !== "subscription-limit" && !isKnownWindow(event, before));
   shareLimitReadings(
     machine.store,
-    readings.map((reading) => ({ ...reading, agent: at.agent.name })),
+    readings.map((reading) => ({ ...reading, agent: at.agent.name, account: at.agent.roots(at.home)[0] })),
   );
   recordObservations(machine.store, at.agent.name, found?.source.session ?? call.session, news, time);
   if (news.length) await follower?.refreshSides();

@@ -3,6 +3,7 @@ import type { Capacity } from "../core/context/capacity";
 import { contextOf, warnsOnAssumedWindow } from "../core/context/context";
 import { inputError } from "../core/errors";
 import { ageOf, hasOwnLimits } from "../core/limits/limits";
+import { lastAnswerAt } from "../core/session/session";
 import { emptySignalCounts } from "../core/session/signal-counts";
 import { runCheck } from "../core/verdict/check";
 import { readPlan } from "../engine/sessions/plan-file";
@@ -18,11 +19,14 @@ export async function checkSession(scope: Scope, question: CheckQuestion): Promi
   let session = follower?.session();
   const signals = question.signals && { ...emptySignalCounts(), ...question.signals };
   let shared = project.sharedFacts();
+  const isStale = ageOf(shared.recentUse, shared.now) > MINUTE;
   // The scan may find a recent session that disproves the window.
   const isInDoubt = session && warnsOnAssumedWindow(contextOf(session, shared.settings.contextWindow));
-  const needsScan = hasOwnLimits(shared.settings) || (isInDoubt && ageOf(shared.recentUse, shared.now) > MINUTE);
-  if (needsScan && !question.skipLedger) {
-    await scope.updateLedger();
+  const needsScan = hasOwnLimits(shared.settings) || (isStale && isInDoubt);
+  // Since this session's last answer, another may have come closer to the subscription's limit.
+  const mayHaveNews = isStale && session?.agent.subscribedModels && shared.now - lastAnswerAt(session) > MINUTE;
+  if ((needsScan || mayHaveNews) && !question.skipLedger) {
+    await scope.updateLedger(needsScan ? undefined : "briefly");
     shared = project.sharedFacts();
     session = follower?.session();
   }

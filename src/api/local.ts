@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import type { Problem } from "../core/errors";
 import { Machine } from "../engine/machine/machine";
+import { recount } from "../engine/machine/recount";
 import { settingsPath } from "../engine/machine/settings-file";
 import { decode } from "../engine/platform/files";
 import { leewayFolder } from "../engine/platform/folders";
@@ -32,7 +33,11 @@ export type OpenLocal = (folder: string, caller?: { meta?: unknown; named?: stri
 export const localScope = (project: Project): Scope => ({
   project,
   currentSession: (depth) => project.sessions.latest(project.roots, depth),
-  updateLedger: async () => (await import("../engine/ledger/update")).updateLedger(project.machine, project.clock()),
+  async updateLedger(patience) {
+    const { machine, clock } = project;
+    if (patience) return recount(machine, clock())?.waitBriefly();
+    return (await import("../engine/ledger/update")).updateLedger(machine, clock());
+  },
 });
 
 export const openLocal: OpenLocal = (folder, caller) => {

@@ -11,8 +11,8 @@ export interface Scope {
   project: Project;
   /** The session that is meant where none is named. */
   currentSession(depth: Depth): Promise<Follower | undefined>;
-  /** Counts what every session on the machine has spent since the last count. */
-  updateLedger(): Promise<unknown>;
+  /** Counts what every session on the machine has spent since the last count. A long scan that is waited for briefly goes on alone. */
+  updateLedger(patience?: "briefly"): Promise<unknown>;
   /** A plan that the user chose for the current session. */
   chosenPlan?: Plan;
 }

@@ -35,6 +35,7 @@ test.each([
   ["Weekly limit reached · resets Mar 29, 7pm (Europe/Paris)", "Week", "2027-03-29T17:00Z", "warn"],
   ["You've hit your weekly limit · resets Mon 9am (UTC)", "Week", "2027-03-29T09:00Z", "warn"],
   ["You've hit your Opus limit · resets Mar 30 at 1am (UTC)", "Week", "2027-03-30T01:00Z", "warn"],
+  ["You've hit your monthly spend limit · resets Apr 1 (UTC)", "Limit", "2027-04-01T00:00Z", "warn"],
   ["Claude usage limit reached. Your limit will reset at 9am (Etc/GMT+5).", "Limit", "2027-03-26T14:00Z", "defer"],
 ])("a refusal in words: %s", async (text, label, reset, verdict) => {
   const { home, log } = start();
@@ -43,15 +44,14 @@ test.each([
   expect(await home.look()).toMatchObject({ verdict, budget: { limits } });
 });
 
-test.each([
-  "API Error: 429, too many requests",
-  "You've hit your limit · resets 3pm (Nowhere/Land)",
-  "Context limit reached",
-])("an error that names no reset is no limit: %s", async (text) => {
-  const { home, log } = start();
-  refuse(log, text).save();
-  expect((await home.look()).budget.limits).toEqual([]);
-});
+test.each(["API Error: 429, too many requests", "Context limit reached"])(
+  "an error that names no reset is no limit: %s",
+  async (text) => {
+    const { home, log } = start();
+    refuse(log, text).save();
+    expect((await home.look()).budget.limits).toEqual([]);
+  },
+);
 
 test("a refusal ends with a later response, in this session or in another", async () => {
   const quota = { status: "rejected", resetsAt: (NOW + HOUR) / 1000, rateLimitType: "five_hour" };
@@ -113,4 +113,40 @@ test("another maker's model neither ends a refusal nor is bound by it", async ()
   const other = local.turn("Fix the cart").save();
   await home.usage();
   expect([(await home.look(refused)).verdict, (await home.look(other)).verdict]).toEqual(["defer", "go"]);
+});
+
+test("a refusal that names no reset holds until the agent answers", async () => {
+  const { home, log } = start();
+  refuse(log, "You've hit your monthly spend limit · raise it in your settings").save();
+  expect(await home.look()).toMatchObject({ verdict: "defer", budget: { daily: { label: "Limit" } } });
+  log.turn("Go on").save();
+  expect((await home.look()).verdict).toBe("go");
+});
+
+test("each account has its own limits", () => {
+  const { home, log } = start("a", undefined, 30);
+  log.save();
+  statusLine(home, log, 95);
+  home.env.CLAUDE_CONFIG_DIR = `${home.path}/work`;
+  const other = Object.assign(start("b", home, 1).log, {
+    path: log.path.replace(".claude", "work").replace(/a(?=\.jsonl)/, "b"),
+  });
+  other.save();
+  expect(statusLine(home, other, 4)).toContain(" 4% of 5 h");
+  delete home.env.CLAUDE_CONFIG_DIR;
+  expect(statusLine(home, log, 95)).toContain("95% of 5 h");
+});
+
+test("check learns of a refusal in another project, and of the answer that ends it", async () => {
+  const home = new Home();
+  const ago = (log, minutes) => Object.assign(log, { time: Date.now() - minutes * MINUTE });
+  ago(new ClaudeLog(home), 60).turn("Fix the cart").save();
+  const quota = { status: "rejected", resetsAt: Math.round((Date.now() + HOUR) / 1000), rateLimitType: "five_hour" };
+  refuse(ago(new ClaudeLog(home, "blog", "/blog"), 2), "No", quota).save();
+  await expect.poll(() => home.json(["check"]).verdict, { timeout: 20_000 }).toBe("defer");
+  ago(new ClaudeLog(home, "docs", "/docs"), 1)
+    .turn("Write the docs")
+    .save();
+  home.json(["usage"]);
+  expect(home.json(["check"]).verdict).toBe("go");
 });

@@ -36,3 +36,25 @@ test("auto-compaction that was turned off in a very large state file is seen", a
   home.write(".claude.json", JSON.stringify({ history: "x".repeat(6_000_000), autoCompactEnabled: false }, null, 2));
   expect(await windowOfAnother(home)).toBe(1_000_000);
 });
+
+test("a smaller window that is set afterwards is not disproved by what the session already holds", async () => {
+  const home = new Home();
+  const path = session(home, "long").turn("Build the shop", 300_000).save();
+  home.write(".claude/settings.json", { autoCompactWindow: 200_000 });
+  expect(await home.look(path)).toMatchObject({ verdict: "stop", context: { window: 200_000 } });
+});
+
+test("one request may overshoot the window at which the agent compacts", async () => {
+  const home = new Home();
+  const path = session(home, "long").turn("Build the shop", 405_000).save();
+  expect(await home.look(path)).toMatchObject({ verdict: "stop", context: { window: 400_000 } });
+});
+
+test.each(["usage", "look"])("one project's own setting says nothing of another's window (%s)", async (how) => {
+  const home = new Home();
+  home.write("shop/.claude/settings.json", { autoCompactWindow: 1_000_000 });
+  const log = Object.assign(new ClaudeLog(home), { model: "claude-opus-5" });
+  const path = log.turn("Build the shop", 600_000).save();
+  await (how === "usage" ? home.usage() : home.look(path));
+  expect(await windowOfAnother(home)).toBe(400_000);
+});

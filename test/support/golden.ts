@@ -16,6 +16,8 @@ export function goldenHome() {
 
 export async function expectGoldenReports(name, home, transcript) {
   utimesSync(transcript, NOW / 1000 - 60, NOW / 1000 - 60);
+  // Otherwise `check` may start a scan, and shows what was used only if that ends in time.
+  home.run(["usage"], "", home.path);
   const commands = [["check", transcript], ["report", transcript], ["usage"]];
   const outputs = [[], ["--json"]].flatMap((flags) =>
     commands.map((args) => {

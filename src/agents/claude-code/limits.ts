@@ -31,9 +31,11 @@ export function readRefusal({ quotaLimits: quota, message }: Json, { time, say }
   const isRejected = text(quota?.status) === "rejected";
   if (!refusal && !isRejected) return;
   const seconds = (isRejected && amount(quota?.resetsAt)) || Number(/\|(\d{10})/.exec(words)?.[1] ?? 0);
-  const resetsAt = seconds * SECOND || resetTimeIn(words, time);
+  const resetsAt = seconds * SECOND || resetTimeIn(words, time) || 0;
   const limit = limitNamed(text(quota?.rateLimitType)) ?? limitInWords(refusal?.[1] ?? refusal?.[2] ?? "");
-  if (resetsAt) say({ kind: "subscription-limit", ...limit, percent: 100, resetsAt, refused: true });
+  // "Limit reached" alone is also said of the context and of other things.
+  if (resetsAt || isRejected || refusal?.[2] === undefined)
+    say({ kind: "subscription-limit", ...limit, percent: 100, resetsAt, refused: true });
 }
 
 function limitInWords(name: string): { minutes: number; model?: string } {

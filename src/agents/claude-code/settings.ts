@@ -11,6 +11,7 @@ export interface Settings {
   variable(name: string): string;
   isOn(name: string): boolean;
   compactsByItself: boolean;
+  changedAt(): number;
 }
 
 export function readSettings(home: HomeFolder, cwd: string | undefined): Settings {
@@ -24,7 +25,8 @@ export function readSettings(home: HomeFolder, cwd: string | undefined): Setting
   const isOn = (name: string): boolean => /^(1|true|yes|on)$/i.test(variable(name));
   const isEnabled = files.map((file): unknown => file.autoCompactEnabled).find((value) => typeof value === "boolean");
   const isDisabled = isOn("DISABLE_COMPACT") || isOn("DISABLE_AUTO_COMPACT");
-  return { files, variable, isOn, compactsByItself: !isDisabled && (isEnabled ?? !isOffInState(home)) };
+  const changedAt = (): number => Math.max(...paths.map((path) => home.changedAt(path)));
+  return { files, variable, isOn, changedAt, compactsByItself: !isDisabled && (isEnabled ?? !isOffInState(home)) };
 }
 
 const TURNED_OFF = ['"autoCompactEnabled": false', '"autoCompactEnabled":false'];

@@ -1,4 +1,6 @@
 // Claude Code has two sizes: the model's window, and the auto-compact window that its percentages are of.
+
+import type { Sighting } from "../../core/session/sightings";
 import type { WindowRules } from "../../core/session/window-rules";
 import type { HomeFolder, SessionFacts } from "../kit/agent";
 import { amount, count, entries, type Json, text } from "../kit/json";
@@ -11,6 +13,7 @@ const { standard: STANDARD, large: LARGE } = CLAUDE_WINDOW;
 const COMPACT_WINDOW = { least: 100_000, byDefault: 400_000, earlySonnet5: 967_000 };
 /** It keeps room for a reply, and compacts this margin before the rest is full. */
 const RESERVE = { usual: 20_000, earlier: 32_000, margin: 13_000 };
+const OVERSHOOT = 0.1;
 const CLOUDS = ["BEDROCK", "VERTEX", "FOUNDRY"];
 
 interface Setup {
@@ -22,7 +25,8 @@ interface Setup {
   settings: Settings;
 }
 
-export function windowRules({ model, version, cwd, isAsRequested }: SessionFacts, home: HomeFolder): WindowRules {
+export function windowRules(facts: SessionFacts, home: HomeFolder): WindowRules {
+  const { model, version, cwd, isAsRequested } = facts;
   const settings = readSettings(home, cwd);
   const id = plainId(model);
   const kind = kindOf(id);
@@ -40,17 +44,21 @@ export function windowRules({ model, version, cwd, isAsRequested }: SessionFacts
   const larger = mayBeMarked && basisOf(LARGE) > window ? basisOf(LARGE) : undefined;
   const isConfigured = ownWindow || window === chosen || (isMarkedInSettings && window > STANDARD && kind !== "large");
   const isKnown = model && (kind !== "foreign" || isMarked);
+  const restsOnOwnSettings = ({ project, tokens }: Sighting): boolean =>
+    tokens > window && project !== cwd && Boolean(project && windowRules({ ...facts, cwd: project }, home).configured);
 
   return {
     configured: isConfigured ? window : undefined,
+    configuredAt: window === chosen ? settings.changedAt() : undefined,
+    overshoot: window < (ownWindow ?? usual) ? OVERSHOOT : undefined,
     listed: isKnown ? window : undefined,
     assumed: window,
     larger,
     // A flag or the shell can lift the default unseen, but a release from before it says nothing of that.
     heeds: (other) =>
-      window === COMPACT_WINDOW.byDefault
+      (window === COMPACT_WINDOW.byDefault
         ? Boolean(other.version) && changesIn(other.version)("defaultCompactWindow")
-        : Boolean(larger) || kind === "foreign",
+        : Boolean(larger) || kind === "foreign") && !restsOnOwnSettings(other),
     sizes: [...new Set([STANDARD, Math.max(STANDARD, basisOf(LARGE)), LARGE])],
     // Hooks report the model's window.
     basisOf,

@@ -22,8 +22,8 @@ export function readRefusal(error: Json | undefined, { time, say }: Line): void 
   if (text(error?.codex_error_info) !== "usage_limit_exceeded") return;
   const words = text(error?.message);
   const model = modelNamed(/usage limit for (\S+)\. /.exec(words)?.[1] ?? "");
-  const resetsAt = resetTimeIn(words, time);
-  if (resetsAt) say({ kind: "subscription-limit", minutes: 0, percent: 100, resetsAt, refused: true, model });
+  const resetsAt = resetTimeIn(words, time) ?? 0;
+  say({ kind: "subscription-limit", minutes: 0, percent: 100, resetsAt, refused: true, model });
 }
 
 const modelNamed = (name: string): string | undefined => name.toLowerCase() || undefined;

@@ -3,11 +3,11 @@ import { DAY, HOUR, MINUTE } from "../../core/calendar";
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const WEEKDAYS = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
-const DATE = String.raw`(?<month>${MONTHS.join("|")})[a-z]*\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? (?:(?<year>\d{4}),? )?`;
+const DATE = String.raw`(?<month>${MONTHS.join("|")})[a-z]*\.? (?<day>\d\d?)(?:st|nd|rd|th)?,? ?(?:(?<year>\d{4}),? ?)?`;
 const WEEKDAY = `(?<weekday>${WEEKDAYS.join("|")})[a-z]*,? `;
 const CLOCK = String.raw`(?:at )?(?<hour>\d\d?)(?=:\d\d|\s?[ap]m)(?::(?<minute>\d\d))?\s?(?<half>[ap]m)?`;
 const LEAD = "(?:resets?|try again) (?:at |on )?";
-const MOMENT = new RegExp(String.raw`${LEAD}(?:${WEEKDAY})?(?:${DATE})?${CLOCK}(?: \((?<zone>[\w/+-]+)\))?`, "i");
+const MOMENT = new RegExp(String.raw`${LEAD}(?:${WEEKDAY})?(?:${DATE})?(?:${CLOCK})?(?: ?\((?<zone>[\w/+-]+)\))?`, "i");
 const DELAY = /(?:resets?|try again) in ((?:\d+ ?[dhm][a-z]*,? ?)+)/i;
 const UNITS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE };
 
@@ -21,7 +21,7 @@ export function resetTimeIn(words: string, refusedAt: number): number | undefine
     );
   const parts = MOMENT.exec(words)?.groups;
   const offsetAt = parts && offsetsOf(parts.zone);
-  if (!parts || !offsetAt) return undefined;
+  if (!parts || !offsetAt || !(parts.hour || parts.day)) return undefined;
   // The words leave out the seconds, so the minute of the refusal itself is still to come.
   const from = refusedAt - MINUTE;
   return candidatesOnTheWall(parts, new Date(from + offsetAt(from)))
@@ -31,7 +31,7 @@ export function resetTimeIn(words: string, refusedAt: number): number | undefine
 
 /** Times as the zone's clocks show them, written as if they were UTC, the earliest first. */
 function candidatesOnTheWall(parts: Record<string, string | undefined>, today: Date): number[] {
-  const { month, day, year, weekday, hour, minute = 0, half } = parts;
+  const { month, day, year, weekday, hour = 0, minute = 0, half } = parts;
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === "pm" ? 12 : 0) : Number(hour);
   const at = (years: number, months: number, days: number): number => Date.UTC(years, months, days, hours, +minute);
   const thisYear = today.getUTCFullYear();

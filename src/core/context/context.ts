@@ -51,8 +51,9 @@ export function contextOf(session: Session, windowSetting: number): Context {
   const stated = reported && reported.time >= gauge.modelChangedAt ? reported : undefined;
   const window = resolveWindow(session.windowRules, {
     setting: windowSetting || (stated?.byUser ? stated.tokens : 0),
-    reported: stated?.tokens,
-    sightings: sightingsIn(gauges),
+    reported: stated,
+    // The peak may be from before the window was last set.
+    sightings: [...sightingsIn(gauges), ...(gauge.latest && !gauge.latest.estimated ? [gauge.latest] : [])],
   });
   const signals = signalsOf(counts);
   return describe(inUse(session, signals, window.tokens), window, session.windowRules, signals, gauge.compactions);

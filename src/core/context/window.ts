@@ -1,3 +1,4 @@
+import type { Sample } from "../session/gauge";
 import type { Sighting } from "../session/sightings";
 import type { WindowRules } from "../session/window-rules";
 
@@ -10,7 +11,7 @@ export interface ContextWindow {
 
 interface Known {
   setting: number;
-  reported?: number;
+  reported?: Sample;
   /** The session's own, in order. */
   sightings: Sighting[];
 }
@@ -31,7 +32,11 @@ export function resolveWindow(rules: WindowRules, known: Known): ContextWindow {
   const recent = isDefault ? (rules.recent ?? []).filter((sighting) => rules.heeds?.(sighting) ?? true) : [];
   for (const sighting of recent) tokens = sizeShown(sighting, tokens, sizes, rules) ?? tokens;
   let window: ContextWindow = tokens === stated.tokens ? stated : { tokens, source: "recent" };
-  for (const sighting of known.sightings) {
+  const setAt: Partial<Record<ContextWindow["source"], number>> = {
+    reported: known.reported?.time,
+    configured: rules.configuredAt,
+  };
+  for (const sighting of known.sightings.filter(({ time }) => !time || time >= (setAt[stated.source] ?? 0))) {
     const shown = sizeShown(sighting, window.tokens, [...smaller, ...sizes], rules);
     if (shown)
       window = shown === stated.tokens && stated.source !== "assumed" ? stated : { tokens: shown, source: "inferred" };
@@ -44,7 +49,7 @@ export function resolveWindow(rules: WindowRules, known: Known): ContextWindow {
 function statedWindow(rules: WindowRules, { setting, reported }: Known): ContextWindow {
   const choices: [number | undefined, ContextWindow["source"]][] = [
     [setting, "setting"],
-    [reported && (rules.basisOf?.(reported) ?? reported), "reported"],
+    [reported && (rules.basisOf?.(reported.tokens) ?? reported.tokens), "reported"],
     [rules.configured, "configured"],
     [rules.listed, rules.larger ? "assumed" : "listed"],
     [rules.assumed ? undefined : rules.catalog, "catalog"],
@@ -57,7 +62,7 @@ function statedWindow(rules: WindowRules, { setting, reported }: Known): Context
 function sizeShown(sighting: Sighting, window: number, sizes: number[], rules: WindowRules): number | undefined {
   const held = sighting.tokens * (rules.usableShare ?? 1);
   const fitting = sizes.find((size) => size >= held) ?? sighting.tokens;
-  if (held > window) return fitting;
+  if (held > window * (1 + (rules.overshoot ?? 0))) return fitting;
   const wasDue = sighting.compacted && sighting.tokens >= NEARLY_DUE * (rules.compactsAt?.(fitting) ?? fitting);
   return wasDue && fitting <= window ? fitting : undefined;
 }

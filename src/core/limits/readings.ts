@@ -9,12 +9,16 @@ export interface LimitReading extends Omit<EventOf<"subscription-limit">, "kind"
   undated?: boolean;
 }
 
-export type AgentLimitReading = LimitReading & { agent: string };
+export type AgentLimitReading = LimitReading & {
+  agent: string;
+  /** The folder of the agent's sessions, where it is known. Each sign-in has its own. */
+  account?: string;
+};
 
 /** When each model was last asked something that it answered. */
 export type Answers = Record<string, number>;
 
-type Reading = LimitReading & { agent?: string };
+type Reading = LimitReading & Partial<AgentLimitReading>;
 
 /** Within this, parallel sessions report out of order, and one reset is given at different times. */
 const SLACK = 5 * MINUTE;
@@ -23,7 +27,7 @@ const LONGEST_SHORT_PERIOD = 5 * HOUR;
 const limitOf = ({ agent, minutes, model }: Reading): string => `${agent} ${minutes} ${model}`;
 
 /** A refusal is remembered beside later readings, since the usage that led to it suggests a limit. */
-const kindOf = (reading: Reading): string => `${limitOf(reading)} ${Boolean(reading.refused)}`;
+const kindOf = (reading: Reading): string => `${reading.account} ${limitOf(reading)} ${Boolean(reading.refused)}`;
 
 /** The truest of each kind. */
 export function latestReadings<Each extends Reading>(readings: Each[], kind = kindOf): Each[] {
@@ -60,7 +64,7 @@ export function readingsInForce(
     answers.some((each) => Object.entries(each).some(([id, time]) => time > reading.time && binds(reading, id)));
   const standing = readings.filter(
     (reading) =>
-      (reading.resetsAt || reading.time + reading.minutes * MINUTE) > now &&
+      (reading.resetsAt || reading.time + (reading.minutes * MINUTE || LONGEST_SHORT_PERIOD)) > now &&
       binds(reading, model) &&
       !isDisproved(reading),
   );

@@ -154,14 +154,19 @@ function offeredIn(mode: Mode, { host, candidates }: Environment): Candidate[] {
 
 const MOST_SUITABLE = 2;
 
+const isSmall = (model: string): boolean => /haiku|-(mini|nano|flash|lite|spark)\b/i.test(model);
+
 /**
  * Stands in for a tier that nobody stated. The user chose the main conversation's model for the work as a whole, so
  * only a light task goes to another, and best to one that has run a subtask already.
  */
 function suitability({ id }: Candidate, tier: Tier, { host, delegated }: Environment): number {
   const isMain = isSameModel(id, host.default ?? "");
-  if (tier !== "light") return isMain ? MOST_SUITABLE : 0;
-  if (isMain) return 0;
+  // Where the main model is itself a small one, the others are the stronger.
+  const isUpsideDown = isSmall(host.default ?? "") && !isSmall(id);
+  if (tier !== "light") return isUpsideDown ? MOST_SUITABLE : isMain ? 1 : 0;
+  if (isUpsideDown) return 0;
+  if (isMain) return isSmall(id) ? MOST_SUITABLE : 0;
   return delegated.some((model) => isSameModel(id, model)) ? MOST_SUITABLE : 1;
 }
 

@@ -22,6 +22,8 @@ export interface Session {
     omitsToolResults?: boolean;
     subscribedModels?: RegExp;
   };
+  /** The folder of the agent's sessions, which tells one sign-in from another. */
+  account?: string;
   /** Of the transcript. */
   vitals: Vitals;
   /** Of the agent's own meter, and of what Leeway's hooks observed. */
@@ -76,6 +78,8 @@ export const lastActiveAt = ({ vitals: { activity }, changedAt }: Session): numb
 /** A session that nobody prompted counts from its start. The file's time stands in only where the log has none. */
 export const lastPromptedAt = ({ vitals, changedAt }: Session): number =>
   vitals.lastPromptAt || vitals.activity.unpromptedSince || changedAt;
+
+export const lastAnswerAt = ({ vitals }: Session): number => Math.max(0, ...Object.values(vitals.answers));
 
 export const fixedPromptOf = ({ vitals, agent }: Session): number =>
   vitals.gauge.fixedPrompt ?? agent.typicalFixedPrompt;

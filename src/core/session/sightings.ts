@@ -9,6 +9,8 @@ export interface Sighting {
   compacted?: boolean;
   /** The agent's release, where it is known. */
   version?: string;
+  /** Where another session ran, whose own settings may explain its window. */
+  project?: string;
 }
 
 export interface ModelInUse {

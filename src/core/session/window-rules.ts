@@ -4,6 +4,10 @@ import type { Sighting } from "./sightings";
 export interface WindowRules {
   /** From the agent's own settings. */
   configured?: number;
+  /** When those settings last changed. What the session held before then disproves nothing. */
+  configuredAt?: number;
+  /** The share by which one request can pass a window that is only the agent's point for compacting. */
+  overshoot?: number;
   /** From the agent's own catalog, or the reader's table of models. */
   listed?: number;
   catalog?: number;

@@ -70,7 +70,7 @@ function budgetFor(
     agentLabel: session.agent.label,
     readings: readingsInForce(
       [
-        ...limitReadings.filter(({ agent }) => agent === session.agent.name),
+        ...limitReadings.filter((reading) => isOfAccount(reading, session)),
         ...allVitals(session).flatMap((vitals) => vitals.limitReadings),
       ],
       {
@@ -83,6 +83,9 @@ function budgetFor(
   };
   return budgetOf({ tracker, recent: recentUse, subscription }, settings, now);
 }
+
+const isOfAccount = ({ agent, account }: AgentLimitReading, session: Session): boolean =>
+  agent === session.agent.name && (!account || account === session.account || session.path.startsWith(account));
 
 const growthElsewhere = (session: Session, { growth }: SharedFacts): Sizes =>
   pool(Object.entries(growth).flatMap(([key, sizes]) => (key === session.key ? [] : sizes)));

@@ -30,8 +30,8 @@ export class SightingCollector {
     return tellingSightings(this.#sightings);
   }
 
-  #note({ heading: { agent, provider, model }, context, time }: Entry, more?: Partial<SharedSighting>): void {
-    const sighting = { agent, provider, model, tokens: context, time, version: this.#version, ...more };
+  #note({ heading: { agent, provider, model, project }, context, time }: Entry, more?: Partial<SharedSighting>): void {
+    const sighting = { agent, provider, model, project, tokens: context, time, version: this.#version, ...more };
     if (isTelling(sighting)) this.#sightings.push(sighting);
   }
 }

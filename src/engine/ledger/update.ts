@@ -1,10 +1,9 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
 import { errorCode } from "../../core/errors";
-import type { AgentLimitReading } from "../../core/limits/readings";
+import type { AgentLimitReading, Answers } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
 import type { OwnPrice } from "../../core/pricing/own-prices";
-import { latestAnswers } from "../../core/usage/answers";
 import { responseCost } from "../../core/usage/response-cost";
 import { withRunningTotals } from "../../core/usage/running-totals";
 import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
@@ -15,6 +14,7 @@ import { shareSightings } from "../machine/sightings";
 import { isAbsence } from "../platform/files";
 import { tidyStore } from "../platform/tidy";
 import { observedHistory } from "../sources/observations";
+import { noteAnswers } from "./answers";
 import { Bookmarks, type SavedBookmarks } from "./bookmarks";
 import { Ledger } from "./ledger";
 import type { Job } from "./scan";
@@ -38,6 +38,8 @@ interface Summary extends Omit<History, "sources"> {
   /** The segments of version 1 whose rows are in the ledger. */
   takenOver: Segment[];
   bookmarks?: SavedBookmarks;
+  /** By agent. */
+  answers: Record<string, Answers>;
 }
 
 export type Progress = (done: number, total: number) => void;
@@ -86,7 +88,7 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
   // A failure to read may pass with no sign of it in a file's size or time, so nothing that rests on one is cached.
   if (listings.every(Boolean) && !ledger?.unreadable.size) {
     if (hasWork && !failure) store.writeCache("summary", summary);
-    writeLedgerExtract(store, { recentUse: recentUse(accounts, now), limitReadings, answers: latestAnswers(accounts) });
+    writeLedgerExtract(store, { recentUse: recentUse(accounts, now), limitReadings, answers: summary.answers });
   }
 
   if (failure) problems.set(segmentFolder(store), `${UNSAVED}, because ${failure}. Nothing was lost or changed.`);
@@ -109,7 +111,7 @@ const uncountedWith = (prices: OwnPrice[]): Pick<Summary, "accounts" | "totals" 
   segments: [],
 });
 
-const emptySummary = (): Summary => ({ ...uncountedWith([]), limitReadings: [], takenOver: [] });
+const emptySummary = (): Summary => ({ answers: {}, ...uncountedWith([]), limitReadings: [], takenOver: [] });
 
 function without(segments: Segment[], others: Segment[]): Segment[] {
   const stamps = new Set(others.map(segmentStamp));
@@ -132,6 +134,7 @@ async function catchUp(
   let done = 0;
   await scanTogether(machine.agents, jobs, ({ readings, bookmarks: reached, limitReadings, sightings }, round) => {
     ledger.record(readings);
+    for (const { entries } of readings) noteAnswers(summary.answers, entries);
     shareSightings(machine.store, sightings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
     summary.limitReadings = latestReadings([...summary.limitReadings, ...limitReadings]);

@@ -1,4 +1,4 @@
-// Keeps the user's own limits current where no editor runs. A hook cannot afford a scan, so another process makes it.
+// Keeps limits current where no editor runs. A hook cannot afford a scan, so another process makes it.
 import { join } from "node:path";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { sum } from "../../core/collections";
@@ -20,11 +20,8 @@ interface Recount {
   waitBriefly(): Promise<void>;
 }
 
-export function recountIfDue(
-  { store, settings, options }: Machine,
-  session: Session | undefined,
-  now: number,
-): Recount | undefined {
+export function recountIfDue(machine: Machine, session: Session | undefined, now: number): Recount | undefined {
+  const { store, settings } = machine;
   if (!hasOwnLimits(settings)) return undefined;
   const { recentUse } = readRecentFacts(store);
   const countedName = `counted-${fingerprint(session?.key ?? "")}`;
@@ -32,13 +29,20 @@ export function recountIfDue(
   const uncounted = spent - (store.readCache<number>(countedName) ?? 0);
   if (ageOf(recentUse, now) < DUE.after && uncounted < DUE.shareOfLimit * smallestOwnLimit(settings)) return undefined;
 
+  const begun = recount(machine, now);
+  if (begun) store.writeCache(countedName, spent);
+  return begun;
+}
+
+/** Nothing if a scan is under way already. */
+export function recount({ store, options }: Machine, now: number): Recount | undefined {
+  const { recentUse } = readRecentFacts(store);
   const last = store.readCache<{ at: number; from?: number }>("recount");
   const isUnderWay = last && last.from === recentUse?.asOf && Math.abs(now - last.at) < SCAN_PRESUMED_DEAD_AFTER;
   if (isUnderWay) return undefined;
   store.writeCache("recount", { at: now, from: recentUse?.asOf });
   // Where nothing can be saved, no scan's result would come back.
   if (store.readCache<{ at: number }>("recount")?.at !== now) return undefined;
-  store.writeCache(countedName, spent);
   return scanInBackground(options.env);
 }
 

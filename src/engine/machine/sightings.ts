@@ -14,6 +14,7 @@ export const readSightings = (store: Store): SharedSighting[] =>
     tokens: count(each.tokens),
     time: time(each.time),
     version: optional(each.version),
+    project: optional(each.project),
     compacted: each.compacted ? true : undefined,
   }));
 

@@ -126,6 +126,7 @@ export class Follower {
       key,
       path: source.path,
       agent: { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels },
+      account: subscribedModels && agent.roots(this.found.home)[0],
       vitals,
       sideVitals: this.#sides.map((side) => side.vitals),
       subagentSpend: this.#subagents.map((subagent) => subagent.vitals.spend),
@@ -168,7 +169,7 @@ export class Follower {
     if (inUse.model && !this.#isPartial)
       shareSightings(
         this.machine.store,
-        sightings.map((each) => ({ ...inUse, ...each })),
+        sightings.map((each) => ({ ...inUse, ...each, project: this.cwd })),
       );
   }
 
