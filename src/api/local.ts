@@ -6,8 +6,7 @@ import { Machine } from "../engine/machine/machine";
 import { recount } from "../engine/machine/recount";
 import { settingsPath } from "../engine/machine/settings-file";
 import { decode } from "../engine/platform/files";
-import { leewayFolder } from "../engine/platform/folders";
-import { Store } from "../engine/platform/store";
+import { storeOf } from "../engine/platform/store";
 import { tidyStoreIfDue } from "../engine/platform/tidy";
 import { Project } from "../engine/sessions/project";
 import type { Api } from "./contract";
@@ -56,6 +55,6 @@ export const openLocal: OpenLocal = (folder, caller) => {
   };
 };
 
-export const tidyUp = (): void => tidyStoreIfDue(new Store(leewayFolder(process.env)));
+export const tidyUp = (): void => tidyStoreIfDue(storeOf(process.env));
 
 export const readStandardInput = (): string => decode(readFileSync(0));

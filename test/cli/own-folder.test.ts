@@ -114,3 +114,13 @@ test("a cache is refused whichever byte of it is changed or lost", () => {
       }
   }
 });
+
+test("in the default folder, which nobody shares, old caches and claims of any name go", () => {
+  const home = new Home();
+  delete home.env.LEEWAY_HOME;
+  const folder = home.open().machine.store.folder;
+  const paths = ["cache/old/summary.json", "notified/old"].map((name) => home.write(`${folder}/${name}`, "{}"));
+  for (const path of paths) utimesSync(path, 1, 1);
+  home.run(["usage"]);
+  expect(paths.filter((path) => existsSync(path))).toEqual([]);
+});

@@ -3,9 +3,9 @@ import { AGENTS } from "../../agents";
 import type { Agent, HomeFolder, OwnFolder } from "../../agents/kit/agent";
 import { withReadModels } from "../../core/settings/models";
 import { resolveSettings, type Settings } from "../../core/settings/schema";
-import { expandHome, homeFolder, leewayFolder, type Variables } from "../platform/folders";
+import { expandHome, homeFolder, type Variables } from "../platform/folders";
 import { Problems } from "../platform/problems";
-import { Store } from "../platform/store";
+import { type Store, storeOf } from "../platform/store";
 import { DiskHome, HeaderCache } from "./home-folder";
 import { savedSettings } from "./saved-settings";
 import { settingsPath } from "./settings-file";
@@ -37,7 +37,7 @@ export class Machine {
 
   constructor(readonly options: MachineOptions) {
     const { env, editorFolder } = options;
-    this.store = new Store(leewayFolder(env));
+    this.store = storeOf(env);
     this.headers = new HeaderCache(this.store);
     this.settings = this.#loadSettings();
 

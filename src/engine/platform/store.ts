@@ -3,6 +3,8 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode } from "../../core/errors";
 import { fingerprint } from "../../core/hash";
+import type { Variables } from "./folders";
+import { leewayFolder } from "./folders";
 import { seal, unseal } from "./sealed-json";
 import { writeFiles } from "./write";
 
@@ -12,7 +14,11 @@ export const BUILD = process.env.LEEWAY_BUILD ?? "source";
 const PRIVATE = { folder: 0o700, file: 0o600 };
 
 export class Store {
-  constructor(readonly folder: string) {}
+  /** A folder that the user chose may hold others' files too. */
+  constructor(
+    readonly folder: string,
+    readonly mayBeShared = true,
+  ) {}
 
   path(...parts: string[]): string {
     return join(this.folder, ...parts);
@@ -87,3 +93,5 @@ export class Store {
     mkdirSync(dirname(path), { recursive: true, mode: PRIVATE.folder });
   }
 }
+
+export const storeOf = (env: Variables): Store => new Store(leewayFolder(env), Boolean(env.LEEWAY_HOME));

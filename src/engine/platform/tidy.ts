@@ -1,4 +1,4 @@
-// Keeps Leeway's folder from growing for ever. It may be shared, so only names of Leeway's own shapes are touched.
+// Keeps Leeway's folder from growing for ever. Where it may be shared, only names of Leeway's own shapes are touched.
 import { readdirSync, readFileSync, rmdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { DAY } from "../../core/calendar";
@@ -33,8 +33,13 @@ export function tidyStore(store: Store, isInLedger = (path: string): boolean => 
   store.writeCache(MARK, null);
   const build = store.path("cache", BUILD);
   removeOld(pathsIn(build, NAMES.cache), KEPT_FOR);
-  for (const other of pathsIn(store.path("cache"), NAMES.build)) if (other !== build) tidyOtherBuild(other);
-  removeOld(pathsIn(store.path("notified"), NAMES.claim), KEPT_FOR, isEmpty);
+  const ownName = (shape: RegExp): RegExp => (store.mayBeShared ? shape : /./);
+  for (const other of pathsIn(store.path("cache"), ownName(NAMES.build))) if (other !== build) tidyOtherBuild(other);
+  removeOld(
+    pathsIn(store.path("notified"), ownName(NAMES.claim)),
+    KEPT_FOR,
+    (path) => !store.mayBeShared || isEmpty(path),
+  );
   for (const agent of pathsIn(store.path("observed"), NAMES.agent))
     removeOld(pathsIn(agent, NAMES.observations), KEPT_FOR, isInLedger);
   for (const folder of [store.path("observed"), ...pathsIn(store.path("ledger"), NAMES.ledgerVersion)])
