@@ -67,8 +67,7 @@ function sayRemainder(state: UsageState, model: string, usage: Usage, isFinal: b
 export function countCall(state: UsageState, model: string, usage: Usage, isWhole: boolean, say: Say): void {
   const { run } = usageOfModel(state, model);
   if (isWhole && !run.count) sayRemainder(state, model, noUsage(), true, say);
-  if (!isWhole && !run.lacksInput)
-    sayRemainder(state, model, { ...noUsage(), lowerBound: true }, Boolean(run.hasWhole), say);
+  if (!isWhole) sayRemainder(state, model, { ...noUsage(), lowerBound: true }, Boolean(run.hasWhole), say);
   run[isWhole ? "hasWhole" : "lacksInput"] = true;
   run.count++;
   run.usage = addUsage(run.usage, usage);

@@ -3,6 +3,7 @@ import { maxBy } from "../collections";
 import { RANK } from "../events";
 import { compareTruth, lastWords } from "./copies";
 import { compareStatements, completedFrom, type Entry, isSpend, type SourceState } from "./entry";
+import { withRemaindersNetOf } from "./remainders";
 
 export interface SourceReading {
   agent: string;
@@ -39,10 +40,14 @@ export function correctionsFor(
     heading.reader < reader &&
     (heading.seen.bytes ? logStillHas(heading.seen) : isUnchanged);
 
-  const shown = reading.entries.filter((entry) => {
+  const stands = (entry: Entry): boolean => {
     const known = latest.get(entry.key);
     return !known || !isCutShort(entry, known) || isMistake(known);
-  });
+  };
+  const standing = new Set(reading.entries.filter(stands).map(({ key }) => key));
+  const isKept = (entry: Entry): boolean => !standing.has(entry.key) && isSpend(entry) && !isMistake(entry);
+  const kept = isComplete ? [...latest.values()].filter(isKept) : [];
+  const shown = withRemaindersNetOf(kept, reading.entries, latest).filter(stands);
   const corrections = shown.flatMap((entry) => correct(latest.get(entry.key), entry, reading) ?? []);
   if (!isComplete) return corrections;
 

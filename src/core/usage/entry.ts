@@ -1,5 +1,5 @@
 // The ledger's unit: what one source said of one paid response. docs/storage.md says how it is stored.
-import type { Usage } from "../tokens";
+import { promptTokens, type Usage } from "../tokens";
 
 /** What the responses of one stretch of a source have in common. An empty string is unknown, or the usual. */
 export interface Heading {
@@ -52,6 +52,11 @@ export interface Entry extends Omit<Usage, "lowerBound"> {
 }
 
 export const isSpend = ({ state }: Entry): boolean => state === null || state === "dropped";
+
+export const hasTokens = (entry: Entry): boolean => promptTokens(entry) + entry.output > 0;
+
+export const isInConversation = ({ heading }: Entry): boolean =>
+  heading.conversation === "main" || heading.conversation === "subagent";
 
 /** Says that what was recorded under `key` is part of `successor`. */
 export const replacedEntry = (key: string, successor: Entry): Entry => ({

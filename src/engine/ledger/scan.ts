@@ -2,6 +2,9 @@ import type { Agent, Source } from "../../agents/kit/agent";
 import type { AgentLimitReading } from "../../core/limits/readings";
 import type { SharedSighting } from "../../core/session/sightings";
 import type { SourceReading } from "../../core/usage/corrections";
+import { hasTokens, isInConversation } from "../../core/usage/entry";
+import type { Cursor } from "../sources/cursor";
+import { hasSqlite } from "../sources/database";
 import { readSource } from "../sources/read";
 import type { Bookmark } from "./bookmarks";
 import { SpendCollector } from "./spend-collector";
@@ -24,15 +27,34 @@ const BATCH = { entries: 4000, sources: 500 };
 
 const emptyBatch = (): Batch => ({ readings: [], bookmarks: [], limitReadings: [], sightings: [] });
 
+interface Scanned {
+  collector: SpendCollector;
+  cursor?: Cursor;
+  reading: SourceReading;
+}
+
+const isWorthRetrying = (cursor?: Cursor): boolean => cursor?.database === "unreadable" && hasSqlite();
+
+function scanSource(agent: Agent, source: Source, bookmark?: Bookmark): Scanned {
+  const from = isWorthRetrying(bookmark) ? undefined : bookmark;
+  const collector = new SpendCollector(agent, source, from?.identity);
+  const cursor = readSource(agent, source, from, collector);
+  const reading = collector.finish(cursor);
+  // Only a complete reading shows which responses the ledger knows better, and so what is left of a remainder.
+  const mayHaveRemainder =
+    cursor?.database && reading.entries.some((each) => !isInConversation(each) && hasTokens(each));
+  if (from && !reading.isComplete && mayHaveRemainder) return scanSource(agent, source);
+  if (cursor && isWorthRetrying(cursor)) cursor.stamp = "failed";
+  return { collector, cursor, reading };
+}
+
 export function scan(agents: Agent[], jobs: Job[], nextJob: Int32Array, deliver: (batch: Batch) => void): void {
   let batch = emptyBatch();
   let entries = 0;
   for (let number = Atomics.add(nextJob, 0, 1); number < jobs.length; number = Atomics.add(nextJob, 0, 1)) {
     const job = jobs[number] as Job;
     const agent = agents.find(({ name }) => name === job.agent) as Agent;
-    const collector = new SpendCollector(agent, job.source, job.bookmark?.identity);
-    const cursor = readSource(agent, job.source, job.bookmark, collector);
-    const reading = collector.finish(cursor);
+    const { collector, cursor, reading } = scanSource(agent, job.source, job.bookmark);
     entries += reading.entries.length;
     batch.readings.push(reading);
     batch.limitReadings.push(...collector.limitReadings);

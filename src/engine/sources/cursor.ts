@@ -11,6 +11,8 @@ export interface Cursor {
   records: number;
   log?: LogPosition;
   revision?: string;
+  /** The log's reader asked a database to complete its records. It stays unreadable once it has been. */
+  database?: "asked" | "unreadable";
   damaged?: number;
   firstDamagedLine?: number;
   oversized?: number;

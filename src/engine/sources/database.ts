@@ -18,12 +18,19 @@ export function stampOfRead(path: string): string {
   return Date.now() - (statOf(`${path}-wal`)?.mtimeMs ?? 0) < TIME_TO_COMMIT_MS ? `${stamp} unsettled` : stamp;
 }
 
-function open(path: string): DatabaseSync {
+function loadSqlite(): { DatabaseSync: typeof DatabaseSync } | undefined {
   const { emitWarning } = process;
   // Node calls the module experimental on standard error, which is no concern of the user's.
   process.emitWarning = () => {};
   const sqlite = process.getBuiltinModule("node:sqlite");
   process.emitWarning = emitWarning;
+  return sqlite;
+}
+
+export const hasSqlite = (): boolean => loadSqlite() !== undefined;
+
+function open(path: string): DatabaseSync {
+  const sqlite = loadSqlite();
   if (!sqlite)
     throw inputError(
       `it is an SQLite database, which needs Node 22.13 or later, and this is Node ${process.versions.node}`,

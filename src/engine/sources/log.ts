@@ -150,7 +150,11 @@ class LogParser {
     this.#reading = {
       source,
       usageOnly,
-      query: queryIfReadable,
+      query(path, ask) {
+        const answer = queryIfReadable(path, ask);
+        cursor.database = answer === undefined && statOf(path) ? "unreadable" : (cursor.database ?? "asked");
+        return answer;
+      },
       emit: (event) => sink.event(event, cursor.log.line + 1),
     };
     this.lines = new LineSplitter(

@@ -5,7 +5,7 @@ import { causeOf, errorCode, inputError, isInputError } from "../../core/errors"
 import { isAbsence, LARGEST_RECORD, readText, stampOf, statOf } from "../platform/files";
 import type { Cursor, Sink } from "./cursor";
 import { OWN_FAULT } from "./cursor";
-import { databaseStamp, stampOfRead, withDatabase } from "./database";
+import { databaseStamp, hasSqlite, stampOfRead, withDatabase } from "./database";
 import { type LogOptions, readLog } from "./log";
 import { OBSERVED, observedFormat } from "./observations";
 import { parseLine, readOpening } from "./records";
@@ -15,8 +15,17 @@ export const formatOf = (agent: Agent, source: Source): Format =>
 
 /** Equal to a cursor's stamp for as long as the source has nothing new. */
 export function currentStamp(agent: Agent, source: Source): string {
-  return formatOf(agent, source).kind === "query" ? databaseStamp(source.path) : stampOf(statOf(source.path));
+  const { kind } = formatOf(agent, source);
+  if (kind === "query") return databaseStamp(source.path);
+  const stamp = stampOf(statOf(source.path));
+  return kind === "log" ? logStamp(agent, stamp) : stamp;
 }
+
+/** A log that a database may complete has something new for a Node that can open one. */
+const logStamp = (agent: Agent, stamp: string): string =>
+  stamp && Object.values(agent.formats).some(({ kind }) => kind === "query") && !hasSqlite()
+    ? `${stamp} without SQLite`
+    : stamp;
 
 /** Brings a sink up to date with a source. Returns nothing if the source is gone. The earlier cursor may be reused. */
 export function readSource(
@@ -31,7 +40,10 @@ export function readSource(
   try {
     const stats = statSync(source.path);
     if (!stats.isFile()) throw inputError("it is not a file");
-    if (format.kind === "log") return readLog(format as LogFormat<unknown>, source, stats, earlier, sink, options);
+    if (format.kind === "log") {
+      const cursor = readLog(format as LogFormat<unknown>, source, stats, earlier, sink, options);
+      return Object.assign(cursor, { stamp: logStamp(agent, cursor.stamp) });
+    }
     return format.kind === "query"
       ? readQuery(format, reading, earlier, sink)
       : readDocument(format, reading, stats, sink);
