@@ -35,7 +35,7 @@ function settleSession(session: Match, ownPrices: OwnPrice[]): Account[] {
   const hasOwnPrice = ({ model }: { model: string }): boolean => Boolean(ownPricesOf(model, ownPrices));
   if (!matches) return session.accounts;
   return matches.flatMap((match) =>
-    [...match.accounts, ...match.totals].some(hasOwnPrice) ? match.accounts : settle(match, until),
+    [...match.accounts, ...match.totals].some(hasOwnPrice) ? match.accounts : settle(match, reachOf(match, until)),
   );
 }
 
@@ -52,6 +52,18 @@ const bucketsUntil = (accounts: Account[], until: number): Bucket[] =>
 function coversItsLog({ totals, accounts }: Match, until: number): boolean {
   const logged = bucketsUntil(accounts, until);
   return PARTS.every((part) => sum(totals, (total) => total[part]) >= sum(logged, (bucket) => bucket[part]));
+}
+
+/** A total is dated by the main conversation, and a subagent may have answered later. Its tokens show how much later. */
+function reachOf(match: Match, dated: number): number {
+  const starts = match.accounts.flatMap(({ buckets }) => buckets.map(({ start }) => start));
+  const later = starts.filter((start) => start > dated).sort((a, b) => a - b);
+  let reach = dated;
+  for (const start of later) {
+    if (!coversItsLog(match, start)) break;
+    reach = start;
+  }
+  return reach;
 }
 
 /** Shares the total out over the quarter hours by their list prices, or by their tokens where those are missing. */
