@@ -10,8 +10,12 @@ const REMEMBERED_IDS = 16;
 /** Anything plainer, such as a word or a counter, is likely to come up in other sessions too. */
 const looksRandom = (id: string): boolean => id.length >= 16 && /\d/.test(id) && new Set(id).size >= 8;
 
-/** Earlier releases of Leeway kept every response under its id. A random id is still the key of its first response. */
-export const retiresId = (key: string, id: string): boolean => key !== id && !looksRandom(id);
+/** A ledger may hold a response under its id, or its id and prompt size. A random id is still its first one's key. */
+export function formerKeys(record: Json, key: string, id: string): string[] | undefined {
+  if (key === id) return undefined;
+  const { request, isFinal, prompt } = latestLine(record);
+  return [...(looksRandom(id) ? [] : [id]), ...(request && isFinal ? [`${id}@${prompt}`] : [])];
+}
 
 /** Asking twice about one line gives the same key. */
 export function responseKey(record: Json, { state, lane, time }: Line): string {
@@ -22,25 +26,27 @@ export function responseKey(record: Json, { state, lane, time }: Line): string {
   if ((requestId && ANTHROPIC_ID.test(id)) || !uuid || record.parentUuid === undefined) return id;
 
   const latest = latestLine(record);
-  // A fork's copy keeps its uuid. A replay under a new request id keeps only its counts.
-  const mark = requestId && latest.isFinal ? String(latest.prompt) : uuid;
+  // The mark is a uuid, which a fork's copy keeps.
   state.keyed ??= [];
   let known = state.keyed.find((each) => each.id === id && each.thread === lane.thread);
   if (!known) {
-    known = { id, thread: lane.thread, mark, ownersMark: looksRandom(id) ? mark : undefined, latest };
+    known = { id, thread: lane.thread, mark: uuid, ownersMark: looksRandom(id) ? uuid : undefined, latest };
     pushBounded(state.keyed, known, REMEMBERED_IDS);
-  } else if (beginsAnother(record, latest, known.latest)) known.mark = mark;
+  } else if (beginsAnother(record, latest, known.latest)) known.mark = uuid;
+  else latest.hasCall ||= (known.latest as LatestLine).hasCall;
   known.latest = latest;
   return known.mark === known.ownersMark ? id : `${id}@${known.mark}`;
 }
 
-type LatestLine = KeyedResponse["latest"];
+type LatestLine = KeyedResponse["latest"] & { request?: string; hasCall?: boolean };
 
-function latestLine({ uuid, message }: Json): LatestLine {
+function latestLine({ uuid, message, requestId }: Json): LatestLine {
   const { input_tokens, cache_read_input_tokens, cache_creation_input_tokens } = message?.usage ?? {};
   const stop = optional(message?.stop_reason);
   return {
     uuid: text(uuid),
+    request: optional(requestId),
+    hasCall: list(message?.content).some(({ type }) => text(type).endsWith("tool_use")),
     prompt: count(input_tokens) + count(cache_read_input_tokens) + count(cache_creation_input_tokens),
     isFinal: stop !== undefined,
     endsTurn: stop === "end_turn" && text(list(message?.content).at(-1)?.type) === "text",
@@ -49,8 +55,15 @@ function latestLine({ uuid, message }: Json): LatestLine {
 
 /** Tool results may fall between the lines of one response, and its early lines may have placeholders for counts. */
 function beginsAnother(record: Json, line: LatestLine, before: LatestLine): boolean {
-  if (line.uuid === before.uuid || text(record.parentUuid) === before.uuid) return false;
+  if (line.uuid === before.uuid) return false;
+  const isRandom = looksRandom(text(record.message?.id));
+  // A replay has a new request id, but the same random id and prompt.
+  const mayBeSame = isRandom && line.prompt > 0 && line.prompt === before.prompt;
+  if (line.request && before.request && line.request !== before.request && !mayBeSame) return true;
+  if (text(record.parentUuid) === before.uuid) return false;
   if (record.apiBlockIndex !== undefined) return count(record.apiBlockIndex) === 0;
+  // With no call there is no result to fall between, so the conversation has gone on.
+  if (!before.hasCall && !line.request && !mayBeSame && (before.prompt || !isRandom)) return true;
   if (!before.isFinal && (line.isFinal || !before.prompt)) return false;
-  return line.prompt !== before.prompt || (before.endsTurn && !record.requestId);
+  return line.prompt !== before.prompt || (before.endsTurn && !(mayBeSame && line.request));
 }

@@ -9,7 +9,7 @@ import { type Reading, sayAt } from "../kit/agent";
 import { reportedCost } from "../kit/cost";
 import { amount, count, entries, isTrue, type Json, list, optional, text } from "../kit/json";
 import { readRefusal } from "./limits";
-import { responseKey, retiresId } from "./response-key";
+import { formerKeys, responseKey } from "./response-key";
 import type { Line, State } from "./state";
 
 const usageFrom = (usage: Json | undefined): Usage => ({
@@ -68,7 +68,7 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
     searches,
     cost: reportedCost(record.costUSD),
   };
-  if (retiresId(key, id)) response.replaces = [id];
+  response.replaces = formerKeys(record, key, id);
   if (usage.cacheWrite)
     response.cacheLifetimeMs = longCacheWrite || text(record.promptCacheRequested) === "1h" ? HOUR : 5 * MINUTE;
   line.say(response);
@@ -77,7 +77,7 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
     line.say({
       kind: "response",
       key: `${key}:advisor-${index}`,
-      replaces: response.replaces && [`${id}:advisor-${index}`],
+      replaces: response.replaces?.map((former) => `${former}:advisor-${index}`),
       model: text(call.model),
       usage: usageFrom(call),
       rank,

@@ -1,7 +1,16 @@
 // Which copy of a response counts. The answer depends on the set of copies alone, so they may arrive in any order.
 import { groupBy } from "../collections";
+import { RANK } from "../events";
 import { compareOutput, promptTokens } from "../tokens";
-import { compareStatements, compareText, completedFrom, type Entry, isSpend, witnessOf } from "./entry";
+import {
+  compareStatements,
+  compareText,
+  completedFrom,
+  type Entry,
+  isInConversation,
+  isSpend,
+  witnessOf,
+} from "./entry";
 
 type Order = (a: Entry, b: Entry) => number;
 
@@ -48,12 +57,23 @@ function countedInSession(latest: Entry[]): Entry | undefined {
   return standing && truestFirst.reduce(completedFrom, standing);
 }
 
-/** Nothing where every copy is withdrawn or replaced. */
-export function countedCopy(copies: Entry[]): Entry | undefined {
-  if (copies.length < 2) return copies.find(isSpend);
+/** A copy keeps its response's time or its counts. With neither in common, a gateway gave two responses one id. */
+const areDistinct = (a: Entry, b: Entry): boolean =>
+  [a, b].every((each) => each.rank === RANK.final && isInConversation(each)) &&
+  a.time !== b.time &&
+  (a.output !== b.output || promptTokens(a) !== promptTokens(b));
+
+/** One for each response under the key, the truest first. None where every copy is withdrawn or replaced. */
+export function countedCopies(copies: Entry[]): Entry[] {
+  if (copies.length < 2) return copies.filter(isSpend);
   const byWitness = groupBy(copies, ({ heading }) => witnessOf(heading));
   const latest = [...byWitness.values()].map((editions) => greatest(editions, compareEditions));
   const bySession = groupBy(latest, ({ heading }) => heading.session);
   const standing = [...bySession.values()].flatMap((alike) => countedInSession(alike) ?? []);
-  return standing.length ? greatest(standing, compareCopies) : undefined;
+  const counted: Entry[] = [];
+  for (const copy of standing.sort((a, b) => compareCopies(b, a)))
+    if (counted.every((each) => areDistinct(each, copy))) counted.push(copy);
+  return counted;
 }
+
+export const countedCopy = (copies: Entry[]): Entry | undefined => countedCopies(copies)[0];

@@ -1,7 +1,7 @@
 // Adds to the ledger, and keeps a tally in step with it, without holding its entries in memory.
 import { groupBy } from "../../core/collections";
 import { causeOf } from "../../core/errors";
-import { countedCopy, lastWords } from "../../core/usage/copies";
+import { countedCopies, countedCopy, lastWords } from "../../core/usage/copies";
 import { correctionsFor, type SourceReading } from "../../core/usage/corrections";
 import { compareStatements, type Entry, sessionOf, sourceOf, witnessOf } from "../../core/usage/entry";
 import { replacedBySums } from "../../core/usage/sums";
@@ -132,10 +132,8 @@ export class Ledger {
     const held = new Copies(this.#index.withKeysOf(entries));
     for (const added of new Copies(entries).byResponse()) {
       const known = held.of(added[0] as Entry);
-      const before = countedCopy(known);
-      const after = countedCopy(known.length ? known.concat(added) : added);
-      if (before) this.tally.add(before, -1);
-      if (after) this.tally.add(after, 1);
+      for (const before of countedCopies(known)) this.tally.add(before, -1);
+      for (const after of countedCopies(known.length ? known.concat(added) : added)) this.tally.add(after, 1);
     }
   }
 }
