@@ -45,6 +45,10 @@ export function lastWords(entries: Entry[]): Map<string, Entry> {
 
 const compareCopies: Order = (a, b) => compareTruth(a, b) || compareStatements(a, b);
 
+/** A session that has moved is shown by two files, and the one that changed last names its project. */
+const compareInSession: Order = (a, b) =>
+  compareTruth(a, b) || a.heading.seen.changedAt - b.heading.seen.changedAt || compareStatements(a, b);
+
 const putsAside = (one: Entry, other: Entry): boolean =>
   one.state === "replaced"
     ? one.heading.reader >= other.heading.reader
@@ -52,9 +56,21 @@ const putsAside = (one: Entry, other: Entry): boolean =>
 
 /** A transcript that has moved is another source, and version 1 named none, so sources correct each other by session. */
 function countedInSession(latest: Entry[]): Entry | undefined {
-  const truestFirst = latest.filter(isSpend).sort((a, b) => compareCopies(b, a));
+  const truestFirst = latest.filter(isSpend).sort((a, b) => compareInSession(b, a));
   const standing = truestFirst.find((copy) => !latest.some((each) => putsAside(each, copy)));
   return standing && truestFirst.reduce(completedFrom, standing);
+}
+
+/** A session that has moved back says nothing new of a response, but must say it later than the file that it left. */
+export function restatedAfterMove(read: Entry, copies: Entry[]): Entry | undefined {
+  const inSession = copies.filter(({ heading }) => heading.session === read.heading.session);
+  const own = lastWords(inSession.filter(({ heading }) => witnessOf(heading) === witnessOf(read.heading))).get(
+    read.key,
+  );
+  const counted = countedCopy(inSession);
+  if (!own || !counted || !read.heading.project || counted.heading.project === read.heading.project) return undefined;
+  const isLater = compareStatements(own, read) === 0 && compareInSession(read, counted) > 0;
+  return isLater ? { ...read, edition: own.edition } : undefined;
 }
 
 /** A copy keeps its response's time or its counts. With neither in common, a gateway gave two responses one id. */

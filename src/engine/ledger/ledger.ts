@@ -1,7 +1,7 @@
 // Adds to the ledger, and keeps a tally in step with it, without holding its entries in memory.
 import { groupBy } from "../../core/collections";
 import { causeOf } from "../../core/errors";
-import { countedCopies, countedCopy, lastWords } from "../../core/usage/copies";
+import { countedCopies, countedCopy, lastWords, restatedAfterMove } from "../../core/usage/copies";
 import { correctionsFor, type SourceReading } from "../../core/usage/corrections";
 import { compareStatements, type Entry, sessionOf, sourceOf, witnessOf } from "../../core/usage/entry";
 import { replacedBySums } from "../../core/usage/sums";
@@ -43,7 +43,13 @@ export class Ledger {
   }
 
   record(readings: SourceReading[]): void {
-    this.#add(readings.flatMap((reading) => correctionsFor(reading, this.#heldFor(reading), growthCheck(reading))));
+    const readAgain: SourceReading[] = [];
+    const corrections = readings.flatMap((reading) => {
+      const held = this.#heldFor(reading);
+      if (reading.isComplete && held.length) readAgain.push(reading);
+      return correctionsFor(reading, held, growthCheck(reading));
+    });
+    this.#add(corrections.concat(this.#restated(readAgain.flatMap(({ entries }) => entries))));
   }
 
   /** Copies from a segment of version 1 whatever is news to its session, and returns the segment if it could be read. */
@@ -101,6 +107,11 @@ export class Ledger {
     if (reading.isComplete) return this.#index.fromSource(reading);
     const alike = reading.entries.length ? this.#index.withKeysOf(reading.entries) : [];
     return alike.filter(({ heading }) => sourceOf(heading) === sourceOf(reading));
+  }
+
+  #restated(entries: Entry[]): Entry[] {
+    const held = new Copies(entries.length ? this.#index.withKeysOf(entries) : []);
+    return entries.flatMap((entry) => restatedAfterMove(entry, held.of(entry)) ?? []);
   }
 
   #add(entries: Entry[]): void {
