@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ClaudeLog } from "../support/claude";
-import { Home } from "../support/home";
+import { Home, jsonLines } from "../support/home";
 
 const [PLAIN, RANDOM] = ["msg_gateway", "chatcmpl-7f3a9c1e5b2d4086"];
 
@@ -51,6 +51,14 @@ test.each([
   [RANDOM, { requestId: undefined }],
 ])("an interrupted response under %s is not the next turn's, with %o", async (id, rest) => {
   const log = new GatewayLog(new Home()).answer(id, 1000, 1, { ...rest, stop: null }).answer(id, 5000, 200, rest);
+  expect(await spend(log)).toEqual([2, 201]);
+});
+
+test("a ledger that had an interrupted response and the next as one counts each once", async () => {
+  const log = new GatewayLog(new Home()).answer(RANDOM, 1000, 1, { stop: null }).answer(RANDOM, 5000, 200);
+  const rows = [[RANDOM, log.time, 5000, 0, 0, 200, 0, 2, 0, null]];
+  const group = { agent: "claude-code", session: log.id, project: log.cwd, model: log.model, rows };
+  log.home.write("leeway/ledger/old.jsonl", jsonLines([{ format: "leeway-ledger", version: 1, groups: 1 }, group]));
   expect(await spend(log)).toEqual([2, 201]);
 });
 

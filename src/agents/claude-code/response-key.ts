@@ -1,8 +1,9 @@
 // Which response a line belongs to. Anthropic's ids say so, but a gateway may give one id to many responses.
 
 import { pushBounded } from "../../core/collections";
+import { type ModelResponse, RANK } from "../../core/events";
 import { count, type Json, list, optional, text } from "../kit/json";
-import type { KeyedResponse, Line } from "./state";
+import type { KeyedResponse, Line, State } from "./state";
 
 const ANTHROPIC_ID = /^msg_(bdrk_|vrtx_)?01\w{22}$/;
 const REMEMBERED_IDS = 16;
@@ -28,7 +29,7 @@ export function responseKey(record: Json, { state, lane, time }: Line): string {
   const latest = latestLine(record);
   // The mark is a uuid, which a fork's copy keeps.
   state.keyed ??= [];
-  let known = state.keyed.find((each) => each.id === id && each.thread === lane.thread);
+  let known = knownAs(id, state, lane.thread);
   if (!known) {
     known = { id, thread: lane.thread, mark: uuid, ownersMark: looksRandom(id) ? uuid : undefined, latest };
     pushBounded(state.keyed, known, REMEMBERED_IDS);
@@ -37,6 +38,22 @@ export function responseKey(record: Json, { state, lane, time }: Line): string {
   known.latest = latest;
   return known.mark === known.ownersMark ? id : `${id}@${known.mark}`;
 }
+
+/**
+ * A provisional count cannot put aside what an older ledger holds under a random id, which may be a later response. So
+ * once the id is reused, its unfinished first response is given again under a key of its own.
+ */
+export function rekeyedFirst(response: ModelResponse, id: string, { state, lane }: Line): ModelResponse | undefined {
+  const known: (KeyedResponse & { unfinished?: ModelResponse }) | undefined = knownAs(id, state, lane.thread);
+  if (!known) return undefined;
+  const { unfinished, ownersMark } = known;
+  const isFirst = response.key === id;
+  known.unfinished = isFirst && response.rank === RANK.provisional ? { ...response } : undefined;
+  return unfinished && !isFirst ? { ...unfinished, key: `${id}@${ownersMark}`, replaces: [id] } : undefined;
+}
+
+const knownAs = (id: string, { keyed }: State, thread?: string): KeyedResponse | undefined =>
+  keyed?.find((each) => each.id === id && each.thread === thread);
 
 type LatestLine = KeyedResponse["latest"] & { request?: string; hasCall?: boolean };
 

@@ -9,7 +9,7 @@ import { type Reading, sayAt } from "../kit/agent";
 import { reportedCost } from "../kit/cost";
 import { amount, count, entries, isTrue, type Json, list, optional, text } from "../kit/json";
 import { readRefusal } from "./limits";
-import { formerKeys, responseKey } from "./response-key";
+import { formerKeys, rekeyedFirst, responseKey } from "./response-key";
 import type { Line, State } from "./state";
 
 const usageFrom = (usage: Json | undefined): Usage => ({
@@ -71,6 +71,8 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
   response.replaces = formerKeys(record, key, id);
   if (usage.cacheWrite)
     response.cacheLifetimeMs = longCacheWrite || text(record.promptCacheRequested) === "1h" ? HOUR : 5 * MINUTE;
+  const first = rekeyedFirst(response, id, line);
+  if (first) line.say(first);
   line.say(response);
   for (const [index, call] of list(message.usage.iterations).entries()) {
     if (text(call.type) !== "advisor_message") continue;
