@@ -1,7 +1,16 @@
 // Which copy of a response counts. The answer depends on the set of copies alone, so they may arrive in any order.
 import { groupBy } from "../collections";
+import { RANK } from "../events";
 import { compareOutput, promptTokens } from "../tokens";
-import { compareStatements, compareText, completedFrom, type Entry, isSpend, witnessOf } from "./entry";
+import {
+  compareStatements,
+  compareText,
+  completedFrom,
+  type Entry,
+  isInConversation,
+  isSpend,
+  witnessOf,
+} from "./entry";
 
 type Order = (a: Entry, b: Entry) => number;
 
@@ -36,6 +45,10 @@ export function lastWords(entries: Entry[]): Map<string, Entry> {
 
 const compareCopies: Order = (a, b) => compareTruth(a, b) || compareStatements(a, b);
 
+/** A session that has moved is shown by two files, and the one that changed last names its project. */
+const compareInSession: Order = (a, b) =>
+  compareTruth(a, b) || a.heading.seen.changedAt - b.heading.seen.changedAt || compareStatements(a, b);
+
 const putsAside = (one: Entry, other: Entry): boolean =>
   one.state === "replaced"
     ? one.heading.reader >= other.heading.reader
@@ -43,17 +56,40 @@ const putsAside = (one: Entry, other: Entry): boolean =>
 
 /** A transcript that has moved is another source, and version 1 named none, so sources correct each other by session. */
 function countedInSession(latest: Entry[]): Entry | undefined {
-  const truestFirst = latest.filter(isSpend).sort((a, b) => compareCopies(b, a));
+  const truestFirst = latest.filter(isSpend).sort((a, b) => compareInSession(b, a));
   const standing = truestFirst.find((copy) => !latest.some((each) => putsAside(each, copy)));
   return standing && truestFirst.reduce(completedFrom, standing);
 }
 
-/** Nothing where every copy is withdrawn or replaced. */
-export function countedCopy(copies: Entry[]): Entry | undefined {
-  if (copies.length < 2) return copies.find(isSpend);
+/** A session that has moved back says nothing new of a response, but must say it later than the file that it left. */
+export function restatedAfterMove(read: Entry, copies: Entry[]): Entry | undefined {
+  const inSession = copies.filter(({ heading }) => heading.session === read.heading.session);
+  const own = lastWords(inSession.filter(({ heading }) => witnessOf(heading) === witnessOf(read.heading))).get(
+    read.key,
+  );
+  const counted = countedCopy(inSession);
+  if (!own || !counted || !read.heading.project || counted.heading.project === read.heading.project) return undefined;
+  const isLater = compareStatements(own, read) === 0 && compareInSession(read, counted) > 0;
+  return isLater ? { ...read, edition: own.edition } : undefined;
+}
+
+/** A copy keeps its response's time or its counts. With neither in common, a gateway gave two responses one id. */
+const areDistinct = (a: Entry, b: Entry): boolean =>
+  [a, b].every((each) => each.rank === RANK.final && isInConversation(each)) &&
+  a.time !== b.time &&
+  (a.output !== b.output || promptTokens(a) !== promptTokens(b));
+
+/** One for each response under the key, the truest first. None where every copy is withdrawn or replaced. */
+export function countedCopies(copies: Entry[]): Entry[] {
+  if (copies.length < 2) return copies.filter(isSpend);
   const byWitness = groupBy(copies, ({ heading }) => witnessOf(heading));
   const latest = [...byWitness.values()].map((editions) => greatest(editions, compareEditions));
   const bySession = groupBy(latest, ({ heading }) => heading.session);
   const standing = [...bySession.values()].flatMap((alike) => countedInSession(alike) ?? []);
-  return standing.length ? greatest(standing, compareCopies) : undefined;
+  const counted: Entry[] = [];
+  for (const copy of standing.sort((a, b) => compareCopies(b, a)))
+    if (counted.every((each) => areDistinct(each, copy))) counted.push(copy);
+  return counted;
 }
+
+export const countedCopy = (copies: Entry[]): Entry | undefined => countedCopies(copies)[0];
