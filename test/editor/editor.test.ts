@@ -131,7 +131,7 @@ test("a task is routed, usage is exported and the diagnostics are shown", async 
     .getByRole("button", { name: "OK" })
     .click();
   await window.pick("INTERNAL");
-  await window.notification("Dispatch to claude-sonnet-4-5, as a light task").waitFor();
+  await window.notification("Dispatch to claude-haiku-4-5, as a light task").waitFor();
 
   await window.command("Leeway: Export");
   await window.pick("Usage as CSV");

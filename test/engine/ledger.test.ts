@@ -14,6 +14,8 @@ function history(sessions, turns) {
   const home = new Home();
   const logs = Array.from({ length: sessions }, (_, index) => new ClaudeLog(home, `s${index}`));
   for (const log of logs) {
+    // So that a short session lies within one quarter hour.
+    log.time -= log.time % 900_000;
     for (let turn = 0; turn < turns; turn++) log.turn("Fix the cart", 1110);
     log.save();
   }
