@@ -36,7 +36,8 @@ const ALERT_REQUEST =
 
 /** The interval in "alert every 5000 tokens", "warn me every 5k tokens" or "alerte tous les 5 000 tokens". */
 export function requestedAlertInterval(typed: string): number | undefined {
-  const match = ALERT_REQUEST.exec(typed);
+  // The quick look spares nearly every hook call the compiling of the pattern.
+  const match = /token|jeton/i.test(typed) ? ALERT_REQUEST.exec(typed) : null;
   if (!match || /\b(?:don't|do not|never|stop|no)\s$/i.test(typed.slice(0, match.index).slice(-10))) return undefined;
   const [, digits = "", thousands] = match;
   const interval = thousands
