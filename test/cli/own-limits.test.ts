@@ -70,3 +70,10 @@ test("a deleted tracker's figures do not come back with an empty one", async () 
   home.write(path, "");
   expect(home.json(["check"]).budget.daily).toBeNull();
 });
+
+test("a count that rests on a lower bound is one too", async () => {
+  const { home, log } = start();
+  log.reply("Half a", { output: 75_000, stop: null }).save();
+  await home.usage();
+  expect((await home.look()).reasons[0]).toMatch(/^≥75% of today/);
+});

@@ -7,8 +7,10 @@ import { settingsFolders } from "./paths";
 
 /** Agent definitions written as Markdown with front matter. Where a name repeats, earlier folders come first. */
 export function markdownPresets(home: HomeFolder, folders: string[]): Preset[] {
-  const paths = folders.flatMap((folder) => home.files(folder, 2)).filter((path) => path.endsWith(".md"));
-  return paths.map((path) => {
+  const files = folders.flatMap((folder, place) =>
+    home.files(folder, 2).flatMap((path) => (path.endsWith(".md") ? { path, earlier: folders.slice(0, place) } : [])),
+  );
+  return files.map(({ path, earlier }) => {
     const markdown = home.text(path) ?? "";
     const model = frontMatterField(markdown, "model");
     return {
@@ -16,7 +18,8 @@ export function markdownPresets(home: HomeFolder, folders: string[]): Preset[] {
       model: model === "inherit" ? undefined : model,
       effort: frontMatterField(markdown, "effort"),
       readOnly: lacksEditTool((name) => frontMatterValue(markdown, name)),
-      changedAt: home.changedAt(path),
+      // An earlier folder may since have lost a definition that hid this one.
+      changedAt: Math.max(...[path, ...earlier].map((each) => home.changedAt(each))),
     };
   });
 }

@@ -21,7 +21,7 @@ export interface Limit {
   reachedAt?: number;
   /** The figure dates from then and says nothing about now. */
   staleSince?: number;
-  /** It was counted a while ago, so more may have been used. */
+  /** It was counted a while ago, or from logs that lack some counts, so more may have been used. */
   lowerBound?: boolean;
 }
 
@@ -29,6 +29,8 @@ export interface Limit {
 export interface RecentUse {
   asOf: number;
   quarters: [start: number, tokens: number][];
+  /** The start of the latest quarter hour whose logs lack some counts. */
+  lastLowerBound?: number;
 }
 
 const COUNT_HOLDS_FOR = 2 * MINUTE;
@@ -135,7 +137,6 @@ export const hasOwnLimits = (settings: Settings): boolean => Number.isFinite(sma
 export const ageOf = (recent: RecentUse | undefined, now: number): number => Math.abs(now - (recent?.asOf ?? 0));
 
 export function ownLimits(recent: RecentUse, settings: Settings, now: number): Limit[] {
-  const used = useSoFar(recent, now);
   const paceOver = (span: number): number => usedSince(recent, now - span) / (span + (now % QUARTER_HOUR));
   const oldestCounted = recent.quarters.find(
     ([time, tokens]) => tokens > 0 && time + QUARTER_HOUR > now - FIVE_HOURS,
@@ -143,27 +144,37 @@ export function ownLimits(recent: RecentUse, settings: Settings, now: number): L
   const periods = [
     {
       ...LAST_FIVE_HOURS,
-      spent: used.fiveHours,
+      start: now - FIVE_HOURS,
       limit: settings["budget.fiveHours"],
       pace: paceOver(HOUR),
       resetsAt: (oldestCounted ?? now) + FIVE_HOURS + QUARTER_HOUR,
     },
     {
       ...TODAY,
-      spent: used.today,
+      start: startOfDay(now),
       limit: settings["budget.daily"],
       pace: paceOver(HOUR),
       resetsAt: startOfDay(now, 1),
     },
-    { ...WEEK, spent: used.week, limit: settings["budget.weekly"], pace: paceOver(DAY), resetsAt: startOfWeek(now, 1) },
+    {
+      ...WEEK,
+      start: startOfWeek(now),
+      limit: settings["budget.weekly"],
+      pace: paceOver(DAY),
+      resetsAt: startOfWeek(now, 1),
+    },
   ];
   return periods
     .filter(({ limit }) => limit > 0)
-    .map(({ spent, limit, pace, ...period }) => ({
-      ...period,
-      owner: { kind: "user" },
-      ...inTokens(spent, limit),
-      reachedAt: reachedAt(limit - spent, pace, now, period.resetsAt),
-      ...(ageOf(recent, now) > COUNT_HOLDS_FOR && { lowerBound: true }),
-    }));
+    .map(({ start, limit, pace, ...period }) => {
+      const spent = usedSince(recent, start);
+      const lowerBound = ageOf(recent, now) > COUNT_HOLDS_FOR || (recent.lastLowerBound ?? 0) + QUARTER_HOUR > start;
+      return {
+        ...period,
+        owner: { kind: "user" },
+        ...inTokens(spent, limit),
+        reachedAt: reachedAt(limit - spent, pace, now, period.resetsAt),
+        ...(lowerBound && { lowerBound }),
+      };
+    });
 }

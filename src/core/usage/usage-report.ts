@@ -83,12 +83,14 @@ export function usageReport(accounts: Account[], by: Grouping, { agent, since = 
 
 export function recentUse(accounts: Account[], now: number, days = 8): RecentUse {
   const quarters = new Map<number, number>();
+  let lastLowerBound = 0;
   for (const { buckets } of accounts) {
     for (const bucket of buckets) {
       const { start } = bucket;
       if (start < now - days * DAY || start > now + QUARTER_HOUR) continue;
       quarters.set(start, (quarters.get(start) ?? 0) + budgetTokens(bucket));
+      if (bucket.lowerBounds) lastLowerBound = Math.max(lastLowerBound, start);
     }
   }
-  return { asOf: now, quarters: [...quarters].sort(([a], [b]) => a - b) };
+  return { asOf: now, quarters: [...quarters].sort(([a], [b]) => a - b), lastLowerBound };
 }
