@@ -1,7 +1,8 @@
 // The tools' descriptions are in every request that the agent makes, so they are terse.
 import { resolve } from "node:path";
+import { PassThrough } from "node:stream";
 import { McpServer, type StandardSchemaWithJSON } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod/mini";
 import type { PlanSource } from "../api/contract";
 import type { Local, OpenLocal } from "../api/local";
@@ -108,5 +109,9 @@ function describedOnly(schema: z.ZodMiniType): StandardSchemaWithJSON {
 }
 
 export function serveMcp(folder: string, open: OpenLocal): void {
-  serveStdio(() => createServer(resolve(folder), open));
+  // The SDK drops unanswered requests when its input ends, so it is never told. The process exits when no work is left.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  // The last request may lack its newline.
+  process.stdin.once("end", () => input.write("\n"));
+  serveStdio(() => createServer(resolve(folder), open), { transport: new StdioServerTransport(input) });
 }

@@ -4,8 +4,10 @@ import { createInterface } from "node:readline";
 import { expect, onTestFinished, test } from "vitest";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
-import { Home } from "../support/home";
+import { Home, jsonLines } from "../support/home";
 import { TOKEN } from "../support/secrets";
+
+const GREETING = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
 
 async function client(home) {
   const server = home.start(["mcp"]);
@@ -15,11 +17,7 @@ async function client(home) {
     server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method, params })}\n`);
     return JSON.parse((await lines.next()).value).result;
   };
-  await request("initialize", {
-    protocolVersion: "2025-06-18",
-    capabilities: {},
-    clientInfo: { name: "test", version: "1" },
-  });
+  await request("initialize", GREETING);
   const call = async (name, input = {}, _meta = {}) =>
     (await request("tools/call", { name, arguments: input, _meta })).content[0].text;
   return { request, call };
@@ -48,6 +46,27 @@ test("each tool answers", async () => {
   ]);
   await call("hand_off", { write: true });
   expect(home.read("shop/.leeway/MEMORY.md")).toContain("Fix the cart");
+});
+
+test.each([
+  ["a newline", (input) => input],
+  ["no newline", (input) => input.trimEnd()],
+])("what was asked is answered when the input ends with %s, and then the server exits", (_, end) => {
+  const home = new Home();
+  // It is read in several slices, so the answer is not ready when the input ends.
+  const log = new ClaudeLog(home);
+  for (let line = 0; line < 30; line++) log.add({ type: "progress", data: "x".repeat(2 ** 20) });
+  log.turn("Fix the cart", 100_000).save();
+  const requests = [
+    { method: "initialize", params: GREETING },
+    { method: "tools/call", params: { name: "step_summary" } },
+    { method: "tools/call", params: { name: "check_budget" } },
+  ].map((request, id) => ({ jsonrpc: "2.0", id, ...request }));
+  const { status, stdout, stderr } = home.run(["mcp"], end(jsonLines(requests)));
+  const replies = stdout.trim().split("\n");
+  const answers = Object.fromEntries(replies.map(JSON.parse).map(({ id, result }) => [id, result.content?.[0].text]));
+  expect([status, stderr, replies.length]).toEqual([0, "", 3]);
+  expect(answers).toMatchObject({ 1: expect.stringContaining("1. Fix the cart"), 2: expect.stringContaining("50%") });
 });
 
 test("of several sessions in one folder, the caller's is answered for", async () => {
