@@ -1,3 +1,4 @@
+import type { PromptMeasures } from "./activity/prompts";
 import type { Usage } from "./tokens";
 
 /** What every agent's records become. `time` is epoch milliseconds, or 0 where the log has none. */
@@ -18,8 +19,11 @@ export type EventBody =
   | { kind: "title"; title: string; byUser?: boolean }
   /** `asRequested` says that the log shows what was asked for, with any choice of a larger window. */
   | { kind: "model"; model: string; asRequested?: boolean }
-  /** `typed` is what the user typed, without what the agent or the editor wraps around it. */
-  | { kind: "prompt"; text: string; typed: string; images?: number }
+  /**
+   * `typed` is what the user typed, without what the agent or the editor wraps around it. A reader that held the prompt
+   * back gives its `measures`, since a reading that was resumed meanwhile no longer has the words.
+   */
+  | { kind: "prompt"; text: string; typed: string; images?: number; measures?: PromptMeasures }
   /** Text that entered the context without the user typing it or the agent asking for it. */
   | { kind: "injected"; text: string; label: string; summary?: boolean }
   | { kind: "request" }

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { runCheck } from "../../src/core/verdict/check";
 import { checkJson } from "../../src/present/check";
 import { ClaudeLog } from "../support/claude";
-import { Home } from "../support/home";
+import { Home, jsonLines, prose } from "../support/home";
 import { startEngine } from "../support/live";
 import { continueStory, cut, moves, play } from "../support/stories";
 
@@ -18,11 +18,14 @@ function pad(log, megabytes) {
   return log;
 }
 
+const QUEUED = ["go on", "Alert me every 5000 tokens", `Add a coupon field. ${prose(900)}`];
+
 test("for any session and any cut, the quick answer equals the full one or says that it is partial", async () => {
   const seen = new Set();
   const stretch = fc.record({
     story: moves,
     writesPlan: fc.boolean(),
+    queued: fc.option(fc.constantFrom(...QUEUED), { freq: 2 }),
     megabytes: fc.constantFrom(0, 0, 0, 4, 10),
     losesCaches: fc.boolean(),
   });
@@ -31,8 +34,15 @@ test("for any session and any cut, the quick answer equals the full one or says 
     const home = new Home({ keep: true });
     home.now = Date.now();
     const log = play(home, []);
-    for (const { story, writesPlan, megabytes } of stretches) {
+    const whileQueued = [];
+    for (const { story, writesPlan, queued, megabytes } of stretches) {
       if (writesPlan) log.create("plan.md", PLAN);
+      if (queued) {
+        // Older releases log a message that joins a running turn only as it enters the queue.
+        log.add({ type: "queue-operation", operation: "enqueue", content: queued, uuid: undefined });
+        whileQueued.push(Buffer.byteLength(jsonLines(log.records)));
+        log.add({ type: "queue-operation", operation: "remove", uuid: undefined }).edit("cart.ts");
+      }
       continueStory(pad(log, megabytes), story);
     }
     const project = home.open();
@@ -41,17 +51,19 @@ test("for any session and any cut, the quick answer equals the full one or says 
     const full = project.sessions.follow(found, "full");
     const checkOf = (follower) => runCheck({ session: follower.session() }, project.sharedFacts());
     home.write(log.path, "");
-    for (const [index, piece] of cut(bytes, points).entries()) {
+    for (const [index, piece] of cut(bytes, [...points, ...whileQueued]).entries()) {
       home.append(log.path, piece);
       await full.refresh();
       if (stretches[index]?.losesCaches) rmSync(join(home.leeway, "cache"), { recursive: true, force: true });
       // Each quick look goes further, so a few of them catch up.
       for (let looks = 1; ; looks++) {
-        const quick = checkOf(await project.sessions.open(found, "quick"));
+        const follower = await project.sessions.open(found, "quick");
+        const quick = checkOf(follower);
         seen.add(quick.partial);
         expect(looks).toBeLessThan(7);
         if (quick.partial) continue;
         expect(quick).toEqual(checkOf(full));
+        expect(follower.session().vitals).toEqual(full.session().vitals);
         break;
       }
     }

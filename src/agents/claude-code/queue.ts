@@ -1,25 +1,28 @@
 // A message typed while the agent works waits in a queue. One that joins the running turn is removed from the queue,
 // and older releases write no other record of it.
+import { measurePrompt } from "../../core/activity/prompts";
 import { pushBounded } from "../../core/collections";
+import type { EventBody } from "../../core/events";
 import { hash } from "../../core/hash";
 import { contentText, type Json, text } from "../kit/json";
+import { unwrap } from "./prompts";
 import type { Queued, State } from "./state";
+import { isRequest } from "./written";
 
 const LONGEST_QUEUE = 32;
 
-/** Beside the state and not in it, because the state is saved, and nothing saved holds the words of a prompt. */
-const words = new WeakMap<Queued, string>();
+/**
+ * Beside the state and not in it, because nothing saved holds the words of a prompt. The vitals need only the measures.
+ * The words name a step, which only a reading from the log's start does.
+ */
+const words = new WeakMap<Queued, { text: string; typed: string }>();
 
-export function readQueueOperation(record: Json, state: State, isRequest: (message: string) => boolean): void {
+export function readQueueOperation(record: Json, state: State): void {
   const message = contentText(record.content);
   state.queue ??= [];
   const { queue } = state;
   const operation = text(record.operation);
-  if (operation === "enqueue") {
-    const queued: Queued = { hash: hash(message), isOwed: isRequest(message), stage: "waiting" };
-    if (queued.isOwed) words.set(queued, message);
-    return pushBounded(queue, queued, LONGEST_QUEUE);
-  }
+  if (operation === "enqueue") return pushBounded(queue, newlyQueued(message), LONGEST_QUEUE);
   const waiting = queue.filter(({ stage }) => stage === "waiting");
   const next = message ? waiting.find((queued) => queued.hash === hash(message)) : waiting[0];
   // The releases that name what they remove also write an attachment for it.
@@ -32,18 +35,29 @@ export function readQueueOperation(record: Json, state: State, isRequest: (messa
   state.dequeued = operation === "dequeue";
 }
 
+function newlyQueued(message: string): Queued {
+  const queued: Queued = { hash: hash(message), stage: "waiting" };
+  if (!isRequest(message)) return queued;
+  const typed = unwrap(message);
+  queued.owed = measurePrompt(message, typed);
+  words.set(queued, { text: message, typed });
+  return queued;
+}
+
 /** Notes that a message has a record of its own after all. Returns whether it has been counted already. */
 export function settleQueued(message: string, { queue }: State): boolean {
-  const queued = queue?.find((each) => each.isOwed && each.hash === hash(message));
-  if (queued) queued.isOwed = false;
+  const queued = queue?.find((each) => each.owed && each.hash === hash(message));
+  if (queued) queued.owed = undefined;
   return queued?.stage === "counted";
 }
 
-/** The messages that joined the turn with no record so far. Those queued before the state was saved are empty. */
-export function takeUnlogged({ queue = [] }: State): string[] {
+/** The messages that joined the turn with no record so far. */
+export function takeUnlogged({ queue = [] }: State): EventBody[] {
   const removed = queue.filter(({ stage }) => stage === "removed");
   for (const queued of removed) queued.stage = "counted";
-  return removed.filter(({ isOwed }) => isOwed).map((queued) => words.get(queued) ?? "");
+  return removed
+    .filter(({ owed }) => owed)
+    .map((queued) => ({ kind: "prompt", text: "", typed: "", ...words.get(queued), measures: queued.owed }));
 }
 
 /** A prompt that did not come from the queue shows it to be empty, though a process that was killed never says so. */

@@ -2,17 +2,14 @@ import { pushBounded } from "../../core/collections";
 import { hash } from "../../core/hash";
 import { type DocumentFormat, type LogFormat, logFormat, type Reading } from "../kit/agent";
 import { count, isTrue, type Json, optional, text, time } from "../kit/json";
-import { promptEvent } from "../kit/prompts";
 import { emptyTrail, trailing } from "../kit/rewinds";
 import { noteModel, readAssistant } from "./assistant";
 import { followBranch, markPlace } from "./branches";
 import { launchFolder, namesakeOf } from "./paths";
-import { unwrap } from "./prompts";
 import { readQueueOperation, takeUnlogged } from "./queue";
 import { type Lane, type Line, lineOf, type State } from "./state";
 import { readCostState, readModelCall, readSpend } from "./usage";
 import { readAttachment, readUser } from "./user";
-import { isRequest } from "./written";
 
 const MOST_LANES = 32;
 const REMEMBERED_RECORDS = 128;
@@ -125,7 +122,7 @@ function remember(record: Json, state: State): void {
 function readRecord(record: Json, line: Line): void {
   switch (text(record.type)) {
     case "assistant":
-      if (!line.lane.thread) for (const message of takeUnlogged(line.state)) line.say(promptEvent(message, unwrap));
+      if (!line.lane.thread) for (const prompt of takeUnlogged(line.state)) line.say(prompt);
       return readAssistant(record, line);
     case "user":
       return readUser(record, line);
@@ -136,7 +133,7 @@ function readRecord(record: Json, line: Line): void {
       return readSystem(record, line);
     case "queue-operation":
       if (!line.state.cwd) line.state.openedAt ??= line.time;
-      return readQueueOperation(record, line.state, isRequest);
+      return readQueueOperation(record, line.state);
     case "api-request":
       line.lane.request = { id: text(record.id), time: line.time };
       return line.say({ kind: "request" });

@@ -1,3 +1,4 @@
+import type { PromptMeasures } from "../../core/activity/prompts";
 import type { EventBody, ResponseTiming } from "../../core/events";
 import { type Reading, sayAt } from "../kit/agent";
 import type { Trail } from "../kit/rewinds";
@@ -17,8 +18,8 @@ export interface Lane {
 
 export interface Queued {
   hash: number;
-  /** It is a request of the user's that has no record of its own yet. */
-  isOwed: boolean;
+  /** Present while it is a request of the user's that has no record of its own. */
+  owed?: PromptMeasures;
   stage: "waiting" | "removed" | "counted";
 }
 

@@ -1,6 +1,6 @@
 import { boundsOf } from "./bounds";
 import familiar from "./familiar.json";
-import { type Family, familyOf } from "./family";
+import { byFamily, type Family, familyOf } from "./family";
 import { countFeatures, FEATURE_COUNT, tokensOf } from "./features";
 import { noRange, type Range, roundOutward } from "./range";
 import weightsByFamily from "./weights.json";
@@ -25,9 +25,17 @@ export function estimateTokens(text: string, family: Family): number {
 
 /** Not yet rounded, so that several can be added up. */
 export function estimateBounds(text: string, family: Family): Range {
-  if (!text) return noRange();
   countFeatures(text, counts.fill(0));
-  return boundsOf({ counts, length: text.length }, weightsOf(family), familiar);
+  return boundsOfCounted(text, family);
+}
+
+const boundsOfCounted = ({ length }: string, family: Family): Range =>
+  length ? boundsOf({ counts, length }, weightsOf(family), familiar) : noRange();
+
+/** For a text that will be gone by the time its model is known. */
+export function estimateForEveryFamily(text: string): Record<Family, Range> {
+  countFeatures(text, counts.fill(0));
+  return byFamily((family) => boundsOfCounted(text, family));
 }
 
 export const estimateText = (text: string, model?: string): Range =>

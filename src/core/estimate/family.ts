@@ -1,5 +1,10 @@
+const FAMILIES = ["claude", "claude-4.7", "gpt", "unknown"] as const;
+
 /** Models that count tokens alike. */
-export type Family = "claude" | "claude-4.7" | "gpt" | "unknown";
+export type Family = (typeof FAMILIES)[number];
+
+export const byFamily = <T>(measure: (family: Family) => T): Record<Family, T> =>
+  Object.fromEntries(FAMILIES.map((family) => [family, measure(family)])) as Record<Family, T>;
 
 export function familyOf(model = ""): Family {
   if (/gpt|codex|gemini|gemma|(^|\/)o\d/i.test(model)) return "gpt";

@@ -2,11 +2,12 @@
 
 import type { Call, Category, Size } from "../activity/items";
 import { callOf, categoryOfResult } from "../activity/items";
+import { intentOf } from "../activity/prompts";
 import { pushBounded, sum, unique } from "../collections";
-import { estimateBounds, estimateTokens } from "../estimate/estimate";
+import { estimateBounds } from "../estimate/estimate";
 import type { Family } from "../estimate/family";
-import { familyOf } from "../estimate/family";
-import { doubtIn } from "../estimate/range";
+import { byFamily, familyOf } from "../estimate/family";
+import { doubtIn, type Range } from "../estimate/range";
 import type { EventOf, SessionEvent, TodoItem } from "../events";
 import type { Answers, LimitReading } from "../limits/readings";
 import { latestReadings } from "../limits/readings";
@@ -175,7 +176,10 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
 }
 
 function addContent(vitals: Vitals, category: Category, text: string, framing = 0, images = 0): Size {
-  const bounds = estimateBounds(text, familyOf(vitals.activity.model));
+  return addEstimate(vitals, category, estimateBounds(text, familyOf(vitals.activity.model)), framing, images);
+}
+
+function addEstimate(vitals: Vitals, category: Category, bounds: Range, framing = 0, images = 0): Size {
   const tokens = bounds.mid + framing + images * IMAGE.tokens;
   vitals.content[category] = (vitals.content[category] ?? 0) + tokens;
   vitals.gauge.addedSince += tokens;
@@ -188,17 +192,16 @@ function onResponse({ spend, answers }: Vitals, event: EventOf<"response">): voi
   if (event.usage.output) answers[event.model] = Math.max(askedAt, answers[event.model] ?? 0);
 }
 
-function onPrompt(vitals: Vitals, { text, typed, images, time }: EventOf<"prompt">): Measured {
-  if (!vitals.activity.model) {
-    const counts = vitals.openingPrompts ?? { claude: 0, "claude-4.7": 0, gpt: 0, unknown: 0 };
-    for (const family of Object.keys(counts) as Family[]) counts[family] += estimateTokens(text, family);
-    vitals.openingPrompts = counts;
-  }
+function onPrompt(vitals: Vitals, { text, typed, images, measures, time }: EventOf<"prompt">): Measured {
+  const { activity, openingPrompts } = vitals;
+  const sizeIn = (family: Family): Range => measures?.sizes[family] ?? estimateBounds(text, family);
+  if (!activity.model)
+    vitals.openingPrompts = byFamily((family) => (openingPrompts?.[family] ?? 0) + sizeIn(family).mid);
   vitals.lastPromptAt = time;
   beginGrowth(vitals.gauge);
   countPrompt(vitals.signals);
-  const size = addContent(vitals, "prompts", text, 0, images);
-  const cut = cutAtPrompt(vitals.steps, size, typed, time);
+  const size = addEstimate(vitals, "prompts", sizeIn(familyOf(activity.model)), 0, images);
+  const cut = cutAtPrompt(vitals.steps, size, measures?.intent ?? intentOf(typed), time);
   vitals.hasNamingPrompt ||= cut.namedBy !== undefined;
   return { size, cut };
 }

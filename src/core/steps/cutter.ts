@@ -1,7 +1,7 @@
 // Cuts the main conversation into steps, and sizes them. What each step was about is the journal's matter.
 
 import type { Call, Size } from "../activity/items";
-import { isFiller, requestedAlertInterval } from "../activity/prompts";
+import type { PromptIntent } from "../activity/prompts";
 import { pushBounded } from "../collections";
 import type { Range } from "../estimate/range";
 import { addRanges, noRange, rangeAround } from "../estimate/range";
@@ -89,11 +89,11 @@ export function correctOpenStep({ open }: Cutter, tokens: number): void {
 }
 
 /** After an approval or the like, the work that follows names the step. */
-export function cutAtPrompt(cutter: Cutter, size: Size, typed: string, time: number): Cut {
+export function cutAtPrompt(cutter: Cutter, size: Size, intent: PromptIntent, time: number): Cut {
   const closed = close(cutter);
-  cutter.alertInterval = requestedAlertInterval(typed) ?? cutter.alertInterval;
+  cutter.alertInterval = intent.alertInterval ?? cutter.alertInterval;
   addToStep(cutter, size, time);
-  if (isFiller(typed)) return { closed };
+  if (intent.isFiller) return { closed };
   Object.assign(cutter.open, { namedBy: "prompt", substantial: true });
   cutter.activeTodos = undefined;
   return { closed, namedBy: "prompt" };
