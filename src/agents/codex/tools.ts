@@ -1,7 +1,7 @@
 import { shellAction } from "../../core/activity/shell";
 import type { Action, TodoItem } from "../../core/events";
-import { hash } from "../../core/hash";
-import { contentText, type Json, list, optional, parseJson, text, todoItems, todoStatus } from "../kit/json";
+import { contentText, type Json, list, parseJson, text, todoItems, todoStatus } from "../kit/json";
+import { dispatchAction, type Tools } from "../kit/tools";
 import { unwrap } from "./prompts";
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\`[^\`]*\``;
@@ -10,6 +10,13 @@ const SCRIPT_PLAN_ITEM = new RegExp(String.raw`\bstep"?\s*:\s*(${STRING})\s*,\s*
 const PATCHED_FILE = /\*\*\* (?:Update|Add|Delete) File: ((?:[^\n"\\]|\\[^n]){1,4096})/g;
 /** Matching a string of many millions of characters would overflow the stack. */
 const LONGEST_SEARCHED_SCRIPT = 1_000_000;
+
+const SUBAGENTS: Tools = {
+  builtInRoles: /^(default|worker|explorer)$/,
+  inheritingRoles: /.*/,
+  selectable: true,
+  unwrap,
+};
 
 const unquote = (literal = ""): string => text(parseJson(literal)) || literal.slice(1, -1);
 
@@ -41,19 +48,8 @@ function directAction(name: string, fields: Json | undefined): Action {
   if (name === "view_image") return { type: "read", path: text(fields?.path), whole: true };
   if (/^(wait|wait_agent|write_stdin|close_agent|list_agents)$/.test(name)) return { type: "bookkeeping" };
   if (name !== "spawn_agent") return { type: "other", name };
-  const role = optional(fields?.agent_type);
-  const brief = text(fields?.message) || contentText(fields?.items);
-  return {
-    type: "dispatch",
-    label: text(fields?.task_name) || brief,
-    brief,
-    briefHash: hash(unwrap(brief)),
-    role,
-    preset: role && !/^(default|worker|explorer)$/.test(role) ? role : undefined,
-    model: optional(fields?.model),
-    effort: optional(fields?.reasoning_effort),
-    selectable: true,
-  };
+  const { task_name: label, agent_type: role, model, reasoning_effort: effort, message, items } = fields ?? {};
+  return dispatchAction({ label, brief: text(message) || contentText(items), role, model, effort }, SUBAGENTS);
 }
 
 function patchAction(input: string): Action | undefined {

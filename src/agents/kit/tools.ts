@@ -86,30 +86,37 @@ function actionOf(kind: Kind | undefined, input: Json | undefined, tools: Tools)
       return { type: "fetch", target: text(field(input, "target")) };
     case "proposePlan":
       return { type: "propose-plan", markdown: text(input?.plan) };
-    case "dispatch":
-      return dispatchOf(input, tools);
+    case "dispatch": {
+      const { description: label, model, reasoning_effort: effort } = input ?? {};
+      return dispatchAction(
+        { label, brief: text(field(input, "brief")), role: field(input, "role"), model, effort },
+        tools,
+      );
+    }
     default:
       return kind && { type: "bookkeeping" };
   }
 }
 
-function dispatchOf(
-  input: Json | undefined,
+/** What a call asks of a subagent, as the agent logged it. */
+type Dispatched = Partial<Record<"label" | "role" | "model" | "effort", Json>> & { brief: string };
+
+export function dispatchAction(
+  { brief, ...asked }: Dispatched,
   { builtInRoles, inheritingRoles, selectable = false, unwrap = unwrapCommon }: Tools,
 ): DispatchAction {
-  const role = optional(field(input, "role"));
-  const brief = text(field(input, "brief"));
-  const model = optional(text(input?.model).replace(/^(default|inherit|auto)$/, ""));
+  const role = optional(asked.role);
+  const model = optional(text(asked.model).replace(/^(default|inherit|auto)$/, ""));
   const isBuiltIn = !role || Boolean(builtInRoles?.test(role));
   return {
     type: "dispatch",
-    label: text(input?.description) || brief,
+    label: text(asked.label) || brief,
     brief,
     briefHash: hash(unwrap(brief)),
     role,
     preset: isBuiltIn ? undefined : role,
     model,
-    effort: optional(input?.reasoning_effort),
+    effort: optional(asked.effort),
     selectable: selectable || model !== undefined,
     hostPicksModel: isBuiltIn && !inheritingRoles?.test(role ?? ""),
   };
