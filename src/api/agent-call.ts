@@ -6,6 +6,7 @@ import type { AgentCall } from "../agents/kit/link";
 import { inputError } from "../core/errors";
 import type { EventBody } from "../core/events";
 import { applyEvent } from "../core/session/fold";
+import { windowOfPresentModel } from "../core/session/gauge";
 import type { Session } from "../core/session/session";
 import { lastAnswerAt } from "../core/session/session";
 import { emptyVitals } from "../core/session/vitals";
@@ -69,7 +70,6 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
 }
 
 function isKnownWindow(event: EventBody, session: Session | undefined): boolean {
-  const known = session?.sideVitals[0]?.gauge.window;
-  if (!session || !known || event.kind !== "window") return false;
-  return event.tokens === known.tokens && known.time >= session.vitals.gauge.modelChangedAt;
+  if (!session || event.kind !== "window") return false;
+  return event.tokens === windowOfPresentModel(session.vitals.gauge, session.sideVitals[0]?.gauge.window)?.tokens;
 }

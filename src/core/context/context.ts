@@ -1,6 +1,6 @@
 import { maxBy } from "../collections";
 import { type Range, rangeAround, roundOutward } from "../estimate/range";
-import { sightingsIn } from "../session/gauge";
+import { sightingsIn, windowOfPresentModel } from "../session/gauge";
 import { allVitals, fixedPromptOf, lacksToolResults, type Session } from "../session/session";
 import type { SignalCounts } from "../session/signal-counts";
 import { contentTokens } from "../session/vitals";
@@ -48,7 +48,7 @@ export function contextOf(session: Session, windowSetting: number): Context {
     gauges.map(({ window }) => window),
     ({ time }) => time,
   );
-  const stated = reported && reported.time >= gauge.modelChangedAt ? reported : undefined;
+  const stated = windowOfPresentModel(gauge, reported);
   const window = resolveWindow(session.windowRules, {
     setting: windowSetting || (stated?.byUser ? stated.tokens : 0),
     reported: stated,

@@ -23,7 +23,6 @@ export interface Gauge {
   /** The figure at which the agent last compacted the present model's context by itself, and the most held since. */
   filled?: Sighting;
   peakSinceFilled?: Sighting;
-  /** A window reported before this time belongs to another model. */
   modelChangedAt: number;
   compactions: number;
   compactedAt?: number;
@@ -63,6 +62,10 @@ export function recordContext(
 export function recordModelChange(gauge: Gauge, time: number): void {
   Object.assign(gauge, { peak: undefined, filled: undefined, peakSinceFilled: undefined, modelChangedAt: time });
 }
+
+/** A window that was reported before the conversation last changed its model is another model's. */
+export const windowOfPresentModel = ({ modelChangedAt }: Gauge, reported: Gauge["window"]): Gauge["window"] =>
+  reported && reported.time >= modelChangedAt ? reported : undefined;
 
 /** What these sources of one conversation have shown of the present model's window, in order. */
 export function sightingsIn(gauges: Gauge[]): Sighting[] {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Source } from "../../agents/kit/agent";
 import { withProgress } from "../../core/plan/tracking";
-import { sightingsIn } from "../../core/session/gauge";
+import { sightingsIn, windowOfPresentModel } from "../../core/session/gauge";
 import type { DetailedSession, Session } from "../../core/session/session";
 import { modelIn } from "../../core/session/session";
 import { type ModelInUse, recentSightings, type Sighting } from "../../core/session/sightings";
@@ -195,7 +195,7 @@ export class Follower {
     const model = modelIn(this.#conversation) ?? "";
     const { version, activity, gauge } = this.#transcript.vitals;
     const { provider, isBilled, isAsRequested } = activity;
-    const reportsWindow = gauge.window && gauge.window.time >= gauge.modelChangedAt;
+    const reportsWindow = windowOfPresentModel(gauge, gauge.window) !== undefined;
     const facts = { model, provider, isBilled, isAsRequested, reportsWindow, version, cwd: this.cwd };
     const rules = agent.windowRules(facts, home);
     // A hurried reading that is behind already does without prices, and loads the catalog only for a window.
