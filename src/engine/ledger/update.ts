@@ -10,7 +10,6 @@ import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
 import type { Machine } from "../machine/machine";
 import { writeLedgerExtract } from "../machine/recent";
-import { shareSightings } from "../machine/sightings";
 import { isAbsence } from "../platform/files";
 import { tidyStore } from "../platform/tidy";
 import { observedHistory } from "../sources/observations";
@@ -135,7 +134,7 @@ async function catchUp(
   await scanTogether(machine.agents, jobs, ({ readings, bookmarks: reached, limitReadings, sightings }, round) => {
     ledger.record(readings);
     for (const { entries } of readings) noteAnswers(summary.answers, entries);
-    shareSightings(machine.store, sightings);
+    machine.sightings.share(sightings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
     summary.limitReadings = latestReadings([...summary.limitReadings, ...limitReadings]);
     done += reached.length;

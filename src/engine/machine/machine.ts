@@ -9,6 +9,7 @@ import { type Store, storeOf } from "../platform/store";
 import { DiskHome, HeaderCache } from "./home-folder";
 import { savedSettings } from "./saved-settings";
 import { settingsPath } from "./settings-file";
+import { SightingsFile } from "./sightings";
 
 /** Plain data, so that another thread can open the same machine. */
 export interface MachineOptions {
@@ -32,6 +33,7 @@ export class Machine {
   readonly store: Store;
   readonly settings: Settings;
   readonly headers: HeaderCache;
+  readonly sightings: SightingsFile;
   readonly homes: [HomeFolder, ...HomeFolder[]];
   readonly #installations: Installation[];
 
@@ -39,6 +41,7 @@ export class Machine {
     const { env, editorFolder } = options;
     this.store = storeOf(env);
     this.headers = new HeaderCache(this.store);
+    this.sightings = new SightingsFile(this.store);
     this.settings = this.#loadSettings();
 
     const home = homeFolder(env);

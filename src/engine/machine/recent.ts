@@ -20,8 +20,12 @@ const MOST_REMEMBERED_SESSIONS = 50;
 
 export const writeLedgerExtract = (store: Store, extract: LedgerExtract): void => store.writeCache("extract", extract);
 
+const readLedgerExtract = (store: Store): LedgerExtract | undefined => store.readCache("extract");
+
+export const readRecentUse = (store: Store): RecentUse | undefined => readLedgerExtract(store)?.recentUse;
+
 export function readRecentFacts(store: Store): Pick<SharedFacts, "recentUse" | "limitReadings" | "answers" | "growth"> {
-  const extract = store.readCache<LedgerExtract>("extract");
+  const extract = readLedgerExtract(store);
   return {
     recentUse: extract?.recentUse,
     limitReadings: [...(extract?.limitReadings ?? []), ...sharedReadings(store)],

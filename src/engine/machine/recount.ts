@@ -8,7 +8,7 @@ import type { Session } from "../../core/session/session";
 import { usageByModel } from "../../core/session/session";
 import { budgetTokens } from "../../core/tokens";
 import type { Machine } from "./machine";
-import { readRecentFacts } from "./recent";
+import { readRecentUse } from "./recent";
 
 /** Other sessions spend too, which only time can stand for. */
 const DUE = { after: MINUTE, shareOfLimit: 0.01 };
@@ -23,20 +23,23 @@ interface Recount {
 export function recountIfDue(machine: Machine, session: Session | undefined, now: number): Recount | undefined {
   const { store, settings } = machine;
   if (!hasOwnLimits(settings)) return undefined;
-  const { recentUse } = readRecentFacts(store);
+  const recentUse = readRecentUse(store);
   const countedName = `counted-${fingerprint(session?.key ?? "")}`;
   const spent = sum(session ? usageByModel(session) : [], ({ usage }) => budgetTokens(usage));
   const uncounted = spent - (store.readCache<number>(countedName) ?? 0);
   if (ageOf(recentUse, now) < DUE.after && uncounted < DUE.shareOfLimit * smallestOwnLimit(settings)) return undefined;
 
-  const begun = recount(machine, now);
+  const begun = recount(machine, now, recentUse);
   if (begun) store.writeCache(countedName, spent);
   return begun;
 }
 
 /** Nothing if a scan is under way already. */
-export function recount({ store, options }: Machine, now: number): Recount | undefined {
-  const { recentUse } = readRecentFacts(store);
+export function recount(
+  { store, options }: Machine,
+  now: number,
+  recentUse = readRecentUse(store),
+): Recount | undefined {
   const last = store.readCache<{ at: number; from?: number }>("recount");
   const isUnderWay = last && last.from === recentUse?.asOf && Math.abs(now - last.at) < SCAN_PRESUMED_DEAD_AFTER;
   if (isUnderWay) return undefined;

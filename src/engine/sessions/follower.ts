@@ -8,7 +8,6 @@ import { type ModelInUse, recentSightings, type Sighting } from "../../core/sess
 import type { Vitals } from "../../core/session/vitals";
 import type { WindowRules } from "../../core/session/window-rules";
 import type { Installation, Machine } from "../machine/machine";
-import { readSightings, shareSightings } from "../machine/sightings";
 import { statOf } from "../platform/files";
 import { sourceKey } from "../sources/cursor";
 import { observedSource } from "../sources/observations";
@@ -110,11 +109,10 @@ export class Follower {
     await this.#learnModel();
   }
 
-  /** Returns whether there was anything new to save. */
-  saveVitals(): boolean {
+  saveVitals(): void {
     // A full reading has many subagents, whose vitals nothing quick would use.
     const saved = this.depth === "full" ? [this.#transcript, ...this.#sides] : this.#all;
-    return saved.map((follower) => follower.saveVitals()).includes(true);
+    for (const follower of saved) follower.saveVitals();
   }
 
   session(): Session {
@@ -167,17 +165,14 @@ export class Follower {
     const inUse = this.#modelInUse;
     const sightings = sightingsIn(this.#conversation.map(({ gauge }) => gauge));
     if (inUse.model && !this.#isPartial)
-      shareSightings(
-        this.machine.store,
-        sightings.map((each) => ({ ...inUse, ...each, project: this.cwd })),
-      );
+      this.machine.sightings.share(sightings.map((each) => ({ ...inUse, ...each, project: this.cwd })));
   }
 
   /** They are read when asked for, since a scan or another process may have added some. */
   #recentSightings(): Sighting[] {
     if (this.#windowRules.configured) return [];
     const time = this.#transcript.vitals.activity.lastEventAt || this.found.changedAt;
-    return recentSightings(readSightings(this.machine.store), this.#modelInUse, time);
+    return recentSightings(this.machine.sightings.read(), this.#modelInUse, time);
   }
 
   #located(path: string | undefined): string | undefined {

@@ -83,14 +83,12 @@ export class SourceFollower {
     return changed;
   }
 
-  /** Returns whether there was anything new to save. */
-  saveVitals(): boolean {
+  saveVitals(): void {
     const { cursor } = this;
-    if (!this.#isUnsaved || !cursor) return false;
+    if (!this.#isUnsaved || !cursor) return;
     this.#isUnsaved = false;
     const saved: SavedVitals = { key: sourceKey(this.source), cursor, vitals: this.#feed.fold.vitals };
     this.machine.store.writeCache(this.#cacheName, saved);
-    return true;
   }
 
   get #cacheName(): string {
