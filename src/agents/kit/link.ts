@@ -14,8 +14,6 @@ export interface Link {
   readStatusLine?(payload: Json, home: HomeFolder): AgentCall | undefined;
   /** Who is calling an MCP tool, as far as the request's metadata and the server's environment say. */
   callerOf?(meta: Json | undefined, home: HomeFolder): Caller;
-  /** Runs inside the agent, on its own extension interface. */
-  runExtension?(api: never, record: (session: string, events: EventBody[]) => void): void;
 }
 
 /** Paths that stay the same when Leeway is updated. */
@@ -23,7 +21,7 @@ export interface Launcher {
   path: string;
   /** Runs the launcher from a shell. */
   command: string;
-  /** A module whose `start(api, agent)` runs an agent's `runExtension`. */
+  /** A module whose `start(api, agent)` runs Leeway's extension inside pi. */
   extension: string;
 }
 

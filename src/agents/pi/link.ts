@@ -1,11 +1,9 @@
 import { join } from "node:path";
 import type { Link } from "../kit/link";
-import { runExtension } from "./extension";
 import { configFolder } from "./paths";
 
 export const linkOf = (name: string): Link => ({
   afterwards: () => "New sessions report their speed while they stream, and their true window.",
-  runExtension,
 
   additions: (home, { extension }) => [
     {
