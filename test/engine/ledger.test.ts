@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
 import { listSegments } from "../../src/engine/ledger/segments";
 import { ClaudeLog } from "../support/claude";
-import { CodexLog } from "../support/codex";
+import { CodexLog, zstd } from "../support/codex";
 import { Home, usage } from "../support/home";
 import { canMount, smallDisk } from "../support/small-disk";
 
@@ -24,13 +24,6 @@ function history(sessions, turns) {
 
 const totalsOf = (responses) => usage(10 * responses, 1000 * responses, 100 * responses, 80 * responses);
 const segments = (home) => listSegments(join(home.leeway, "ledger/v2")).map(({ path }) => path);
-
-/** One zstd frame of a single stored block, which needs no compressor. */
-function zstd(text) {
-  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38, 0, 0, 0]);
-  header.writeUIntLE(Buffer.byteLength(text) * 8 + 1, 6, 3);
-  return Buffer.concat([header, Buffer.from(text)]);
-}
 
 test("totals outlive a move, an archive, compression, deletion and the loss of the caches", async () => {
   const { home, logs } = history(1, 3);

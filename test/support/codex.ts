@@ -55,3 +55,10 @@ export class CodexLog {
     return this.add("event_msg", { type: "token_count", info, rate_limits });
   }
 }
+
+/** One zstd frame of a single stored block, which needs no compressor. */
+export function zstd(text) {
+  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38, 0, 0, 0]);
+  header.writeUIntLE(Buffer.byteLength(text) * 8 + 1, 6, 3);
+  return Buffer.concat([header, Buffer.from(text)]);
+}

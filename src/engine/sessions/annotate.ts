@@ -1,5 +1,6 @@
 // The fold is synchronous and loads no large library, so plans are parsed and briefs are scanned on the way to it.
 
+import type { Agent, Source } from "../../agents/kit/agent";
 import type { BriefScan } from "../../core/dispatch/dispatches";
 import { isInputError } from "../../core/errors";
 import type { DispatchAction, SessionEvent } from "../../core/events";
@@ -11,69 +12,77 @@ import { redact } from "../../core/privacy/redact";
 import type { AnnotatedEvent } from "../../core/session/annotated";
 import type { SourceFold } from "../../core/session/fold";
 import { applyEvent } from "../../core/session/fold";
-
-export async function tasksIfReadable(markdown: string): Promise<Task[]> {
-  return readableTasks(markdown, await loadPlanParser());
-}
+import type { Cursor, Sink } from "../sources/cursor";
+import type { LogOptions } from "../sources/log";
+import { readSourcePaced } from "../sources/read";
 
 export async function parsePlan(markdown: string): Promise<Task[]> {
-  return (await loadPlanParser())(markdown);
-}
-
-type PlanParser = (markdown: string) => Task[];
-
-let loadedParser: PlanParser | undefined;
-
-/** Once it is loaded, no event waits behind a plan. */
-export async function loadPlanParser(): Promise<PlanParser> {
-  loadedParser ??= (await import("../../core/plan/markdown")).tasksInMarkdown;
-  return loadedParser;
+  return (await import("../../core/plan/markdown")).tasksInMarkdown(markdown);
 }
 
 /** A plan past the limits is no reason to lose the session that wrote it. */
-function readableTasks(markdown: string, parse: PlanParser): Task[] {
+export async function tasksIfReadable(markdown: string): Promise<Task[]> {
   try {
-    return parse(markdown);
+    return await parsePlan(markdown);
   } catch (error) {
     if (isInputError(error)) return [];
     throw error;
   }
 }
 
-/** Hands events to a fold in their order. From one that needs annotating on, they wait for `drain`. */
-export class AnnotatingFeed {
-  #waiting: { event: SessionEvent; line: number }[] = [];
+interface FoldOptions extends LogOptions {
+  earlier?: Cursor;
+  /** The source is about to be read from its start. Returns the fold for that. */
+  restart?(): SourceFold;
+  onEvent?(): void;
+}
 
-  constructor(readonly fold: SourceFold) {}
-
-  push(event: SessionEvent, line: number): void {
-    const mustWait = this.#waiting.length || this.#dispatchOf(event) || (!loadedParser && this.#planOf(event));
-    if (mustWait) this.#waiting.push({ event, line });
-    else this.#apply(event, line);
-  }
-
-  async drain(): Promise<void> {
-    for (const { event, line } of this.#waiting.splice(0)) {
-      const dispatch = this.#dispatchOf(event);
-      if (this.#planOf(event)) await loadPlanParser();
-      this.#apply(dispatch ? { ...event, briefScan: await scanBrief(dispatch) } : event, line);
+/** Reads a source into a fold. An event that needs annotating, and those after it, wait until the reading next pauses. */
+export async function foldSource(
+  agent: Agent,
+  source: Source,
+  into: SourceFold,
+  { earlier, restart, onEvent, ...options }: FoldOptions,
+): Promise<Cursor | undefined> {
+  let fold = into;
+  const waiting: { event: SessionEvent; line: number }[] = [];
+  const sink: Sink = {
+    usageOnly: false,
+    reset() {
+      fold = restart?.() ?? fold;
+    },
+    event(event, line) {
+      onEvent?.();
+      event.thread ??= source.thread;
+      if (waiting.length || planOf(event) || dispatchOf(event, fold)) waiting.push({ event, line });
+      else applyEvent(fold, event, line);
+    },
+  };
+  const reading = readSourcePaced(agent, source, earlier, sink, options);
+  try {
+    while (true) {
+      const step = reading.next();
+      for (const { event, line } of waiting.splice(0)) applyEvent(fold, await annotated(event, fold), line);
+      if (step.done) return step.value;
     }
+  } finally {
+    // Closes the file, if annotating failed.
+    reading.return(undefined);
   }
+}
 
-  #apply(event: AnnotatedEvent, line: number): void {
-    const parse = loadedParser;
-    const plan = parse && this.#planOf(event);
-    applyEvent(this.fold, plan ? { ...event, tasks: readableTasks(plan.markdown, parse) } : event, line);
-  }
+const planOf = (event: SessionEvent): ReturnType<typeof planIn> =>
+  event.kind === "call" && !event.thread ? planIn(event.action) : undefined;
 
-  #planOf(event: SessionEvent): ReturnType<typeof planIn> {
-    return event.kind === "call" && !event.thread ? planIn(event.action) : undefined;
-  }
+/** Only the detail records dispatches. */
+const dispatchOf = (event: SessionEvent, { detail }: SourceFold): DispatchAction | undefined =>
+  detail && event.kind === "call" && event.action.type === "dispatch" ? event.action : undefined;
 
-  /** Only the detail records dispatches. */
-  #dispatchOf(event: SessionEvent): DispatchAction | undefined {
-    return this.fold.detail && event.kind === "call" && event.action.type === "dispatch" ? event.action : undefined;
-  }
+async function annotated(event: SessionEvent, fold: SourceFold): Promise<AnnotatedEvent> {
+  const plan = planOf(event);
+  if (plan) return { ...event, tasks: await tasksIfReadable(plan.markdown) };
+  const dispatch = dispatchOf(event, fold);
+  return dispatch ? { ...event, briefScan: await scanBrief(dispatch) } : event;
 }
 
 async function scanBrief({ brief, label: written, role }: DispatchAction): Promise<BriefScan> {

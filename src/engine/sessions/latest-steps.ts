@@ -4,9 +4,7 @@ import { emptyVitals } from "../../core/session/vitals";
 import type { Step } from "../../core/steps/journal";
 import { stepsOf } from "../../core/steps/journal";
 import { MEBIBYTE } from "../platform/files";
-import type { Sink } from "../sources/cursor";
-import { readSource } from "../sources/read";
-import { AnnotatingFeed } from "./annotate";
+import { foldSource } from "./annotate";
 
 /** Some tens of steps. */
 const LAST_BYTES = 4 * MEBIBYTE;
@@ -14,9 +12,6 @@ const LAST_BYTES = 4 * MEBIBYTE;
 /** The steps at the end of a log, for their names. Their numbers count from where the reading began. */
 export async function readLatestSteps(agent: Agent, source: Source, cwd: string | undefined): Promise<Step[]> {
   const fold = { vitals: emptyVitals(cwd), detail: emptyDetail() };
-  const feed = new AnnotatingFeed(fold);
-  const sink: Sink = { usageOnly: false, reset: () => {}, event: (event, line) => feed.push(event, line) };
-  readSource(agent, source, undefined, sink, { onlyLastBytes: LAST_BYTES });
-  await feed.drain();
+  await foldSource(agent, source, fold, { onlyLastBytes: LAST_BYTES });
   return stepsOf(fold.detail.journal, fold.vitals.steps);
 }

@@ -2,15 +2,15 @@ import type { Agent, Source } from "../../agents/kit/agent";
 import { fingerprint } from "../../core/hash";
 import type { Detail } from "../../core/session/detail";
 import { emptyDetail } from "../../core/session/detail";
+import type { SourceFold } from "../../core/session/fold";
 import type { Vitals } from "../../core/session/vitals";
 import { emptyVitals } from "../../core/session/vitals";
 import type { Machine } from "../machine/machine";
 import { MEBIBYTE, statOf } from "../platform/files";
-import { isCompressed } from "../sources/bytes";
-import type { Cursor, Sink } from "../sources/cursor";
+import type { Cursor } from "../sources/cursor";
 import { problemOf, skippedCount, sourceKey } from "../sources/cursor";
-import { currentStamp, readSource } from "../sources/read";
-import { AnnotatingFeed, loadPlanParser } from "./annotate";
+import { currentStamp } from "../sources/read";
+import { foldSource } from "./annotate";
 import { type FirstPrompt, readFirstPrompt } from "./first-prompt";
 
 /** Where reading can go on from. */
@@ -30,7 +30,7 @@ const isPaused = (cursor: Cursor | undefined): boolean => cursor?.stamp === "";
 /** Keeps the fold of one source up to date, reading only what is new. */
 export class SourceFollower {
   cursor?: Cursor;
-  #feed: AnnotatingFeed;
+  #fold: SourceFold;
   /** The vitals so far with the log's end added, while its middle is unread. They are never saved. */
   #glimpse?: Vitals;
   #firstPrompt?: FirstPrompt;
@@ -46,15 +46,15 @@ export class SourceFollower {
     const saved = keepsDetail ? undefined : machine.store.readCache<SavedVitals>(this.#cacheName);
     const resumed = saved?.key === sourceKey(source) ? saved : undefined;
     this.cursor = resumed?.cursor;
-    this.#feed = resumed ? new AnnotatingFeed({ vitals: resumed.vitals }) : this.#freshFeed();
+    this.#fold = resumed ? { vitals: resumed.vitals } : this.#freshFold();
   }
 
   get vitals(): Vitals {
-    return this.#glimpse ?? this.#feed.fold.vitals;
+    return this.#glimpse ?? this.#fold.vitals;
   }
 
   get detail(): Detail | undefined {
-    return this.#feed.fold.detail;
+    return this.#fold.detail;
   }
 
   get isPartial(): boolean {
@@ -87,7 +87,7 @@ export class SourceFollower {
     const { cursor } = this;
     if (!this.#isUnsaved || !cursor) return;
     this.#isUnsaved = false;
-    const saved: SavedVitals = { key: sourceKey(this.source), cursor, vitals: this.#feed.fold.vitals };
+    const saved: SavedVitals = { key: sourceKey(this.source), cursor, vitals: this.#fold.vitals };
     this.machine.store.writeCache(this.#cacheName, saved);
   }
 
@@ -95,34 +95,28 @@ export class SourceFollower {
     return `vitals-${fingerprint(sourceKey(this.source))}`;
   }
 
-  #freshFeed(): AnnotatingFeed {
+  #freshFold(): SourceFold {
     const detail = this.keepsDetail ? emptyDetail() : undefined;
-    return new AnnotatingFeed({ vitals: emptyVitals(this.source.cwd), detail });
+    return { vitals: emptyVitals(this.source.cwd), detail };
   }
 
   async #read(isHurried: boolean): Promise<boolean> {
     let hasNews = isPaused(this.cursor);
-    const sink: Sink = {
-      usageOnly: false,
-      reset: () => {
-        this.#feed = this.#freshFeed();
-        this.#firstPrompt = undefined;
-        hasNews = true;
-      },
-      event: (event, line) => {
-        event.thread ??= this.source.thread;
-        this.#feed.push(event, line);
-        hasNews = true;
-      },
+    const onEvent = (): void => {
+      hasNews = true;
+    };
+    const restart = (): SourceFold => {
+      this.#fold = this.#freshFold();
+      this.#firstPrompt = undefined;
+      hasNews = true;
+      return this.#fold;
     };
     const size = isHurried ? (statOf(this.source.path)?.size ?? 0) : 0;
     const mostBytes = !this.cursor && size > SLICE ? GLIMPSE.start : SLICE;
     this.#glimpse = undefined;
-    // These are read in one go, so all that follows a plan would otherwise wait in memory.
-    if (isCompressed(this.source.path) || (!this.cursor && this.source.continues?.length)) await loadPlanParser();
     while (true) {
-      this.cursor = readSource(this.agent, this.source, this.cursor, sink, { mostBytes });
-      await this.#feed.drain();
+      const options = { earlier: this.cursor, restart, onEvent, mostBytes };
+      this.cursor = await foldSource(this.agent, this.source, this.#fold, options);
       if (!this.cursor || !isPaused(this.cursor)) break;
       if (size - (this.cursor.log?.offset ?? 0) > GLIMPSE.end) {
         this.#glimpse = await this.#glimpseOfEnd(this.cursor);
@@ -130,15 +124,13 @@ export class SourceFollower {
       }
       await new Promise(setImmediate);
     }
-    if (!this.cursor) this.#feed = this.#freshFeed();
+    if (!this.cursor) this.#fold = this.#freshFold();
     return hasNews;
   }
 
   async #glimpseOfEnd(cursor: Cursor): Promise<Vitals> {
-    const feed = new AnnotatingFeed({ vitals: structuredClone(this.#feed.fold.vitals) });
-    const sink: Sink = { usageOnly: false, reset: () => {}, event: (event, line) => feed.push(event, line) };
-    readSource(this.agent, this.source, structuredClone(cursor), sink, { onlyLastBytes: GLIMPSE.end });
-    await feed.drain();
-    return feed.fold.vitals;
+    const fold = { vitals: structuredClone(this.#fold.vitals) };
+    await foldSource(this.agent, this.source, fold, { earlier: structuredClone(cursor), onlyLastBytes: GLIMPSE.end });
+    return fold.vitals;
   }
 }

@@ -1,4 +1,4 @@
-import { readSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { Decompress } from "fzstd";
 import { inputError } from "../../core/errors";
 import { withOpenFile } from "../platform/disk";
@@ -32,28 +32,45 @@ export function readBytes(
   return position;
 }
 
-/** A file's content from its start, decompressed if need be. */
-export function readContent(path: string, take: (bytes: Buffer) => unknown, pieceSize?: number): void {
-  withOpenFile(path, (file) => {
-    if (!isCompressed(path)) return readBytes(file, 0, Number.POSITIVE_INFINITY, take, pieceSize);
-    let wanted = true;
-    const decompressor = new Decompress((bytes) => {
-      wanted &&= take(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)) !== false;
-    });
+/** Work that pauses between the pieces of a file, so that its caller can catch up. */
+export type Paced<Result = void> = Generator<void, Result>;
+
+export function withoutPauses<Result>(work: Paced<Result>): Result {
+  let step = work.next();
+  while (!step.done) step = work.next();
+  return step.value;
+}
+
+/** A file's content from its start, decompressed if need be, until `take` returns false. */
+export const readContent = (path: string, take: (bytes: Buffer) => unknown, pieceSize?: number): void =>
+  withoutPauses(readContentPaced(path, take, pieceSize));
+
+export function* readContentPaced(path: string, take: (bytes: Buffer) => unknown, pieceSize = CHUNK): Paced {
+  let wanted = true;
+  const deliver = (bytes: Buffer): void => {
+    wanted &&= take(bytes) !== false;
+  };
+  const decompress = isCompressed(path) ? decompressor(deliver) : undefined;
+  const size = decompress ? COMPRESSED_CHUNK : pieceSize;
+  const file = openSync(path, "r");
+  try {
+    for (let start = 0; wanted; start += size) {
+      if (readBytes(file, start, start + size, decompress ?? deliver) < start + size) break;
+      yield;
+    }
+    if (wanted) decompress?.(Buffer.alloc(0), true);
+  } finally {
+    closeSync(file);
+  }
+}
+
+function decompressor(take: (bytes: Buffer) => void): (bytes: Buffer, isLast?: boolean) => void {
+  const stream = new Decompress((bytes) => take(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
+  return (bytes, isLast) => {
     try {
-      readBytes(
-        file,
-        0,
-        Number.POSITIVE_INFINITY,
-        (bytes) => {
-          decompressor.push(Uint8Array.from(bytes));
-          return wanted;
-        },
-        COMPRESSED_CHUNK,
-      );
-      if (wanted) decompressor.push(new Uint8Array(), true);
+      stream.push(Uint8Array.from(bytes), isLast);
     } catch (error) {
       throw inputError(`its zstd data is damaged (${(error as Error).message})`);
     }
-  });
+  };
 }

@@ -1,13 +1,13 @@
 // Reads what has been appended to a log since its cursor.
 
-import type { Stats } from "node:fs";
+import { closeSync, openSync, type Stats } from "node:fs";
 import type { LogFormat, Reading, Source } from "../../agents/kit/agent";
 import type { Json } from "../../agents/kit/json";
 import { causeOf, isInputError } from "../../core/errors";
 import { RANK } from "../../core/events";
 import { hash } from "../../core/hash";
 import { MEBIBYTE, stampOf, statOf } from "../platform/files";
-import { isCompressed, readBytes, readContent, withOpenFile } from "./bytes";
+import { isCompressed, type Paced, readBytes, readContentPaced } from "./bytes";
 import { type Cursor, type LogPosition, type Sink, skippedCount } from "./cursor";
 import { queryIfReadable } from "./database";
 import { LineSplitter } from "./lines";
@@ -25,30 +25,34 @@ const markerBytes = new WeakMap<object, Buffer[]>();
 
 type LogCursor = Cursor & { log: LogPosition };
 
-export function readLog(
+/** What cannot be resumed by offset, a compressed log or one that is continued, is read with pauses instead. */
+export function* readLog(
   format: LogFormat<unknown>,
   source: Source,
   stats: Stats,
   earlier: Cursor | undefined,
   sink: Sink,
   options: LogOptions,
-): Cursor {
-  const start = (): LogCursor => {
+): Paced<Cursor> {
+  function* start(): Paced<LogCursor> {
     sink.reset();
     if (!sink.usageOnly)
-      for (const { path, bytes } of source.continues ?? []) readContinued(format, { ...source, path }, bytes, sink);
+      for (const { path, bytes } of source.continues ?? [])
+        yield* readContinued(format, { ...source, path }, bytes, sink);
     return freshCursor(format, stats.ino);
-  };
+  }
   const done = { stamp: stampOf(stats), changedAt: stats.mtimeMs, error: undefined };
   if (isCompressed(source.path)) {
-    const parser = new LogParser(format, source, start(), sink);
-    readContent(source.path, (bytes) => parser.lines.push(bytes));
+    const parser = new LogParser(format, source, yield* start(), sink);
+    yield* readContentPaced(source.path, (bytes) => parser.lines.push(bytes));
     parser.finish();
     return Object.assign(parser.cursor, done);
   }
 
-  return withOpenFile(source.path, (file) => {
-    const cursor = earlier?.log && continuesFrom(earlier as LogCursor, file, stats) ? (earlier as LogCursor) : start();
+  const file = openSync(source.path, "r");
+  try {
+    const cursor =
+      earlier?.log && continuesFrom(earlier as LogCursor, file, stats) ? (earlier as LogCursor) : yield* start();
     let from = cursor.log.offset;
     if (options.onlyLastBytes && stats.size - options.onlyLastBytes > from) {
       from = stats.size - options.onlyLastBytes;
@@ -77,7 +81,9 @@ export function readLog(
     cursor.log.insideSkippedLine = parser.lines.skipping || undefined;
     cursor.log.tailHash = tailHash(file, cursor.log.offset);
     return Object.assign(cursor, done, isPaused && { stamp: "" });
-  });
+  } finally {
+    closeSync(file);
+  }
 }
 
 const freshCursor = (format: LogFormat<unknown>, inode: number): LogCursor => ({
@@ -111,7 +117,7 @@ function continuesFrom({ log, stamp, changedAt }: LogCursor, file: number, stats
 }
 
 /** The history that a log goes on from fills its context, but its spend belongs to the earlier log. */
-function readContinued(format: LogFormat<unknown>, source: Source, length: number, sink: Sink): void {
+function* readContinued(format: LogFormat<unknown>, source: Source, length: number, sink: Sink): Paced {
   if (!statOf(source.path)) return;
   const inherited: Sink = {
     ...sink,
@@ -123,7 +129,7 @@ function readContinued(format: LogFormat<unknown>, source: Source, length: numbe
   };
   const parser = new LogParser(format, source, freshCursor(format, 0), inherited);
   let left = length;
-  readContent(source.path, (bytes) => {
+  yield* readContentPaced(source.path, (bytes) => {
     parser.lines.push(bytes.subarray(0, left));
     left -= bytes.length;
     return left > 0;

@@ -3,6 +3,7 @@ import type { Agent, DocumentFormat, Format, LogFormat, QueryFormat, Reading, So
 import type { Json } from "../../agents/kit/json";
 import { causeOf, errorCode, inputError, isInputError } from "../../core/errors";
 import { isAbsence, LARGEST_RECORD, readText, stampOf, statOf } from "../platform/files";
+import { type Paced, withoutPauses } from "./bytes";
 import type { Cursor, Sink } from "./cursor";
 import { OWN_FAULT } from "./cursor";
 import { databaseStamp, hasSqlite, stampOfRead, withDatabase } from "./database";
@@ -28,20 +29,23 @@ const logStamp = (agent: Agent, stamp: string): string =>
     : stamp;
 
 /** Brings a sink up to date with a source. Returns nothing if the source is gone. The earlier cursor may be reused. */
-export function readSource(
+export const readSource = (...what: Parameters<typeof readSourcePaced>): Cursor | undefined =>
+  withoutPauses(readSourcePaced(...what));
+
+export function* readSourcePaced(
   agent: Agent,
   source: Source,
   earlier: Cursor | undefined,
   sink: Sink,
   options: LogOptions = {},
-): Cursor | undefined {
+): Paced<Cursor | undefined> {
   const format = formatOf(agent, source);
   const reading: Reading = { source, usageOnly: sink.usageOnly, emit: (event) => sink.event(event, 0) };
   try {
     const stats = statSync(source.path);
     if (!stats.isFile()) throw inputError("it is not a file");
     if (format.kind === "log") {
-      const cursor = readLog(format as LogFormat<unknown>, source, stats, earlier, sink, options);
+      const cursor = yield* readLog(format as LogFormat<unknown>, source, stats, earlier, sink, options);
       return Object.assign(cursor, { stamp: logStamp(agent, cursor.stamp) });
     }
     return format.kind === "query"
