@@ -46,6 +46,23 @@ const lazyBundles: Plugin = {
   },
 };
 
+/** jsonc-parser builds its formatter's tables on loading, which would cost every hook call a millisecond. */
+const unusedFormatter: Plugin = {
+  name: "unused-formatter",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/string-intern$/ }, ({ path, resolveDir }) => ({
+      path: resolve(resolveDir, `${path}.js`),
+      sideEffects: false,
+    }));
+  },
+};
+
+/** So that `cli/start.ts` need not decode it. esbuild escapes all else, but leaves patterns as they are written. */
+function escapeToAscii(path: string): void {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+}
+
 const shared: BuildOptions = {
   bundle: true,
   minify: !process.argv.includes("--readable"),
@@ -65,7 +82,7 @@ const forNode: BuildOptions = {
     "process.env.LEEWAY_BUILD": JSON.stringify(buildStamp()),
     "process.env.LEEWAY_VERSION": JSON.stringify(manifest.version),
   },
-  plugins: [lazyBundles],
+  plugins: [lazyBundles, unusedFormatter],
 };
 
 async function main(): Promise<void> {
@@ -84,6 +101,7 @@ async function main(): Promise<void> {
     const banner = name === "cli" ? { js: "#!/usr/bin/env node" } : undefined;
     results.push(await build({ ...forNode, entryPoints: [source], outfile: `dist/${name}.js`, banner }));
   }
+  escapeToAscii("dist/cli-main.js");
   writeFileSync(
     "dist/THIRD-PARTY-NOTICES.txt",
     thirdPartyNotices(results.flatMap(({ metafile }) => Object.keys((metafile as Metafile).inputs))),

@@ -34,7 +34,8 @@ function cachedCode(): Buffer | undefined {
 }
 
 const cachedData = cachedCode();
-const source = readFileSync(filename, "utf8");
+// The build leaves only ASCII in it, and decoding UTF-8 would take a millisecond.
+const source = readFileSync(filename, "latin1");
 const script = new Script(`(function (require, __dirname) {${source}\n})`, {
   filename,
   cachedData,
