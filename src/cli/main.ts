@@ -22,6 +22,8 @@ async function main([name = "help", ...args]: string[]): Promise<void> {
 const commandNamed = (name = ""): Command | undefined => (Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined);
 
 function parse(name: string, { operands = "", options }: Command, args: string[]): Invocation {
+  // Agents' calls have no arguments, and need not load the parser.
+  if (!args.length) return new Invocation([], {});
   const types = Object.entries(options).map(([option, [value]]) => [option, { type: value ? "string" : "boolean" }]);
   const { values, positionals } = parseArgs({ args, options: Object.fromEntries(types), allowPositionals: true });
   const surplus = operands.includes("...") ? undefined : positionals[operands ? 1 : 0];

@@ -3,7 +3,7 @@ import type { Action } from "../events";
 
 const LONGEST_UNDERSTOOD_COMMAND = 2000;
 /** A backslash before a character that needs no escape shows that the word's backslashes separate folders. */
-const WINDOWS_PATH = /\\[\p{L}\d_.]/u;
+const hasWindowsPath = (word: string): boolean => word.includes("\\") && /\\[\p{L}\d_.]/u.test(word);
 const SEPARATOR_STAND_IN = "\0";
 const SIMPLE_COMMAND = /(?:"[^"]*"|'[^']*'|>&|[^;&\n])+/g;
 const SEARCH_TOOLS = /^(rg|grep|egrep|ag|find|fd|ls|tree)$/;
@@ -25,7 +25,7 @@ function essence(command: string): string {
 
 function wordsOf(command: string): string[] {
   const shielded = command.replace(/\S+/g, (word) =>
-    WINDOWS_PATH.test(word) ? word.replaceAll("\\", SEPARATOR_STAND_IN) : word,
+    hasWindowsPath(word) ? word.replaceAll("\\", SEPARATOR_STAND_IN) : word,
   );
   // The last quote may close a shell wrapper whose opening is gone.
   const words = trySplit(shielded) ?? trySplit(shielded.replace(/['"]$/, "")) ?? shielded.split(/\s+/).filter(Boolean);

@@ -65,20 +65,21 @@ const SCRIPTS: [first: number, name: string, tokens: number][] = [
   [0xff00, "wide punctuation", 1],
 ];
 
-const ASCII_KINDS: [RegExp, Kind][] = [
-  [/[a-z]/, "lower"],
-  [/[A-Z]/, "upper"],
-  [/\d/, "digit"],
-  [/ /, "space"],
-  [/[\r\n]/, "newline"],
-  [/\t/, "tab"],
-  [/[.,:;]/, "stop"],
-  [/[-_/]/, "joiner"],
-  [/[()[\]{}]/, "bracket"],
-  [/["'`]/, "quote"],
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
+const ASCII_KINDS: [characters: string, Kind][] = [
+  [LETTERS, "lower"],
+  [LETTERS.toUpperCase(), "upper"],
+  ["0123456789", "digit"],
+  [" ", "space"],
+  ["\r\n", "newline"],
+  ["\t", "tab"],
+  [".,:;", "stop"],
+  ["-_/", "joiner"],
+  ["()[]{}", "bracket"],
+  ["\"'`", "quote"],
 ];
 
-const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 const LONGEST_RUN = 15;
 const SCRIPT_NAMES = [...new Set(SCRIPTS.map(([, name]) => name))];
 
@@ -107,11 +108,10 @@ const LOWER_A = 97;
 
 /** For ASCII, a character's kind; above it, its script. */
 const CLASS_OF = new Uint8Array(0x10000).fill(KINDS.indexOf("mark"), 0, 128);
-for (const [first, name] of SCRIPTS) CLASS_OF.fill(SCRIPT_NAMES.indexOf(name), first);
-for (let code = 0; code < 128; code++) {
-  const match = ASCII_KINDS.find(([pattern]) => pattern.test(String.fromCharCode(code)));
-  if (match) CLASS_OF[code] = KINDS.indexOf(match[1]);
-}
+for (const [place, [first, name]] of SCRIPTS.entries())
+  CLASS_OF.fill(SCRIPT_NAMES.indexOf(name), first, SCRIPTS[place + 1]?.[0]);
+for (const [characters, kind] of ASCII_KINDS)
+  for (const character of characters) CLASS_OF[character.charCodeAt(0)] = KINDS.indexOf(kind);
 
 export function countFeatures(text: string, counts: Uint32Array): void {
   let previous = 0;

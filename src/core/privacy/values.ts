@@ -63,11 +63,11 @@ export function withoutClosingMarks(word: string): string {
 
 export const endOf = ({ start, text }: Value): number => start + text.length;
 
-const WORDS_TO_CLAUSE_END = /[\p{L}\d-]{1,30}(?: [\p{L}\d-]{1,30}){0,23}(?=[ \t]{0,8}(?:$|[\r\n#]|[.,;!)"'`](?!\w)))/uy;
-
 /** A value without quotes together with the words after it, if they finish a line or a clause. */
 export function clauseAt(text: string, start: number): Value | undefined {
-  WORDS_TO_CLAUSE_END.lastIndex = start;
-  const words = WORDS_TO_CLAUSE_END.exec(text)?.[0];
+  // Here and not at the top, since a pattern with a Unicode class is slow to make.
+  const toClauseEnd = /[\p{L}\d-]{1,30}(?: [\p{L}\d-]{1,30}){0,23}(?=[ \t]{0,8}(?:$|[\r\n#]|[.,;!)"'`](?!\w)))/uy;
+  toClauseEnd.lastIndex = start;
+  const words = toClauseEnd.exec(text)?.[0];
   return words === undefined ? undefined : { text: words, start, quote: "" };
 }

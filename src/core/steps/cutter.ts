@@ -62,7 +62,8 @@ const SHORTEST_CUT_STEP = 5000;
 const LONGEST_SMALL_TALK = 150;
 const MISSING_RESULT_DOUBT = 500;
 
-const STEP_HEADING =
+/** Made when it is needed, since a pattern with a Unicode class is slow to make. */
+const stepHeading = (): RegExp =>
   /^[^\p{L}\n]{0,8}(?:Token checkpoint|Point de contrôle Token)[^\p{L}\n]{1,8}(?:Step|Étape)\s\d+[\s*]{0,3}:(.{1,1000})/gimu;
 
 const emptyStep = (): OpenStep => ({
@@ -103,7 +104,7 @@ export function cutAtReply(cutter: Cutter, size: Size, text: string, time: numbe
   cutter.open.substantial ||= size.tokens > LONGEST_SMALL_TALK;
   // The quick look spares nearly every reply the search.
   const mayHaveHeadings = cutter.open.namedBy !== "todo" && text.includes("oken");
-  const headings = mayHaveHeadings ? [...text.matchAll(STEP_HEADING)] : [];
+  const headings = mayHaveHeadings ? [...text.matchAll(stepHeading())] : [];
   if (!headings.length) {
     addToStep(cutter, size, time);
     return {};

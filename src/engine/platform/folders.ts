@@ -1,11 +1,10 @@
 // Where things are on each platform.
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
 export type Variables = Record<string, string | undefined>;
 
 export const homeFolder = (env: Variables): string =>
-  (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir();
+  (process.platform === "win32" ? env.USERPROFILE : env.HOME) || process.getBuiltinModule("node:os").homedir();
 
 export function leewayFolder(env: Variables): string {
   const home = homeFolder(env);
