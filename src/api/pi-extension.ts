@@ -1,5 +1,5 @@
 // Loaded into an agent's own process, through the extension that connecting it adds.
-import { runExtension } from "../agents/pi/extension";
+import { runExtension } from "../agents/extension";
 import { Store } from "../engine/platform/store";
 import { recordObservations } from "../engine/sources/observations";
 

@@ -1,4 +1,3 @@
-import type { PromptMeasures } from "./activity/prompts";
 import type { Usage } from "./tokens";
 
 /** What every agent's records become. `time` is epoch milliseconds, or 0 where the log has none. */
@@ -64,6 +63,19 @@ export type EventBody =
       toolCall?: boolean;
       aborted?: boolean;
     };
+
+/** All that the cutting of steps takes from a prompt's words. */
+export interface PromptIntent {
+  isFiller: boolean;
+  alertInterval?: number;
+}
+
+/** All that the vitals take from a prompt's words. Unlike the words, it may be saved. */
+export interface PromptMeasures {
+  intent: PromptIntent;
+  /** The estimate's bounds, by family of tokenizer. */
+  sizes: Record<string, { low: number; mid: number; high: number }>;
+}
 
 /** Of two copies of a response with equal output, the higher rank is the truer. */
 export const RANK = { forksCopy: 0, provisional: 1, final: 2 } as const;

@@ -1,5 +1,4 @@
-import type { PromptMeasures } from "../../core/activity/prompts";
-import type { EventBody, ResponseTiming } from "../../core/events";
+import type { EventBody, PromptMeasures, ResponseTiming } from "../../core/events";
 import { type Reading, sayAt } from "../kit/agent";
 import type { Trail } from "../kit/rewinds";
 

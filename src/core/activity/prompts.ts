@@ -1,6 +1,5 @@
 import { estimateForEveryFamily } from "../estimate/estimate";
-import type { Family } from "../estimate/family";
-import type { Range } from "../estimate/range";
+import type { PromptIntent, PromptMeasures } from "../events";
 import { safeLabel } from "../privacy/patterns";
 import { fileName } from "../text";
 import { leadingBlock, peel, trailingBlock } from "./tagged-blocks";
@@ -49,22 +48,10 @@ export function requestedAlertInterval(typed: string): number | undefined {
   return Number.isSafeInteger(interval) && interval > 0 ? interval : undefined;
 }
 
-/** All that the cutting of steps takes from a prompt's words. */
-export interface PromptIntent {
-  isFiller: boolean;
-  alertInterval?: number;
-}
-
 export const intentOf = (typed: string): PromptIntent => ({
   isFiller: isFiller(typed),
   alertInterval: requestedAlertInterval(typed),
 });
-
-/** All that the vitals take from a prompt's words. Unlike the words, it may be saved. */
-export interface PromptMeasures {
-  intent: PromptIntent;
-  sizes: Record<Family, Range>;
-}
 
 export const measurePrompt = (text: string, typed: string): PromptMeasures => ({
   intent: intentOf(typed),

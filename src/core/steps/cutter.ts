@@ -1,11 +1,10 @@
 // Cuts the main conversation into steps, and sizes them. What each step was about is the journal's matter.
 
 import type { Call, Size } from "../activity/items";
-import type { PromptIntent } from "../activity/prompts";
 import { pushBounded } from "../collections";
 import type { Range } from "../estimate/range";
 import { addRanges, noRange, rangeAround } from "../estimate/range";
-import type { TodoItem } from "../events";
+import type { PromptIntent, TodoItem } from "../events";
 import { clip } from "../text";
 
 export interface StepSize {
