@@ -6,6 +6,8 @@ export const QUARTER_HOUR = 15 * MINUTE;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
+export const startOfQuarter = (time: number): number => time - (time % QUARTER_HOUR);
+
 export function startOfDay(time: number, daysLater = 0): number {
   const date = new Date(time);
   return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime();

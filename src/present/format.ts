@@ -13,6 +13,12 @@ export function short(value: number): string {
 
 export const percent = (value: number): string => `${Math.round(value)}%`;
 
+/** Rounding never takes a value across a mark: beside a mark of 90, 89.6 is "89%". */
+export function percentBeside(value: number, marks: number[]): string {
+  const keepsSides = (shown: number): boolean => marks.every((mark) => shown < mark === value < mark);
+  return `${[Math.round(value), Math.floor(value), Math.ceil(value)].find(keepsSides) ?? value}%`;
+}
+
 export function range(estimate: Range, lowerBound = false): string {
   const { low, high } = roundOutward(estimate);
   const write = high < 10_000 ? exact : short;

@@ -1,25 +1,33 @@
 // The words for a spending limit.
 
 import { dayKey } from "../core/calendar";
+import { BUDGET_MARKS } from "../core/limits/budget";
 import type { Limit, UseSoFar } from "../core/limits/limits";
-import { dotted, moment, percent, short } from "./format";
+import type { Pace, Spender } from "../core/limits/pace";
+import { clock, dotted, moment, percentBeside, short } from "./format";
 import type { Line } from "./sections";
 
 const SPANS = {
-  today: { label: "Today", brief: "today", budget: "today’s budget" },
-  week: { label: "Week", brief: "week", budget: "this week’s budget" },
-  unnamed: { label: "Limit", brief: "of limit", budget: "the budget" },
+  today: { label: "Today", brief: "today", budget: "today’s budget", name: "today’s limit" },
+  week: { label: "Week", brief: "week", budget: "this week’s budget", name: "this week’s limit" },
+  unnamed: { label: "Limit", brief: "of limit", budget: "the budget", name: "the limit" },
 };
 
 function spanWords({ span }: Limit): (typeof SPANS)["today"] {
   if (!("count" in span)) return SPANS[span.kind];
   const label = `${span.count} ${span.kind}`;
-  return { label, brief: `of ${span.count} ${span.kind.charAt(0)}`, budget: `the budget for ${label}` };
+  return {
+    label,
+    brief: `of ${span.count} ${span.kind.charAt(0)}`,
+    budget: `the budget for ${label}`,
+    name: `the ${span.count}-${span.kind.slice(0, -1)} limit`,
+  };
 }
 
 export const limitLabel = (limit: Limit): string => spanWords(limit).label;
 
-export const limitPercent = (limit: Limit): string => `${limit.lowerBound ? "≥" : ""}${percent(limit.percent)}`;
+export const limitPercent = (limit: Limit): string =>
+  `${limit.lowerBound ? "≥" : ""}${percentBeside(limit.percent, [...Object.values(BUDGET_MARKS), 100])}`;
 
 /** How the status bar names its period. */
 export const limitInBrief = (limit: Limit): string => spanWords(limit).brief;
@@ -41,12 +49,31 @@ export function limitSentence(limit: Limit, now: number): string {
   return `${limitPercent(limit)} of ${budget} is used (${limitOwner(limit)})${reset ? `; it ${reset}` : ""}.`;
 }
 
+/** A pace looks only a little way ahead, so the times need no day. */
+const fullAt = ({ earliest, latest }: Pace): string => `full at ≈${clock(earliest)}–${clock(latest)}`;
+
+function spenderName({ key, agentLabel, title, project }: Spender, ownSessionKey?: string): string {
+  if (key === ownSessionKey) return "this session";
+  if (title) return `“${title}” (${agentLabel})`;
+  return `${ownSessionKey ? "another" : "one"} ${agentLabel} session${project ? ` in ${project}` : ""}`;
+}
+
+/** Empty for a limit with no pace. */
+export function paceSentence(limit: Limit, now: number, ownSessionKey?: string): string {
+  const { pace, resetsAt = 0 } = limit;
+  if (!pace) return "";
+  // A rolling limit can fill after its reset, which frees only its oldest use.
+  const reset = resetsAt >= pace.latest ? `, before it ${resetOf(limit, now)}` : "";
+  const spender = pace.spender ? `; ${spenderName(pace.spender, ownSessionKey)} spends most` : "";
+  return `At this pace ${spanWords(limit).name} is ${fullAt(pace)}${reset}${spender}.`;
+}
+
 export function limitDetail(limit: Limit, now: number): string {
   return dotted([
     limit.unit === "tokens" && `${short(limit.used)} of ${short(limit.limit)}`,
     limitOwner(limit),
     limit.staleSince === undefined ? resetOf(limit, now) : `from ${dayKey(limit.staleSince)}, so not counted`,
-    limit.reachedAt !== undefined && `at this pace, full ${moment(limit.reachedAt, now)}`,
+    limit.pace && fullAt(limit.pace),
   ]);
 }
 

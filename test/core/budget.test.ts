@@ -57,14 +57,6 @@ describe("the user's own limits", () => {
       [10, "ok"],
     ]);
   });
-
-  test.each([
-    [36_000, NOW + 3 * HOUR],
-    [60_000, undefined],
-    [30_000, undefined],
-  ])("at 2,000 tokens an hour, a day's limit of %i is reached at %s", async (limit, time) => {
-    expect((await budgetWith({ "budget.daily": limit })).budget.daily.reachedAt).toBe(time);
-  });
 });
 
 describe("a subscription's limits", () => {
@@ -86,13 +78,5 @@ describe("a subscription's limits", () => {
       daily: { percent: 20, unit: "percent", resetsAt: NOW + HOUR },
       weekly: { percent: 70, resetsAt: NOW + 48 * HOUR },
     });
-  });
-
-  test.each([
-    ["half is gone after an hour", limit(50, 5, 4), NOW + HOUR],
-    ["the reset comes first", limit(50, 5, 1), undefined],
-    ["the period has only just begun", limit(50, 5, 4.75), undefined],
-  ])("when it will be full, where %s", async (_, primary, time) => {
-    expect((await budgetWith({ primary })).daily.reachedAt).toBe(time);
   });
 });

@@ -1,6 +1,9 @@
+import { MINUTE } from "../calendar";
 import { maxBy } from "../collections";
 import type { Settings } from "../settings/schema";
+import { fileName } from "../text";
 import {
+  ageOf,
   type Limit,
   ownLimits,
   type RecentUse,
@@ -9,7 +12,8 @@ import {
   type UseSoFar,
   useSoFar,
 } from "./limits";
-import type { LimitReading } from "./readings";
+import { biggestUse, type SessionUse, type Spender } from "./pace";
+import { bindsModel, type LimitReading } from "./readings";
 import type { Tracker } from "./tracker";
 
 export interface Budget {
@@ -26,22 +30,50 @@ export interface BudgetSources {
   tracker?: Tracker;
   recent?: RecentUse;
   /** Only those that bind the session. */
-  subscription?: { agentLabel: string; readings: LimitReading[] };
+  subscription?: { agent: { name: string; label: string; subscribedModels?: RegExp }; readings: LimitReading[] };
+  nameSession?: SessionNamer;
 }
 
+/** It may read a file, so it is asked only when there is a spender to name. */
+export type SessionNamer = (session: Pick<SessionUse, "key" | "agent">) => Pick<Spender, "agentLabel" | "title">;
+
 export const BUDGET_MARKS = { caution: 70, critical: 90 };
+/** After this, another session may have taken the lead. */
+const SPENDER_HOLDS_FOR = 10 * MINUTE;
 
 function statusOf(limit: Limit | undefined): Budget["status"] {
   if (!limit || limit.staleSince !== undefined) return "unknown";
   return limit.percent >= BUDGET_MARKS.critical ? "critical" : limit.percent >= BUDGET_MARKS.caution ? "caution" : "ok";
 }
 
-export function budgetOf({ tracker, recent, subscription }: BudgetSources, settings: Settings, now: number): Budget {
+function spenderOf(
+  { owner }: Limit,
+  { recent, subscription, nameSession }: BudgetSources,
+  now: number,
+): Spender | undefined {
+  // Nothing says what a tracker counts.
+  if (owner.kind === "tracker" || !recent || !nameSession || ageOf(recent, now) > SPENDER_HOLDS_FOR) return undefined;
+  const agent = subscription?.agent;
+  const use =
+    owner.kind === "subscription"
+      ? biggestUse(
+          recent.sessions.filter(
+            (use) => use.agent === agent?.name && bindsModel(owner, use.model, agent.subscribedModels),
+          ),
+          "cost",
+        )
+      : biggestUse(recent.sessions, "tokens");
+  return use && { key: use.key, ...nameSession(use), project: fileName(use.project) || undefined };
+}
+
+export function budgetOf(sources: BudgetSources, settings: Settings, now: number): Budget {
+  const { tracker, recent, subscription } = sources;
   const limits = [
     ...(tracker ? trackerLimits(tracker, now) : []),
-    ...(subscription ? subscriptionLimits(subscription.readings, subscription.agentLabel, now) : []),
+    ...(subscription ? subscriptionLimits(subscription.readings, subscription.agent.label, now) : []),
     ...(recent ? ownLimits(recent, settings, now) : []),
   ];
+  for (const limit of limits) if (limit.pace) limit.pace.spender = spenderOf(limit, sources, now);
   const fullest = (period?: Limit["period"]): Limit | undefined =>
     maxBy(
       limits.filter((limit) => limit.staleSince === undefined && (!period || limit.period === period)),

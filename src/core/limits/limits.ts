@@ -2,9 +2,11 @@
 import { DAY, HOUR, MINUTE, QUARTER_HOUR, startOfDay, startOfWeek } from "../calendar";
 import { sum } from "../collections";
 import type { Settings } from "../settings/schema";
+import { type Pace, paceOf, type SessionUse } from "./pace";
 import type { LimitReading } from "./readings";
 import { isShortPeriod } from "./readings";
 import type { Tracker } from "./tracker";
+import { type Quarters, risesIn, type Trail } from "./trail";
 
 export interface Limit {
   owner: { kind: "tracker" | "user" } | { kind: "subscription"; agentLabel: string; model?: string };
@@ -17,8 +19,8 @@ export interface Limit {
   percent: number;
   resetsAt?: number;
   resetText?: string;
-  /** When the limit will be reached at the present pace, if that is before it resets. */
-  reachedAt?: number;
+  /** When it will be full at the present pace. Only set if that is soon, and before it resets. */
+  pace?: Pace;
   /** The figure dates from then and says nothing about now. */
   staleSince?: number;
   /** It was counted a while ago, or from logs that lack some counts, so more may have been used. */
@@ -28,9 +30,11 @@ export interface Limit {
 /** Budget tokens from the ledger, in quarter hours. */
 export interface RecentUse {
   asOf: number;
-  quarters: [start: number, tokens: number][];
+  quarters: Quarters;
   /** The start of the latest quarter hour whose logs lack some counts. */
   lastLowerBound?: number;
+  /** In the quarter hours that a pace rests on. */
+  sessions: SessionUse[];
 }
 
 const COUNT_HOLDS_FOR = 2 * MINUTE;
@@ -46,8 +50,14 @@ const inTokens = (used: number, limit: number): Pick<Limit, "used" | "limit" | "
   percent: (100 * used) / limit,
 });
 
+function withPace(limit: Limit, trail: Trail | undefined, now: number): Limit {
+  const { resetsAt } = limit;
+  if (!resetsAt) return limit;
+  return { ...limit, pace: paceOf({ left: limit.limit - limit.used, spent: risesIn(trail), ends: { resetsAt } }, now) };
+}
+
 export function trackerLimits(tracker: Tracker, now: number): Limit[] {
-  const { day, week, changedAt, weekReset } = tracker;
+  const { day, week, changedAt, weekReset, trails } = tracker;
   const owner = { kind: "tracker" } as const;
   const reset = weekReset && "at" in weekReset ? weekReset : undefined;
   // A bare date names no hour, so a figure written on that day may still hold until the day ends.
@@ -71,20 +81,16 @@ export function trackerLimits(tracker: Tracker, now: number): Limit[] {
       ...(weekReset && "text" in weekReset && { resetText: weekReset.text }),
     },
   ];
-  return limits.filter((limit) => limit !== undefined);
+  return limits.flatMap((limit) => (limit ? withPace(limit, trails?.[limit.period], now) : []));
 }
 
 export function subscriptionLimits(readings: LimitReading[], agentLabel: string, now: number): Limit[] {
   return readings
     .toSorted((a, b) => a.minutes - b.minutes)
     .map((reading) => {
-      const { minutes, percent, resetsAt, time, model } = reading;
-      const length = minutes * MINUTE;
-      const elapsed = time - (resetsAt - length);
-      // Early in a period, or long after the reading, the pace so far says little.
-      const hasPace = resetsAt > 0 && elapsed > length / 10 && now - time < HOUR;
-      return {
-        span: spanOfLength(length),
+      const { minutes, percent, resetsAt, model, trail } = reading;
+      const limit: Limit = {
+        span: spanOfLength(minutes * MINUTE),
         period: isShortPeriod(reading) ? "short" : "week",
         owner: { kind: "subscription", agentLabel, model },
         used: percent,
@@ -92,8 +98,8 @@ export function subscriptionLimits(readings: LimitReading[], agentLabel: string,
         unit: "percent",
         percent,
         resetsAt: resetsAt || undefined,
-        reachedAt: hasPace ? reachedAt(100 - percent, percent / elapsed, now, resetsAt) : undefined,
       };
+      return withPace(limit, trail, now);
     });
 }
 
@@ -104,13 +110,8 @@ function spanOfLength(length: number): Limit["span"] {
   return days === 7 ? WEEK.span : { kind: "days", count: days };
 }
 
-function reachedAt(left: number, perMs: number, now: number, resetsAt: number): number | undefined {
-  const time = Math.round(now + left / perMs);
-  return left > 0 && time < resetsAt ? time : undefined;
-}
-
 /** A quarter hour counts while any part of it lies in the period. */
-export const usedSince = ({ quarters }: RecentUse, start: number): number =>
+export const usedSince = ({ quarters }: Pick<RecentUse, "quarters">, start: number): number =>
   sum(quarters, ([time, tokens]) => (time + QUARTER_HOUR > start ? tokens : 0));
 
 export interface UseSoFar {
@@ -137,7 +138,6 @@ export const hasOwnLimits = (settings: Settings): boolean => Number.isFinite(sma
 export const ageOf = (recent: RecentUse | undefined, now: number): number => Math.abs(now - (recent?.asOf ?? 0));
 
 export function ownLimits(recent: RecentUse, settings: Settings, now: number): Limit[] {
-  const paceOver = (span: number): number => usedSince(recent, now - span) / (span + (now % QUARTER_HOUR));
   const oldestCounted = recent.quarters.find(
     ([time, tokens]) => tokens > 0 && time + QUARTER_HOUR > now - FIVE_HOURS,
   )?.[0];
@@ -146,34 +146,32 @@ export function ownLimits(recent: RecentUse, settings: Settings, now: number): L
       ...LAST_FIVE_HOURS,
       start: now - FIVE_HOURS,
       limit: settings["budget.fiveHours"],
-      pace: paceOver(HOUR),
       resetsAt: (oldestCounted ?? now) + FIVE_HOURS + QUARTER_HOUR,
     },
     {
       ...TODAY,
       start: startOfDay(now),
       limit: settings["budget.daily"],
-      pace: paceOver(HOUR),
       resetsAt: startOfDay(now, 1),
     },
     {
       ...WEEK,
       start: startOfWeek(now),
       limit: settings["budget.weekly"],
-      pace: paceOver(DAY),
       resetsAt: startOfWeek(now, 1),
     },
   ];
   return periods
     .filter(({ limit }) => limit > 0)
-    .map(({ start, limit, pace, ...period }) => {
+    .map(({ start, limit, ...period }) => {
       const spent = usedSince(recent, start);
       const lowerBound = ageOf(recent, now) > COUNT_HOLDS_FOR || (recent.lastLowerBound ?? 0) + QUARTER_HOUR > start;
+      const ends = period.span.kind === "hours" ? { rollsOver: FIVE_HOURS } : { resetsAt: period.resetsAt };
       return {
         ...period,
         owner: { kind: "user" },
         ...inTokens(spent, limit),
-        reachedAt: reachedAt(limit - spent, pace, now, period.resetsAt),
+        pace: paceOf({ left: limit - spent, spent: recent.quarters, ends }, now),
         ...(lowerBound && { lowerBound }),
       };
     });

@@ -3,10 +3,13 @@
 import { HOUR, MINUTE } from "../calendar";
 import { groupBy } from "../collections";
 import type { EventOf } from "../events";
+import { type Trail, trailAt, trailTo } from "./trail";
 
 export interface LimitReading extends Omit<EventOf<"subscription-limit">, "kind" | "thread"> {
   /** `time` is only when it was seen. A status line repeats its last figure for as long as its terminal is idle. */
   undated?: boolean;
+  /** The readings of the same period that led up to it. */
+  trail?: Trail;
 }
 
 export type AgentLimitReading = LimitReading & {
@@ -31,8 +34,16 @@ const kindOf = (reading: Reading): string => `${reading.account} ${limitOf(readi
 
 /** The truest of each kind. */
 export function latestReadings<Each extends Reading>(readings: Each[], kind = kindOf): Each[] {
-  return [...groupBy(readings, kind).values()].map((alike) => alike.reduce(truer));
+  return [...groupBy(readings, kind).values()].map((alike) => alike.reduce(merged));
 }
+
+function merged<Each extends Reading>(first: Each, second: Each): Each {
+  const truest = truer(first, second);
+  if (!isSamePeriod(first, second)) return truest;
+  return { ...truest, trail: trailTo(truest.time, truest.percent, trailOf(first).concat(trailOf(second))) };
+}
+
+const trailOf = ({ trail, undated, time, percent }: Reading): Trail => trail ?? (undated ? [] : trailAt(time, percent));
 
 function truer<Each extends Reading>(first: Each, second: Each): Each {
   const later = second.time >= first.time ? second : first;
@@ -51,14 +62,17 @@ const isSamePeriod = (a: LimitReading, b: LimitReading): boolean => Math.abs(a.r
 export const isShortPeriod = ({ minutes, resetsAt, time }: LimitReading): boolean =>
   minutes ? minutes <= 24 * 60 : resetsAt - time <= LONGEST_SHORT_PERIOD + SLACK;
 
+/** An unknown model may be any of the subscription's. */
+export const bindsModel = ({ model = "" }: { model?: string }, id: string, subscribedModels?: RegExp): boolean =>
+  (!id || (subscribedModels?.test(id) ?? true)) && id.toLowerCase().includes(model);
+
 /** One for each limit that binds a session of this model now. */
 export function readingsInForce(
   readings: LimitReading[],
   { model, subscribedModels, answers }: { model?: string; subscribedModels?: RegExp; answers: Answers[] },
   now: number,
 ): LimitReading[] {
-  const binds = (reading: LimitReading, id = ""): boolean =>
-    (!id || (subscribedModels?.test(id) ?? true)) && id.toLowerCase().includes(reading.model ?? "");
+  const binds = (reading: LimitReading, id = ""): boolean => bindsModel(reading, id, subscribedModels);
   const isDisproved = (reading: LimitReading): boolean =>
     Boolean(reading.refused) &&
     answers.some((each) => Object.entries(each).some(([id, time]) => time > reading.time && binds(reading, id)));

@@ -7,6 +7,7 @@ import { describeUnknownKeys, quotedKey, spelling } from "../input/keys";
 import { parseTokenCount } from "../input/token-count";
 import { clip, oneLine } from "../text";
 import { DAILY, FIELDS, type Field, likelyField, mayBeLimit, type Period, WEEKLY } from "./tracker-keys";
+import { type Trail, trailAt, trailTo } from "./trail";
 
 interface Figures {
   used: number;
@@ -19,6 +20,8 @@ export interface Tracker {
   week?: Figures;
   weekReset?: { at: number; wholeDay: boolean } | { text: string };
   changedAt: number;
+  /** From the earlier states of the file that Leeway saw. */
+  trails?: Record<"short" | "week", Trail>;
 }
 
 /** `notes` are sentences on what was not understood. */
@@ -54,6 +57,16 @@ export function parseTracker(text: string, changedAt: number): TrackerResult {
   const [day, week] = [DAILY, WEEKLY].map((period) => orUnknown(period.name, () => figuresOf(period, written)));
   const weekReset = orUnknown("reset", () => parseReset(onlyValue("week_reset", written)));
   return { tracker: { day, week, weekReset, changedAt }, notes: notes.map((note) => `${note}.`) };
+}
+
+export function withTrails(tracker: Tracker, before: Tracker | undefined): Tracker {
+  const { day, week, changedAt } = tracker;
+  const extend = (figures?: Figures, trail: Trail = []): Trail =>
+    figures ? trailTo(changedAt, figures.used, [...trail, ...trailAt(changedAt, figures.used)]) : [];
+  return {
+    ...tracker,
+    trails: { short: extend(day, before?.trails?.short), week: extend(week, before?.trails?.week) },
+  };
 }
 
 function syntaxFault(text: string, errors: ParseError[]): TrackerResult {

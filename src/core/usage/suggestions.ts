@@ -54,7 +54,7 @@ function usedBeforeRefusal(accounts: Account[], refusal: AgentsReading, now: num
   const quarters = recentUse(ofAgent, now, RECENT_DAYS + 7).quarters.filter(([start]) => start <= time);
   return {
     setting: minutes * MINUTE > DAY ? "budget.weekly" : "budget.fiveHours",
-    tokens: usedSince({ asOf: now, quarters }, (resetsAt || time) - minutes * MINUTE),
+    tokens: usedSince({ quarters }, (resetsAt || time) - minutes * MINUTE),
     basis: { code: "refusal", time },
   };
 }
@@ -63,7 +63,7 @@ function busiestFiveHours(accounts: Account[], now: number): number {
   const { quarters } = recentUse(accounts, now, RECENT_DAYS);
   const totals = quarters.map(([start], index) => {
     const latest = quarters.slice(Math.max(0, index - QUARTERS_IN_FIVE_HOURS), index + 1);
-    return usedSince({ asOf: now, quarters: latest }, start + QUARTER_HOUR - 5 * HOUR);
+    return usedSince({ quarters: latest }, start + QUARTER_HOUR - 5 * HOUR);
   });
   return Math.max(0, ...totals);
 }

@@ -1,6 +1,6 @@
 // Responses added up by owner and quarter hour. Every time zone's days begin on a quarter hour.
 
-import { QUARTER_HOUR } from "../calendar";
+import { startOfQuarter } from "../calendar";
 import type { Usage } from "../tokens";
 import { totalTokens } from "../tokens";
 import type { Entry, Heading } from "./entry";
@@ -63,7 +63,7 @@ export class Tally {
   add(entry: Entry, sign: 1 | -1): void {
     if (entry.heading.conversation === "total") return this.#addTotal(entry, sign);
     const { buckets } = this.#accountOf(entry.heading);
-    const start = entry.time - (entry.time % QUARTER_HOUR);
+    const start = startOfQuarter(entry.time);
     let bucket = buckets.findLast((known) => known.start === start);
     if (!bucket) {
       bucket = emptyBucket(start);

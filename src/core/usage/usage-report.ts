@@ -1,6 +1,8 @@
-import { DAY, dayKey, QUARTER_HOUR, startOfWeek } from "../calendar";
+import { DAY, dayKey, QUARTER_HOUR, startOfQuarter, startOfWeek } from "../calendar";
 import { addToGroup } from "../collections";
 import type { RecentUse } from "../limits/limits";
+import { PACE_QUARTERS, type SessionUse } from "../limits/pace";
+import { sessionKey } from "../session/session";
 import { budgetTokens, noUsage, type Usage } from "../tokens";
 import type { Account, Bucket } from "./tally";
 
@@ -92,5 +94,23 @@ export function recentUse(accounts: Account[], now: number, days = 8): RecentUse
       if (bucket.lowerBounds) lastLowerBound = Math.max(lastLowerBound, start);
     }
   }
-  return { asOf: now, quarters: [...quarters].sort(([a], [b]) => a - b), lastLowerBound };
+  return {
+    asOf: now,
+    quarters: [...quarters].sort(([a], [b]) => a - b),
+    lastLowerBound,
+    sessions: latestUses(accounts, now),
+  };
+}
+
+function latestUses(accounts: Account[], now: number): SessionUse[] {
+  const since = startOfQuarter(now) - (PACE_QUARTERS - 1) * QUARTER_HOUR;
+  return accounts.flatMap(({ agent, session, project, model, buckets }) => {
+    const {
+      budgetTokens: tokens,
+      cost,
+      unpricedResponses,
+    } = spendOf(buckets.filter(({ start }) => start >= since && start <= now));
+    const key = sessionKey(agent, session);
+    return tokens ? { key, agent, project, model, tokens, cost: unpricedResponses ? null : cost } : [];
+  });
 }

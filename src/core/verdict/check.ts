@@ -5,7 +5,7 @@ import { contextFromSignals, contextOf } from "../context/context";
 import { forecastOf } from "../context/forecast";
 import type { Sizes } from "../context/growth";
 import { pool } from "../context/growth";
-import type { Budget } from "../limits/budget";
+import type { Budget, SessionNamer } from "../limits/budget";
 import { budgetOf } from "../limits/budget";
 import type { RecentUse } from "../limits/limits";
 import type { AgentLimitReading, Answers } from "../limits/readings";
@@ -28,6 +28,7 @@ export interface SharedFacts {
   settings: Settings;
   tracker?: Tracker;
   recentUse?: RecentUse;
+  nameSession?: SessionNamer;
   limitReadings: AgentLimitReading[];
   /** In any session, by agent. */
   answers?: Record<string, Answers>;
@@ -64,10 +65,10 @@ export function runCheck(subject: CheckSubject, shared: SharedFacts): Check {
 
 function budgetFor(
   session: Session | undefined,
-  { tracker, recentUse, limitReadings, answers, settings, now }: SharedFacts,
+  { tracker, recentUse, nameSession, limitReadings, answers, settings, now }: SharedFacts,
 ): Budget {
   const subscription = session && {
-    agentLabel: session.agent.label,
+    agent: session.agent,
     readings: readingsInForce(
       [
         ...limitReadings.filter((reading) => isOfAccount(reading, session)),
@@ -81,7 +82,7 @@ function budgetFor(
       now,
     ),
   };
-  return budgetOf({ tracker, recent: recentUse, subscription }, settings, now);
+  return budgetOf({ tracker, recent: recentUse, subscription, nameSession }, settings, now);
 }
 
 const isOfAccount = ({ agent, account }: AgentLimitReading, session: Session): boolean =>

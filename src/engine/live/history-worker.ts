@@ -6,6 +6,7 @@ import type { HistoryFacts } from "../../core/usage/overview";
 import { historyFacts, type PastSession } from "../../core/usage/overview";
 import { updateLedger } from "../ledger/update";
 import { Machine, type MachineOptions } from "../machine/machine";
+import { readTitles, type Titles, writeTitles } from "../machine/titles";
 import { statOf } from "../platform/files";
 import { SessionRegistry } from "../sessions/registry";
 
@@ -15,9 +16,8 @@ const send = (message: HistoryMessage): void => parentPort?.postMessage(message)
 
 /** The ledger holds no text, so titles come from the transcripts that are still there. */
 async function addTranscripts(machine: Machine, sessions: PastSession[]): Promise<void> {
-  const known =
-    machine.store.readCache<Record<string, { title?: string; path?: string; lastUsedAt: number }>>("titles") ?? {};
-  const titles: typeof known = {};
+  const known = readTitles(machine.store);
+  const titles: Titles = {};
   const registry = new SessionRegistry(machine);
   const wanted = sessions.map((session) => ({
     session,
@@ -29,7 +29,7 @@ async function addTranscripts(machine: Machine, sessions: PastSession[]): Promis
     return entry?.lastUsedAt !== session.lastUsedAt || (entry.path && !statOf(entry.path));
   });
   const transcripts = registry.findAll(outdated);
-  const fresh: typeof known = {};
+  const fresh: Titles = {};
   for (const { key, session } of outdated) {
     const found = transcripts.get(key);
     const follower = found && registry.follow(found, "quick");
@@ -45,7 +45,7 @@ async function addTranscripts(machine: Machine, sessions: PastSession[]): Promis
     if (entry) titles[key] = entry;
     if (entry?.path) session.transcript = { title: entry.title };
   }
-  if (JSON.stringify(titles) !== JSON.stringify(known)) machine.store.writeCache("titles", titles);
+  if (JSON.stringify(titles) !== JSON.stringify(known)) writeTitles(machine.store, titles);
 }
 
 export async function updateHistory({ options, now }: { options: MachineOptions; now: number }): Promise<void> {

@@ -5,6 +5,7 @@ import { type Sizes, sizesOf } from "../../core/context/growth";
 import type { RecentUse } from "../../core/limits/limits";
 import type { AgentLimitReading } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
+import { isTrail } from "../../core/limits/trail";
 import type { Session } from "../../core/session/session";
 import type { SharedFacts } from "../../core/verdict/check";
 import type { Store } from "../platform/store";
@@ -38,7 +39,10 @@ export function readRecentFacts(store: Store): Pick<SharedFacts, "recentUse" | "
 export const limitReadingsPath = (store: Store): string => store.path("observed", "plan-limits.json");
 
 const sharedReadings = (store: Store): AgentLimitReading[] =>
-  list(store.readJson(limitReadingsPath(store))) as unknown as AgentLimitReading[];
+  list(store.readJson(limitReadingsPath(store))).map((reading) => ({
+    ...reading,
+    trail: isTrail(reading.trail) ? reading.trail : undefined,
+  })) as unknown as AgentLimitReading[];
 
 /** Subscription limits hold for a whole account, so one session's reading serves the others. */
 export function shareLimitReadings(store: Store, readings: AgentLimitReading[]): void {

@@ -2,7 +2,7 @@ import { join, resolve } from "node:path";
 import { SECOND } from "../../core/calendar";
 import { causeOf } from "../../core/errors";
 import { fingerprint } from "../../core/hash";
-import { parseTracker, type Tracker, type TrackerResult } from "../../core/limits/tracker";
+import { parseTracker, type Tracker, type TrackerResult, withTrails } from "../../core/limits/tracker";
 import { readText, stampOf, statOf } from "../platform/files";
 import { expandHome } from "../platform/folders";
 import type { Machine } from "./machine";
@@ -10,6 +10,11 @@ import type { Machine } from "./machine";
 const USUAL_PLACES = ["State/token_tracker.json", "state/token_tracker.json"];
 /** A file that stays half written for longer than this is damaged. */
 const TIME_TO_WRITE = 3 * SECOND;
+
+interface Saved {
+  file: string;
+  tracker: Tracker;
+}
 
 /** token_tracker.json of a project. It is only ever read. */
 export class TrackerFile {
@@ -52,22 +57,25 @@ export class TrackerFile {
     const cacheName = `tracker-${fingerprint(path)}`;
     // A file that was deleted and made again owes nothing to the earlier one, and may have its inode.
     const file = `${stats.ino} ${stats.birthtimeMs}`;
-    const savedOfThisFile = (): Tracker | undefined => {
-      const saved = machine.store.readCache<{ file: string; tracker: Tracker }>(cacheName);
-      return saved?.file === file ? saved.tracker : undefined;
-    };
+    const readSaved = (): Saved | undefined => machine.store.readCache(cacheName);
+    const ofThisFile = (saved?: Saved): Tracker | undefined => (saved?.file === file ? saved.tracker : undefined);
     if (this.#last?.stamp !== stampOf(stats)) {
       const result = this.#parse(path, stats.mtimeMs);
       this.#last = { stamp: stampOf(stats), result };
-      if ("tracker" in result && savedOfThisFile()?.changedAt !== stats.mtimeMs)
-        machine.store.writeCache(cacheName, { file, tracker: result.tracker });
+      if ("tracker" in result) {
+        const saved = readSaved();
+        // The trails outlive the file, since a careful writer replaces it each time.
+        result.tracker = withTrails(result.tracker, saved?.tracker);
+        if (ofThisFile(saved)?.changedAt !== stats.mtimeMs)
+          machine.store.writeCache(cacheName, { file, tracker: result.tracker });
+      }
     }
     const { result } = this.#last;
     if ("tracker" in result) {
       machine.problems.set(path, result.notes.join(" "));
       return result.tracker;
     }
-    const lastGood = result.halfWritten ? savedOfThisFile() : undefined;
+    const lastGood = result.halfWritten ? ofThisFile(readSaved()) : undefined;
     if (!lastGood) machine.problems.set(path, `The tracker’s budget is unknown, because ${result.error}.`);
     else if (now - stats.mtimeMs > TIME_TO_WRITE)
       machine.problems.set(path, `The tracker’s last good reading is shown, because ${result.error}.`);

@@ -4,6 +4,7 @@ import type { Preset } from "../../core/dispatch/vocabulary";
 import type { SharedFacts } from "../../core/verdict/check";
 import type { Machine } from "../machine/machine";
 import { readRecentFacts } from "../machine/recent";
+import { sessionNamer } from "../machine/titles";
 import { TrackerFile } from "../machine/tracker-file";
 import { projectRoot, workspaceOf } from "../platform/workspace";
 import type { Follower } from "./follower";
@@ -36,7 +37,13 @@ export class Project {
   sharedFacts(): SharedFacts {
     const { store, settings } = this.machine;
     const now = this.clock();
-    return { now, settings, tracker: this.tracker.read(now), ...readRecentFacts(store) };
+    return {
+      now,
+      settings,
+      tracker: this.tracker.read(now),
+      nameSession: sessionNamer(this.machine),
+      ...readRecentFacts(store),
+    };
   }
 
   /** The agent definitions that a session can dispatch. */
