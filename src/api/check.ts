@@ -25,12 +25,15 @@ export async function checkSession(scope: Scope, question: CheckQuestion): Promi
   const needsScan = hasOwnLimits(shared.settings) || (isStale && isInDoubt);
   // Since this session's last answer, another may have come closer to the subscription's limit.
   const mayHaveNews = isStale && session?.agent.subscribedModels && shared.now - lastAnswerAt(session) > MINUTE;
-  if ((needsScan || mayHaveNews) && !question.skipLedger) {
+  let check = runCheck({ session, plan, signals }, shared);
+  // Only the ledger knows which session spends most.
+  const needsSpender = isStale && check.budget.limits.some(({ pace, owner }) => pace && owner.kind === "subscription");
+  if ((needsScan || mayHaveNews || needsSpender) && !question.skipLedger) {
     await scope.updateLedger(needsScan ? undefined : "briefly");
     shared = project.sharedFacts();
     session = follower?.session();
+    check = runCheck({ session, plan, signals }, shared);
   }
-  const check = runCheck({ session, plan, signals }, shared);
   return { check, session: session ? summariseSession(session, check) : null };
 }
 
