@@ -35,7 +35,7 @@ export interface BudgetSources {
 }
 
 /** It may read a file, so it is asked only when there is a spender to name. */
-export type SessionNamer = (session: Pick<SessionUse, "key" | "agent">) => Pick<Spender, "agentLabel" | "title">;
+export type SessionNamer = (use: SessionUse) => Omit<Spender, "project">;
 
 export const BUDGET_MARKS = { caution: 70, critical: 90 };
 /** After this, another session may have taken the lead. */
@@ -63,7 +63,7 @@ function spenderOf(
           "cost",
         )
       : biggestUse(recent.sessions, "tokens");
-  return use && { key: use.key, ...nameSession(use), project: fileName(use.project) || undefined };
+  return use && { ...nameSession(use), project: fileName(use.project) || undefined };
 }
 
 export function budgetOf(sources: BudgetSources, settings: Settings, now: number): Budget {

@@ -22,8 +22,8 @@ export interface Spender {
 
 /** What one session has lately spent on one model. */
 export interface SessionUse {
-  key: string;
   agent: string;
+  session: string;
   project: string;
   model: string;
   tokens: number;
@@ -103,6 +103,6 @@ function timeToFill(course: Course, left: number, rate: number, from: number): n
 /** A subscription drains with cache reads too, so there the price is the better measure, if every use has one. */
 export function biggestUse(uses: SessionUse[], measure: "tokens" | "cost"): SessionUse | undefined {
   const unit = uses.every(({ cost }) => cost !== null) ? measure : "tokens";
-  const sessions = groupBy(uses, ({ key }) => key).values();
+  const sessions = groupBy(uses, ({ agent, session }) => `${agent} ${session}`).values();
   return maxBy(sessions, (ofSession) => sum(ofSession, (use) => use[unit] ?? 0))?.[0];
 }

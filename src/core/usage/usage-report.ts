@@ -2,7 +2,6 @@ import { DAY, dayKey, QUARTER_HOUR, startOfQuarter, startOfWeek } from "../calen
 import { addToGroup } from "../collections";
 import type { RecentUse } from "../limits/limits";
 import { PACE_QUARTERS, type SessionUse } from "../limits/pace";
-import { sessionKey } from "../session/session";
 import { budgetTokens, noUsage, type Usage } from "../tokens";
 import type { Account, Bucket } from "./tally";
 
@@ -110,7 +109,6 @@ function latestUses(accounts: Account[], now: number): SessionUse[] {
       cost,
       unpricedResponses,
     } = spendOf(buckets.filter(({ start }) => start >= since && start <= now));
-    const key = sessionKey(agent, session);
-    return tokens ? { key, agent, project, model, tokens, cost: unpricedResponses ? null : cost } : [];
+    return tokens ? { agent, session, project, model, tokens, cost: unpricedResponses ? null : cost } : [];
   });
 }

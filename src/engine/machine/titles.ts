@@ -1,5 +1,6 @@
 // The titles of recent sessions. The ledger holds no text, so the editor's history keeps them in the cache.
 import type { SessionNamer } from "../../core/limits/budget";
+import { sessionKey } from "../../core/session/session";
 import type { Store } from "../platform/store";
 import type { Machine } from "./machine";
 
@@ -12,7 +13,8 @@ export const writeTitles = (store: Store, titles: Titles): void => store.writeCa
 
 export const sessionNamer =
   ({ agents, store }: Machine): SessionNamer =>
-  ({ key, agent }) => ({
-    agentLabel: agents.find(({ name }) => name === agent)?.label ?? agent,
-    title: readTitles(store)[key]?.title,
-  });
+  ({ agent, session }) => {
+    const key = sessionKey(agent, session);
+    const agentLabel = agents.find(({ name }) => name === agent)?.label ?? agent;
+    return { key, agentLabel, title: readTitles(store)[key]?.title };
+  };
