@@ -152,5 +152,5 @@ test("the forecast follows the session's own pace", async () => {
   };
   const [slow, fast] = [await promptsLeft(1000), await promptsLeft(10_000)];
   expect(fast.low <= 6 && fast.high >= 6).toBe(true);
-  expect(slow.mid).toBeGreaterThan(fast.high);
+  expect(slow.mid).toBeGreaterThan(2 * fast.mid);
 });

@@ -61,7 +61,7 @@ test.each([
 
 test.each([
   [1, "here", "go"],
-  [3, "in a fresh session", "new-session"],
+  [5, "in a fresh session", "new-session"],
   [12, "in no one session", "caution"],
 ])("%i tasks as large as the finished ones fit %s", async (tasks, fits, verdict) => {
   const home = new Home();

@@ -33,7 +33,7 @@ test("steps that an earlier check read still size the tasks", async () => {
 
   for (const part of "de") build(part);
   log.turn("Tidy up", 78_000).save();
-  expect(await home.look(undefined, { tasks: 3 })).toMatchObject({
+  expect(await home.look(undefined, { tasks: 5 })).toMatchObject({
     verdict: "new-session",
     capacity: { stepsSeen: 5, fits: "in a fresh session" },
   });
