@@ -2,7 +2,7 @@ import { type Range, rangeAround, roundOutward } from "../estimate/range";
 import { isWorking } from "../session/activity";
 import { fixedPromptOf, lastActiveAt, type Session } from "../session/session";
 import type { Context } from "./context";
-import { promptGrowth, promptsThatFit, type Sizes, taskGrowth, totalOfNext } from "./growth";
+import { contextAfter, promptGrowth, promptsThatFit, type Sizes, taskGrowth, totalOfNext } from "./growth";
 
 export interface Forecast {
   promptsLeft: Range;
@@ -53,14 +53,12 @@ export function finishedGrowth({ vitals: { gauge, activity } }: Session, now: nu
 export function forecastOf(session: Session, context: Context, history: Sizes | undefined, now: number): Forecast {
   const seen = finishedGrowth(session, now).filter((tokens) => tokens > 0);
   const growth = promptGrowth(seen, history);
-  const after = (prompts: number): Range =>
-    each(totalOfNext(prompts, growth), (added) => Math.round(context.tokens + added));
   const isCold = now - lastActiveAt(session) > (session.vitals.activity.cacheLifetimeMs ?? Number.POSITIVE_INFINITY);
   return {
     promptsLeft: promptsThatFit(context.room, growth),
     perPrompt: roundOutward(totalOfNext(1, growth)),
     promptsSeen: seen.length,
-    cone: Array.from({ length: CONE_PROMPTS }, (_, index) => after(index + 1)),
+    cone: Array.from({ length: CONE_PROMPTS }, (_, index) => contextAfter(index + 1, growth, context)),
     isCold,
     options: optionsOf(session, context, isCold),
   };
