@@ -17,12 +17,12 @@ const USUAL = {
   commands: benchQuickCommands,
   usage: benchUsage,
   estimator: benchEstimator,
-  forecast: benchForecast,
   activation: benchActivation,
   editor: benchEditor,
 };
 const PARTS: Record<string, () => unknown> = {
   ...USUAL,
+  forecast: benchForecast,
   replay: benchReplay,
   secrets: benchSecrets,
   cursor: benchCursor,
