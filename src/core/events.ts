@@ -27,8 +27,8 @@ export type EventBody =
   | { kind: "injected"; text: string; label: string; summary?: boolean }
   | { kind: "request" }
   | ModelResponse
-  /** The agent's own total in dollars for one model, over the session so far with its subagents. */
-  | { kind: "running-total"; model: string; usage: Usage; cost: number }
+  /** The agent's own total for one model, over the session so far with its subagents. `cost` is in dollars. */
+  | { kind: "running-total"; model: string; usage: Usage; cost?: number }
   | { kind: "reply"; text: string }
   /** `inherited` marks a fork's copy of a call that another session made. */
   | { kind: "call"; id: string; action: Action; input: string; inherited?: boolean }
@@ -102,7 +102,7 @@ export interface ModelResponse {
   searches?: number;
   /** Spend beside the conversation, such as a compaction request. */
   aside?: boolean;
-  /** An aside that is no call of its own: what an agent's totals add to its calls, or a mark that some go unlogged. */
+  /** An aside that is no call of its own: what an agent's totals add, a web search, or a mark of an unlogged call. */
   remainder?: boolean;
   /** The part of `usage.cacheWrite` that is kept for an hour, which has its own price. */
   longCacheWrite?: number;

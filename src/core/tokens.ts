@@ -20,6 +20,8 @@ export function addUsage(a: Usage, b: Usage): Usage {
   };
 }
 
+export const addedUp = (usages: Usage[]): Usage => usages.reduce(addUsage, noUsage());
+
 export const promptTokens = (usage: Omit<Usage, "lowerBound">): number =>
   usage.input + usage.cacheRead + usage.cacheWrite;
 
@@ -27,6 +29,10 @@ export const totalTokens = (usage: Usage): number => promptTokens(usage) + usage
 
 /** What counts against the user's own limits. Cache reads would drown everything else. */
 export const budgetTokens = (usage: Usage): number => usage.input + usage.cacheWrite + usage.output;
+
+/** In any of the four parts. */
+export const hasMoreTokens = (a: Usage, b: Usage): boolean =>
+  a.input > b.input || a.cacheRead > b.cacheRead || a.cacheWrite > b.cacheWrite || a.output > b.output;
 
 /** A response is logged again and again as it streams, and the highest output is its final count. */
 export const compareOutput = (a: Pick<Usage, "output">, b: Pick<Usage, "output">): number => a.output - b.output;

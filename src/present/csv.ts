@@ -14,8 +14,10 @@ export function usageCsv({ by, rows }: UsageReport, bom = false): string {
     "responses",
     "apiListPriceUsd",
     "unpricedResponses",
+    "costLowerBound",
+    "costEstimated",
   ];
-  const records = rows.map(({ key, usage, responses, cost, unpricedResponses }) => [
+  const records = rows.map(({ key, usage, responses, cost, unpricedResponses, costLowerBound, costEstimated }) => [
     oneLine(key),
     usage.input,
     usage.cacheRead,
@@ -25,6 +27,8 @@ export function usageCsv({ by, rows }: UsageReport, bom = false): string {
     responses,
     cost === null ? null : Number(cost.toFixed(6)),
     unpricedResponses,
+    String(costLowerBound),
+    String(costEstimated),
   ]);
   return stringify([columns, ...records], { escape_formulas: true, bom });
 }

@@ -6,7 +6,8 @@ import { fileName } from "../core/text";
 import type { HistoryFacts, PastSession, Period, PeriodUse, Split } from "../core/usage/overview";
 import type { LimitSuggestion } from "../core/usage/suggestions";
 import type { Spend } from "../core/usage/usage-report";
-import { dotted, listPrice, sessionTitle, short } from "./format";
+import { counted, dotted, listPrice, sessionTitle, short } from "./format";
+import { marksExplained } from "./usage";
 
 export interface SpendRow {
   label: string;
@@ -26,6 +27,8 @@ interface PeriodView {
   description: string;
   series: Record<Split, (SpendRow & { tokens: number[] })[]>;
   total: SpendRow;
+  /** What the marks in the table mean. */
+  notes: string[];
 }
 
 export interface PastSessionView {
@@ -84,23 +87,24 @@ function periodView(
     description: `Tokens by ${period}${limit ? `, against a limit of ${short(limit)}` : ""}: ${figures}.`,
     series: { agent: rows("agent"), project: rows("project"), model: rows("model") },
     total: { name: "", label: "Total", ...spendCells(total) },
+    notes: marksExplained(total),
   };
 }
 
 const spendCells = (spend: Spend): Omit<SpendRow, "label" | "name"> => ({
-  budgetTokens: `${spend.usage.lowerBound ? "≥" : ""}${short(spend.budgetTokens)}`,
-  cacheReads: short(spend.usage.cacheRead),
+  budgetTokens: counted(spend.budgetTokens, spend.usage),
+  cacheReads: counted(spend.usage.cacheRead, spend.usage),
   price: listPrice(spend),
 });
 
 function pastSessionView(
-  { agent, id, project, transcript, budgetTokens, lastUsedAt }: PastSession,
+  { agent, id, project, transcript, usage, budgetTokens, lastUsedAt }: PastSession,
   agentLabel: AgentLabel,
 ): PastSessionView {
   return {
     title: transcript ? sessionTitle(transcript.title) : "Transcript deleted",
     opens: transcript ? { key: sessionKey(agent, id), folder: project } : null,
-    budgetTokens: short(budgetTokens),
+    budgetTokens: counted(budgetTokens, usage),
     origin: dotted([fileName(project), agentLabel(agent)]),
     lastUsedAt,
   };

@@ -10,6 +10,16 @@ describe.skipIf(!hasSharedData)("with the reference data", () => {
     expect(problems).toEqual([]);
   });
 
+  test.each(captureNames(/^(claude|codex|pi|selesai)/))(
+    "%s is marked if, and only if, it falls short",
+    async (name) => {
+      const { home, truth } = capture(name);
+      const { totals } = await home.usage();
+      const served = truth.totalsServed?.output ?? truth.totals.served.output_tokens;
+      expect(Boolean(totals.lowerBound)).toBe(totals.output < served);
+    },
+  );
+
   test.each(captureNames(/^claude-(subagents|hooks|v)|^(?!opencode).*subagents/))(
     "%s lists each dispatch once",
     async (name) => {

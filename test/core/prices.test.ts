@@ -87,17 +87,50 @@ test.each([
   expect((await usageAfter(log)).cost).toEqual(dollars(cost));
 });
 
-test("a cost of zero that the agent reports is its figure", async () => {
+test.each([
+  ["claude-opus-5", "github-copilot", 0.075],
+  ["claude-opus-5", "office", 0.075],
+  ["office-large", "office", null],
+  ["k2p5", "kimi-coding", null],
+  ["openrouter/auto", "openrouter", null],
+  ["openrouter/dawn-alpha", "openrouter", 0],
+  ["deepseek/deepseek-r1:free", "openrouter", 0],
+  ["big-pickle", "opencode", 0],
+  ["gpt-5-nano", "opencode", 0],
+  ["gpt-oss-120b", "vllm", 0],
+  ["qwen3-coder", "ollama", 0],
+])("a zero that pi logs for %s by %s is shown as %s", async (model, provider, cost) => {
   const home = new Home();
   const usage = { input: 10_000, output: 1000, cost: { total: 0 } };
-  const message = { role: "assistant", model: "claude-opus-5", provider: "office", content: [], usage };
+  const message = { role: "assistant", model, provider, content: [], usage };
   const timestamp = "2026-12-01T10:00:00Z";
   const records = [
     { type: "session", version: 3, id: "s", cwd: home.project, timestamp },
     { type: "message", id: "a", timestamp, message },
   ];
   home.write(".pi/agent/sessions/--shop--/2026-12-01_s.jsonl", jsonLines(records));
-  expect(await home.usage()).toMatchObject({ responses: 1, cost: 0, unpricedResponses: 0 });
+  expect(await home.usage()).toMatchObject({
+    responses: 1,
+    cost: dollars(cost),
+    unpricedResponses: cost === null ? 1 : 0,
+  });
+});
+
+test.each([
+  ["gpt-6.3-astra", 0.12],
+  ["gpt-5.3-codex", 0.0315],
+  ["gpt-5.4", 0.04],
+])("Codex's searches on %s cost a cent each, and opening a page nothing", async (model, tokensCost) => {
+  const log = new CodexLog(new Home()).add("turn_context", { model });
+  for (const action of [{ type: "search", query: "vat" }, { type: "open_page" }, { type: "search", query: "tax" }])
+    log.add("response_item", { type: "web_search_call", status: "completed", action }, 0);
+  log.save();
+  await log.home.usage();
+  expect(await usageAfter(log.reply("Done.", 10_000, 0, 1000))).toMatchObject({
+    cost: dollars(tokensCost + 0.02),
+    costLowerBound: false,
+    responses: 1,
+  });
 });
 
 describe("Claude Code's running total", () => {

@@ -203,8 +203,28 @@ test("OpenCode's rows are followed as they are updated in place, and a fork's co
   answer("m", "s", 3000, 50);
   put("session_v2", "fork", null, "/elsewhere", "Cart (fork)", 5000, 5000);
   answer("m_1", "fork", 3000, 50);
-  expect((await home.usage()).totals).toEqual(usage(5, 95, 0, 100));
+  expect((await home.usage()).totals).toMatchObject(usage(5, 95, 0, 100));
   expect(await home.look()).toMatchObject({ title: "Cart", context: { tokens: 200 } });
+});
+
+test.each([
+  ["a title", "Cart", undefined, true],
+  ["no title yet", "New session - 2026-12-01", undefined, false],
+  ["an aborted response", "New session - 2026-12-01", { name: "MessageAbortedError" }, true],
+  ["a refused request", "New session - 2026-12-01", { name: "APIError" }, false],
+])("an OpenCode session with %s", async (_, title, error, isShort) => {
+  const home = new Home();
+  const put = database(home, ".local/share/opencode/opencode.db", [
+    "session_v2 (id, parent_id, directory, title, time_created, time_updated)",
+    "session_message (id, session_id, type, seq, time_created, time_updated, data)",
+  ]);
+  const common = { time: { created: 2000 }, model: { id: "gpt-5", providerID: "openai" }, cost: 0 };
+  put("session_v2", "s", null, home.project, title, 1000, 1000);
+  put("session_message", "a", "s", "assistant", 1, 2000, 2000, { ...common, tokens: { input: 1e6 } });
+  put("session_message", "b", "s", "assistant", 2, 2000, 2000, { ...common, error });
+  const { totals, ...spend } = await home.usage();
+  expect(spend).toMatchObject({ responses: 1, cost: 1.25, costLowerBound: isShort });
+  expect(Boolean(totals.lowerBound)).toBe(isShort);
 });
 
 test("every project's sessions are listed from OpenCode's and Cursor's databases, with their folders", () => {
@@ -262,7 +282,7 @@ test("OpenCode's golden reports", async () => {
 describe.skipIf(!hasSharedData)("with the reference data", () => {
   test.each(captureNames(/^opencode/))("%s gives the totals that the model served", async (name) => {
     const { home, truth } = capture(name);
-    expect((await home.usage()).totals).toEqual(truth.expectedTotals);
+    expect((await home.usage()).totals).toEqual({ ...truth.expectedTotals, lowerBound: true });
     expect((await reportsIn(home)).filter(({ steps }) => !steps.length)).toEqual([]);
   });
 

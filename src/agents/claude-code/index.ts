@@ -20,7 +20,7 @@ export const claudeCode = defineAgent({
   label: "Claude Code",
   command: "claude",
   typicalFixedPrompt: 21_000,
-  readerRevision: 2,
+  readerRevision: 3,
   subscribedModels: /^claude-/,
   formats: { transcript: transcriptFormat(true), subagent: transcriptFormat(false), launch: launchFormat },
   roots,

@@ -8,6 +8,7 @@ import { followBranch, markPlace } from "./branches";
 import { launchFolder, namesakeOf } from "./paths";
 import { readQueueOperation, takeUnlogged } from "./queue";
 import { type Lane, type Line, lineOf, type State } from "./state";
+import { noteCompaction, noteTitle } from "./unlogged";
 import { readCostState, readModelCall, readSpend } from "./usage";
 import { readAttachment, readUser } from "./user";
 
@@ -18,8 +19,8 @@ const REMEMBERED_RECORDS = 128;
 export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
   logFormat<State>({
     start: () => ({}),
-    // The end of "input_tokens". A search is fastest when its first letter is rare.
-    markers: ['kens"'],
+    // The ends of "input_tokens" and "aiTitle". A search is fastest when its first letter is rare.
+    markers: ['kens"', 'Title"'],
     read(outer, state, reading) {
       noteMove(outer, state, reading);
       noteIdentity(outer, state, reading);
@@ -34,6 +35,7 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
       const at = record.rewound ? (lane.response?.timing.endedAt ?? 0) : time(record.timestamp ?? outer.timestamp);
       const line = lineOf(state, lane, at, trailing(state.trail, reading));
 
+      if (record.aiTitle) noteTitle(state, reading);
       if (record.attachment && text(record.attachment.type) === "model_call")
         readModelCall(record.attachment, record, line);
       else if (text(record.type) === "cost-state") readCostState(record, state, reading);
@@ -144,7 +146,8 @@ function readRecord(record: Json, line: Line): void {
   }
 }
 
-function readSystem(record: Json, { lane, say }: Line): void {
+function readSystem(record: Json, line: Line): void {
+  const { lane, say } = line;
   const subtype = text(record.subtype);
   if (subtype === "api_error") lane.retried = true;
   if (subtype === "turn_duration" || (subtype === "stop_hook_summary" && !isTrue(record.preventedContinuation)))
@@ -152,6 +155,7 @@ function readSystem(record: Json, { lane, say }: Line): void {
   if (record.contextUsage) say({ kind: "window", tokens: count(record.contextUsage.raw_max_tokens) });
   if (subtype === "compact_boundary") {
     const { trigger, postTokens } = record.compactMetadata ?? {};
+    noteCompaction(line);
     say({ kind: "compaction", automatic: text(trigger) === "auto", keptTokens: count(postTokens) || undefined });
   }
 }

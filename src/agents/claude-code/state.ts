@@ -46,6 +46,13 @@ export interface State {
   lastResponseAt?: number;
   /** The session is a fork whose running totals began at its parent's. */
   inheritsTotals?: boolean;
+  /** It was run by a script, which asks no side questions. */
+  isHeadless?: boolean;
+  /** Of the latest response that is no fork's copy. */
+  ownModel?: string;
+  logsRequests?: boolean;
+  /** Whether the request that made the session's title has its mark yet. */
+  title?: "unmarked" | "marked";
   lanes?: Lane[];
   /** Hashes of the latest records' ids, since a resume can write a record again. */
   seen?: number[];

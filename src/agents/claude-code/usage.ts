@@ -11,6 +11,7 @@ import { amount, count, entries, isTrue, type Json, list, optional, text } from 
 import { readRefusal } from "./limits";
 import { formerKeys, rekeyedFirst, responseKey } from "./response-key";
 import type { Line, State } from "./state";
+import { atLastResponse, markUnlogged, noteOwnResponse } from "./unlogged";
 
 const usageFrom = (usage: Json | undefined): Usage => ({
   input: count(usage?.input_tokens),
@@ -72,6 +73,7 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
   if (usage.cacheWrite)
     response.cacheLifetimeMs = longCacheWrite || text(record.promptCacheRequested) === "1h" ? HOUR : 5 * MINUTE;
   const first = rekeyedFirst(response, id, line);
+  if (!isCopy(record)) noteOwnResponse(record, line);
   if (first) line.say(first);
   line.say(response);
   for (const [index, call] of list(message.usage.iterations).entries()) {
@@ -110,18 +112,20 @@ export function readModelCall(call: Json, record: Json, { state, say }: Line): v
 
 /** Written on leaving a session. It covers subagents and unlogged errands, and goes on growing after a resume. */
 export function readCostState(record: Json, state: State, reading: Reading): void {
-  // For a model that it does not know, Claude Code guesses.
-  if (state.inheritsTotals || isTrue(record.hasUnknownModelCost) || !state.lastResponseAt) return;
+  if (!state.lastResponseAt) return;
+  // A fork's total cannot be told from its parent's, so nothing shows what its errands and side questions took.
+  if (state.inheritsTotals) return state.isHeadless ? undefined : markUnlogged(atLastResponse(state, reading));
   // The duration leaves out the pauses between runs.
   const say = sayAt(reading, Math.max(state.lastResponseAt, amount(record.startTime) + amount(record.totalDuration)));
   for (const [model, used] of entries(record.modelUsage)) {
-    const cost = reportedCost(used.costUSD);
+    // For a model that it does not know, Claude Code guesses.
+    const cost = isTrue(record.hasUnknownModelCost) ? undefined : reportedCost(used.costUSD);
     const usage = {
       input: count(used.inputTokens),
       cacheRead: count(used.cacheReadInputTokens),
       cacheWrite: count(used.cacheCreationInputTokens),
       output: count(used.outputTokens),
     };
-    if (cost !== undefined) say({ kind: "running-total", model, usage, cost });
+    say({ kind: "running-total", model, usage, cost });
   }
 }

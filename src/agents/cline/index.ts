@@ -15,7 +15,7 @@ import { sessionFormat } from "./reader";
 import { clineModelFormat, rooModelFormat, taskFormat } from "./task";
 import { windowRules } from "./window";
 
-const shared = { typicalFixedPrompt: 11_000, omitsToolResults: true, readerRevision: 2, windowRules };
+const shared = { typicalFixedPrompt: 11_000, omitsToolResults: true, readerRevision: 3, windowRules };
 
 export const cline = defineAgent({
   name: "cline",

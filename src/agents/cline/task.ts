@@ -7,6 +7,7 @@ import { amount, contentText, count, type Json, list, optional, parseJson, split
 import { promptEvent } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
 import { sayCall } from "../kit/tools";
+import { unloggedRequest } from "../kit/unlogged";
 import { unwrap } from "./prompts";
 import { TASK_TOOLS } from "./tools";
 
@@ -36,8 +37,11 @@ export const taskFormat = (isRoo: boolean): DocumentFormat => ({
       const kind = text(entry.say ?? entry.ask);
       task.model = optional(entry.modelInfo?.modelId) ?? task.model;
       task.provider = optional(entry.modelInfo?.providerId) ?? task.provider;
-      if (/^(api_req_started|subagent_usage)$/.test(kind) || UNDONE.test(kind))
-        readRequest(entry, `${reading.source.session}:${amount(entry.ts)}`, task, say);
+      const key = `${reading.source.session}:${amount(entry.ts)}`;
+      // Roo logs what a summary cost, but not its tokens.
+      if (entry.contextCondense)
+        say({ ...unloggedRequest(`${key}:summary`, task), cost: reportedCost(entry.contextCondense.cost) });
+      if (/^(api_req_started|subagent_usage)$/.test(kind) || UNDONE.test(kind)) readRequest(entry, key, task, say);
       else if (!reading.usageOnly && !entry.partial) readShown(index === 0 ? "task" : kind, entry, task, say);
       task.previousAt = amount(entry.ts);
     }

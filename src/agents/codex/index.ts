@@ -11,7 +11,7 @@ export const codex = defineAgent({
   label: "Codex",
   command: "codex",
   typicalFixedPrompt: 13_000,
-  readerRevision: 2,
+  readerRevision: 3,
   subscribedModels: /^(gpt-(?!oss)|codex-|o\d)/,
   formats: { rollout: rolloutFormat, titles: titlesFormat },
   roots,

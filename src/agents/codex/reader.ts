@@ -6,6 +6,7 @@ import { readEvent, readResponseItem } from "./conversation";
 import { readRefusal } from "./limits";
 import { headerOf } from "./paths";
 import type { Line, State } from "./state";
+import { readUncounted } from "./uncounted";
 import { noteInput, noteWindow, readTokenCount, readUsageRecord } from "./usage";
 
 /** How long copying a history can take, for releases that mark no turns. */
@@ -13,7 +14,17 @@ const LONGEST_COPY = 3 * SECOND;
 
 export const rolloutFormat = logFormat<State>({
   start: () => ({}),
-  markers: ['"token_', '"task_started"', '"turn_context"', '"session_meta"', '"thread_settings"', "usage_limit_e"],
+  markers: [
+    '"token_',
+    '"task_started"',
+    '"turn_context"',
+    '"session_meta"',
+    '"thread_settings"',
+    "usage_limit_e",
+    '_aborted"',
+    "web_search_call",
+    '"compacted"',
+  ],
   read(record, state, reading) {
     const { payload } = record;
     if (!payload) return;
@@ -39,12 +50,13 @@ export const titlesFormat = logFormat<null>({
 function readHeader(record: Json, { state, time: since, say }: Line): void {
   const header = headerOf(record);
   if (!header) return;
-  const { forked_from_id, subagent_history_start_ordinal, session_id, cli_version, model_provider, git } =
+  const { forked_from_id, subagent_history_start_ordinal, session_id, cli_version, model_provider, git, originator } =
     record.payload ?? {};
   state.id = header.id;
   state.provider = optional(model_provider);
   if (forked_from_id && !header.base)
     state.copying = { since, untilOrdinal: count(subagent_history_start_ordinal) || undefined };
+  state.awaitsTitle = text(originator) === "codex-tui" && !forked_from_id && !header.parent && !header.base;
   const root = header.parent ? (optional(session_id) ?? header.parent) : header.id;
   say({
     kind: "identity",
@@ -69,6 +81,7 @@ function readRecord(record: Json, payload: Json, line: Line, { usageOnly }: Read
   const { state, say } = line;
   const type = text(record.type) === "event_msg" ? text(payload.type) : text(record.type);
   if (payload.error && !state.copying) readRefusal(payload.error, line);
+  if (!state.copying) readUncounted(type, payload, line);
   if (type === "token_usage_record") readUsageRecord(payload, line);
   else if (type === "token_count") readTokenCount(payload, line);
   else if (type === "thread_settings_applied") {

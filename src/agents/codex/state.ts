@@ -11,6 +11,8 @@ export interface State {
   window?: number;
   /** From the first usage record on, counters are no longer the source of spend. */
   hasRecords?: boolean;
+  /** The terminal interface began the thread, and no usage record has come yet. */
+  awaitsTitle?: boolean;
   /** The turn's latest response that was taken from a counter. Its usage record may yet follow. */
   fromCounter?: ModelResponse;
   /** Hashes of the latest records' response ids, and of what each first came with. */

@@ -10,6 +10,7 @@ export const gemini = defineAgent({
   label: "Gemini CLI",
   command: "gemini",
   typicalFixedPrompt: 10_000,
+  omitsRequests: true,
   formats: { chat: chatFormat, "old-chat": oldChatFormat },
   readerRevision: 2,
   roots,

@@ -3,13 +3,13 @@
 import { QUARTER_HOUR } from "../../core/calendar";
 import { pushBounded } from "../../core/collections";
 import type { ResponseTiming } from "../../core/events";
-import { noUsage } from "../../core/tokens";
 import { type DocumentFormat, logFormat, type Reading, type Say, sayAt } from "../kit/agent";
 import { argumentText, contentText, count, type Json, list, optional, splitInput, text, time } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
 import { emptyTrail, markRecord, returnTo, type Trail, trailing } from "../kit/rewinds";
 import { sayCall } from "../kit/tools";
+import { unloggedRequest } from "../kit/unlogged";
 import { TOOLS } from "./tools";
 
 interface State {
@@ -131,7 +131,7 @@ function markUnlogged(model: string, at: number, state: State, say: Say): void {
   const key = `${state.session}:unlogged:${model}:${Math.floor(at / QUARTER_HOUR)}`;
   if (key === state.mark) return;
   state.mark = key;
-  say({ kind: "response", key, model, usage: { ...noUsage(), lowerBound: true }, aside: true, remainder: true });
+  say(unloggedRequest(key, { model }));
 }
 
 /** A command that fails is still a successful call, with its exit code in the output. */

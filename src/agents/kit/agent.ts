@@ -10,6 +10,8 @@ export interface Agent {
   label: string;
   typicalFixedPrompt: number;
   omitsToolResults?: boolean;
+  /** Any of its sessions may have made requests that left no trace. */
+  omitsRequests?: boolean;
   /** The ids of the models that its subscription pays for, as against local ones or those of other makers. */
   subscribedModels?: RegExp;
   /** Why its history is empty, for an agent whose files hold no usage. */
@@ -136,6 +138,8 @@ export const EVERYWHERE: Workspace = { folders: [], everywhere: true, contains: 
 export interface HomeFolder {
   path: string;
   env: Record<string, string | undefined>;
+  /** How many reads have failed, for a caller that must know whether a listing is whole. */
+  readonly failures: number;
   /** The `User` folders of the editors that are installed. */
   editorFolders(): string[];
   exists(path: string): boolean;

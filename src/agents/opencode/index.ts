@@ -1,6 +1,6 @@
 import { defineAgent } from "../kit/define";
 import { history, LABEL, ownFolder, recognise, roots, sessions, subagents, watched } from "./paths";
-import { sessionFormat } from "./reader";
+import { filesFormat, sessionFormat } from "./reader";
 import { presets } from "./settings";
 import { V1, V2 } from "./tables";
 import { windowRules } from "./window";
@@ -10,8 +10,8 @@ export const opencode = defineAgent({
   label: LABEL,
   command: "opencode",
   typicalFixedPrompt: 7500,
-  readerRevision: 2,
-  formats: { v1: sessionFormat(V1), v2: sessionFormat(V2) },
+  readerRevision: 3,
+  formats: { v1: sessionFormat(V1), v2: sessionFormat(V2), files: filesFormat },
   roots,
   ownFolder,
   history,

@@ -1,4 +1,5 @@
 import { basename, join, resolve } from "node:path";
+import { maxBy } from "../../core/collections";
 import type { HomeFolder, OwnFolder, Source, Workspace } from "../kit/agent";
 import type { Json } from "../kit/json";
 import type { SessionRow } from "./tables";
@@ -27,7 +28,12 @@ export const roots = (home: HomeFolder): string[] => [
   dataFolder(home),
 ];
 
-export const history = (home: HomeFolder): Source[] => listed(home);
+/** OpenCode takes its old JSON files into the database when it makes one. Until then, one file stands for them all. */
+export function history(home: HomeFolder): Source[] {
+  if (databases(home).length) return listed(home);
+  const latest = maxBy(home.files(join(dataFolder(home), "storage/session"), 1), (path) => home.changedAt(path));
+  return latest ? [{ format: "files", path: latest, session: "" }] : [];
+}
 
 export const sessions = (home: HomeFolder, workspace: Workspace): Source[] =>
   listed(home).filter(({ parent, cwd }) => !parent && workspace.contains(cwd));

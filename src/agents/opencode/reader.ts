@@ -1,16 +1,25 @@
+import { inputError } from "../../core/errors";
 import type { ResponseTiming } from "../../core/events";
 import { RANK } from "../../core/events";
 import { totalTokens } from "../../core/tokens";
-import { type Database, type QueryFormat, type Reading, sayAt } from "../kit/agent";
+import { type Database, type DocumentFormat, type QueryFormat, type Reading, sayAt } from "../kit/agent";
 import { reportedCost } from "../kit/cost";
 import { amount, argumentText, contentText, count, type Json, optional, parseJson, text } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
 import { sayCall } from "../kit/tools";
+import { type Served, unloggedRequest } from "../kit/unlogged";
 import type { Message, Tables } from "./tables";
 import { TOOLS } from "./tools";
 
 const DEEPEST_NESTING = 10;
+
+export const filesFormat: DocumentFormat = {
+  kind: "document",
+  read() {
+    throw inputError("it is from an OpenCode that keeps no database. Update OpenCode and start it once");
+  },
+};
 
 export const sessionFormat = (tables: Tables): QueryFormat => ({
   kind: "query",
@@ -35,7 +44,10 @@ export const sessionFormat = (tables: Tables): QueryFormat => ({
       cwd: optional(own?.directory),
       subagent: own !== root,
     });
-    if (!text(own?.title).startsWith("New session")) reading.emit({ kind: "title", time: 0, title: text(own?.title) });
+    const isTitled = !text(own?.title).startsWith("New session");
+    if (isTitled) reading.emit({ kind: "title", time: 0, title: text(own?.title) });
+    // A model writes the title at the first prompt, and that request has no row. A subagent's title is its task's.
+    let awaitsTitleMark = Boolean(own?.title) && isTitled && own === root;
 
     // Reverted messages keep their rows until the next prompt. They were paid for, but have left the context.
     const revert = parseJson(own?.revert);
@@ -45,6 +57,10 @@ export const sessionFormat = (tables: Tables): QueryFormat => ({
       isReverted ||= isRevertPoint && !revert?.partID;
       // A fork's copies have new ids, so only their age tells them from its own messages.
       const isCopy = amount(message.data.time?.created) < amount(own?.time_created);
+      if (awaitsTitleMark && message.type === "assistant") {
+        if (!isCopy) markUnlogged(`${session}:title`, message.data, reading);
+        awaitsTitleMark = false;
+      }
       if (!reading.usageOnly && !isReverted) readMessage(message, isCopy, reading);
       else if (!isCopy) readSpend(message, false, reading);
       isReverted ||= isRevertPoint;
@@ -60,6 +76,15 @@ function rowOf(database: Database, { sessions }: Tables, id: string): Json | und
 
 const modelOf = (data: Json): string => text(data.modelID ?? data.model?.id);
 
+const serviceOf = (data: Json): Served => ({
+  model: modelOf(data),
+  provider: optional(data.providerID ?? data.model?.providerID),
+  cost: reportedCost(data.cost),
+});
+
+const markUnlogged = (key: string, data: Json, reading: Reading): void =>
+  sayAt(reading, amount(data.time?.created))(unloggedRequest(key, serviceOf(data)));
+
 /** Returns the response's size. A row has no tokens until its tools have finished. */
 function readSpend({ id, type, data }: Message, isCopy: boolean, reading: Reading, timing?: ResponseTiming): number {
   const { input, output, reasoning, cache } = data.tokens ?? {};
@@ -70,14 +95,14 @@ function readSpend({ id, type, data }: Message, isCopy: boolean, reading: Readin
     output: count(output) + count(reasoning),
   };
   const details = {
-    provider: optional(data.providerID ?? data.model?.providerID),
+    ...serviceOf(data),
     rank: isCopy ? RANK.forksCopy : RANK.final,
     aside: type !== "assistant",
-    cost: reportedCost(data.cost),
     timing,
   };
-  if (totalTokens(usage))
-    sayAt(reading, amount(data.time?.created))({ kind: "response", key: id, model: modelOf(data), usage, ...details });
+  if (totalTokens(usage)) sayAt(reading, amount(data.time?.created))({ kind: "response", key: id, usage, ...details });
+  else if (!isCopy && /abort/i.test(text(data.error?.name ?? data.error?.type)))
+    markUnlogged(`${id}:aborted`, data, reading);
   return usage.output ? totalTokens(usage) : 0;
 }
 

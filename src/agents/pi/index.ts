@@ -14,7 +14,7 @@ const piLike = (name: string, label: string, typicalFixedPrompt: number): Agent 
     label,
     command: name,
     typicalFixedPrompt,
-    readerRevision: 2,
+    readerRevision: 3,
     formats: { session: sessionFormat },
     roots: (home) => roots(name, home),
     ownFolder: ownFolder(name),

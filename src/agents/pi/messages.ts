@@ -9,6 +9,7 @@ import { promptEvent, unwrapCommon } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
 import type { Trail } from "../kit/rewinds";
 import { sayCall } from "../kit/tools";
+import { type Served, unloggedRequest } from "../kit/unlogged";
 import { type Header, threadOf } from "./paths";
 import { TOOLS } from "./tools";
 
@@ -42,6 +43,12 @@ const usageFrom = (usage: Json | undefined): Usage => ({
   output: count(usage?.output),
 });
 
+const serviceOf = (holder: Json, { state }: Line): Served => ({
+  model: optional(holder.responseModel ?? holder.model) ?? state.model ?? "",
+  provider: optional(holder.provider),
+  cost: reportedCost(holder.usage?.cost?.total),
+});
+
 /** Entry ids are no part of the key, because migrating an old file invents them. */
 export function readSpend(holder: Json, line: Line, details: Partial<ModelResponse>): void {
   const usage = usageFrom(holder.usage);
@@ -49,12 +56,10 @@ export function readSpend(holder: Json, line: Line, details: Partial<ModelRespon
   sayOn(line)({
     kind: "response",
     key: `${line.time}:${text(holder.responseId)}:${totalTokens(usage)}`,
-    model: optional(holder.responseModel ?? holder.model) ?? line.state.model ?? "",
+    ...serviceOf(holder, line),
     usage,
-    provider: optional(holder.provider),
     rank: line.isCopy ? RANK.forksCopy : RANK.final,
     longCacheWrite: count(holder.usage?.cacheWrite1h),
-    cost: reportedCost(holder.usage?.cost?.total),
     ...details,
   });
 }
@@ -79,6 +84,8 @@ function readResponse(message: Json, line: Line): void {
   if (!line.thread) Object.assign(line.state, { model, lastResponse: timing });
 
   if (model) say({ kind: "model", model });
+  // The final count comes at the end of the stream, so a response that was cut off after it began has none.
+  if (aborted && blocks.length && !line.isCopy) say(unloggedRequest(`${line.time}:unlogged`, serviceOf(message, line)));
   readSpend(message, line, { timing });
   if (line.reading.usageOnly) return;
   if (!aborted)

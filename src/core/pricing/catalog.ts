@@ -5,7 +5,7 @@ import { HOUR } from "../calendar";
 import { parseModelId, plainName } from "./model-id";
 import { NEWER_MODELS } from "./newer-models";
 import { FREE, type Prices } from "./prices";
-import { rateFactor, type Service } from "./service";
+import { rateFactor, type Service, searchRateOf } from "./service";
 
 /** Bedrock puts the maker, and perhaps a region, before a model's name. */
 const BEDROCK_ID = /^([a-z-]+\.){1,2}[a-z]/;
@@ -43,6 +43,7 @@ export type PriceList = (time: number, promptSize?: number) => Prices | undefine
 export function listPrices(service: Service): PriceList {
   const factor = rateFactor(service);
   if (!factor) return () => (factor === 0 ? FREE : undefined);
+  const searchRate = searchRateOf(service.model);
   return (time, promptSize = 0) => {
     const tariff = tariffOf(service.model, time);
     if (!tariff?.input_mtok) return undefined;
@@ -57,7 +58,7 @@ export function listPrices(service: Service): PriceList {
       cacheWrite: rate(tariff.cache_write_mtok),
       longCacheWrite: rate(tariff.cache_write_1h_mtok ?? tariff.cache_write_mtok),
       output: rate(tariff.output_mtok ?? 0),
-      thousandSearches: listed(tariff.web_searches_kcount),
+      thousandSearches: listed(tariff.web_searches_kcount) || searchRate,
     };
   };
 }

@@ -19,6 +19,8 @@ export interface SpendLog {
   /** The latest responses, whose counts a later line may still revise. */
   open: { key: string; thread: string; model: string; usage: Usage; isAwaited?: boolean }[];
   replaced: ReplacedKeys;
+  /** The agent's own running totals, by model. */
+  stated?: Record<string, Usage>;
 }
 
 /** The lines of one response are never further apart than this many responses. */
@@ -57,6 +59,10 @@ export function recordSpend(log: SpendLog, event: EventOf<"response">): void {
   const oldest = log.open.splice(0, log.open.length - REPEAT_DISTANCE);
   for (const response of oldest) if (!response.isAwaited) settle(log.settled, response);
   log.open.unshift(...oldest.filter((response) => response.isAwaited));
+}
+
+export function recordTotal(log: SpendLog, { model, usage }: EventOf<"running-total">): void {
+  log.stated = { ...log.stated, [model]: usage };
 }
 
 function settle(settled: SpendLog["settled"], { thread, model, usage }: SpendLog["open"][number]): void {

@@ -53,6 +53,8 @@ export interface Entry extends Omit<Usage, "lowerBound"> {
 
 export const isSpend = ({ state }: Entry): boolean => state === null || state === "dropped";
 
+export const isFromVersion1 = ({ reader }: Heading): boolean => reader === 0;
+
 export const hasTokens = (entry: Entry): boolean => promptTokens(entry) + entry.output > 0;
 
 export const isInConversation = ({ heading }: Entry): boolean =>

@@ -82,7 +82,8 @@ function periodUse(accounts: Account[], by: Period, now: number): PeriodUse {
 function pastSessions(accounts: Account[]): PastSession[] {
   const bySession = new Map(accounts.toReversed().map((account) => [account.session || "unknown", account]));
   const latest = usageReport(accounts, "session")
-    .rows.sort((a, b) => b.lastUsedAt - a.lastUsedAt)
+    .rows.filter(({ responses, budgetTokens }) => responses + budgetTokens > 0)
+    .sort((a, b) => b.lastUsedAt - a.lastUsedAt)
     .slice(0, MOST_SESSIONS);
   return latest.map(({ key, ...spend }) => ({
     ...spend,

@@ -1,15 +1,13 @@
 // An agent's own running total of a session's cost also covers requests that it never logs, and models that no list has.
-// It takes the place of the list prices of the responses up to its time.
+// It takes the place of the list prices of the responses up to its time. Its tokens are never counted, but
+// they show whether the log falls short.
 
-import { QUARTER_HOUR } from "../calendar";
 import { groupBy, sum } from "../collections";
 import { plainName } from "../pricing/model-id";
 import { type OwnPrice, ownPricesOf } from "../pricing/own-prices";
-import { budgetTokens } from "../tokens";
+import { addedUp, budgetTokens, hasMoreTokens } from "../tokens";
 import { sessionOf } from "./entry";
-import { type Account, type Bucket, emptyBucket, type RunningTotal } from "./tally";
-
-const PARTS = ["input", "cacheRead", "cacheWrite", "output"] as const;
+import { type Account, type Bucket, type RunningTotal, shortBucketAt, shortUntil } from "./tally";
 
 /** Some totals of one session, and the accounts that they speak of. */
 interface Match {
@@ -33,10 +31,23 @@ function settleSession(session: Match, ownPrices: OwnPrice[]): Account[] {
   // a run, or the session has gone on since.
   const matches = [byModel, [session]].find((each) => each.every((match) => coversItsLog(match, until)));
   const hasOwnPrice = ({ model }: { model: string }): boolean => Boolean(ownPricesOf(model, ownPrices));
-  if (!matches) return session.accounts;
-  return matches.flatMap((match) =>
-    [...match.accounts, ...match.totals].some(hasOwnPrice) ? match.accounts : settle(match, reachOf(match, until)),
-  );
+  if (!matches) return withShortfall(session, until);
+  return matches.flatMap((match) => {
+    const reach = reachOf(match, until);
+    const accounts = withShortfall(match, reach);
+    const isUsable = match.totals.every(({ nanodollars }) => nanodollars);
+    return isUsable && ![...accounts, ...match.totals].some(hasOwnPrice)
+      ? settle({ ...match, accounts }, reach)
+      : accounts;
+  });
+}
+
+/** A total does not say when its unlogged requests were made, so all that it covers is a lower bound. */
+function withShortfall({ totals, accounts }: Match, until: number): Account[] {
+  const covered = bucketsUntil(accounts, until);
+  if (!covered.length) return [...accounts, ...totals.map(unloggedAccount)];
+  const isShort = hasMoreTokens(addedUp(totals), addedUp(covered));
+  return isShort ? accounts.map((account) => shortUntil(account, until)) : accounts;
 }
 
 function matchByModel({ totals, accounts }: Match): Match[] {
@@ -49,10 +60,8 @@ function matchByModel({ totals, accounts }: Match): Match[] {
 const bucketsUntil = (accounts: Account[], until: number): Bucket[] =>
   accounts.flatMap(({ buckets }) => buckets.filter(({ start }) => start <= until));
 
-function coversItsLog({ totals, accounts }: Match, until: number): boolean {
-  const logged = bucketsUntil(accounts, until);
-  return PARTS.every((part) => sum(totals, (total) => total[part]) >= sum(logged, (bucket) => bucket[part]));
-}
+const coversItsLog = ({ totals, accounts }: Match, until: number): boolean =>
+  !hasMoreTokens(addedUp(bucketsUntil(accounts, until)), addedUp(totals));
 
 /** A total is dated by the main conversation, and a subagent may have answered later. Its tokens show how much later. */
 function reachOf(match: Match, dated: number): number {
@@ -70,7 +79,6 @@ function reachOf(match: Match, dated: number): number {
 function settle({ totals, accounts }: Match, until: number): Account[] {
   const settled = accounts.map((account) => ({ ...account, buckets: account.buckets.map((each) => ({ ...each })) }));
   const covered = bucketsUntil(settled, until);
-  if (!covered.length) return [...settled, ...totals.map(unloggedAccount)];
   const isListed = covered.every(({ unpriced, nanodollars }) => !unpriced && nanodollars);
   const weightOf = (bucket: Bucket): number => (isListed ? bucket.nanodollars : budgetTokens(bucket) + 1);
   let weightLeft = sum(covered, weightOf);
@@ -78,7 +86,7 @@ function settle({ totals, accounts }: Match, until: number): Account[] {
   for (const bucket of covered) {
     const weight = weightOf(bucket);
     bucket.nanodollars = Math.round(left * (weight / weightLeft));
-    bucket.unpriced = 0;
+    Object.assign(bucket, { unpriced: 0, lowCosts: 0, estimatedCosts: 0 });
     left -= bucket.nanodollars;
     weightLeft -= weight;
   }
@@ -87,5 +95,5 @@ function settle({ totals, accounts }: Match, until: number): Account[] {
 
 /** For a model that did only errands, such as finding a title. */
 function unloggedAccount({ agent, session, project, model, time, nanodollars }: RunningTotal): Account {
-  return { agent, session, project, model, buckets: [{ ...emptyBucket(time - (time % QUARTER_HOUR)), nanodollars }] };
+  return { agent, session, project, model, buckets: [{ ...shortBucketAt(time), nanodollars }] };
 }

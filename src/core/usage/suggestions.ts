@@ -22,7 +22,7 @@ const QUARTERS_IN_FIVE_HOURS = 20;
 export function suggestLimits(accounts: Account[], limitReadings: AgentsReading[], now: number): LimitSuggestion[] {
   const since = startOfDay(now, -RECENT_DAYS);
   const totalsBy = (by: "day" | "week"): number[] =>
-    usageReport(accounts, by, { since }).rows.map(({ budgetTokens }) => budgetTokens);
+    usageReport(accounts, by, { since }).rows.flatMap(({ budgetTokens }) => budgetTokens || []);
   const days = totalsBy("day");
   const weeks = totalsBy("week");
   const refusal = maxBy(

@@ -3,14 +3,18 @@
 import { startOfQuarter } from "../calendar";
 import type { Usage } from "../tokens";
 import { totalTokens } from "../tokens";
+import type { Appraise } from "./appraisal";
 import type { Entry, Heading } from "./entry";
 
 /** Whole numbers only, so that taking a response out again leaves no rounding behind. */
 export interface Bucket extends Omit<Usage, "lowerBound"> {
   start: number;
   responses: number;
+  /** How many of its entries lack tokens, lack a price, may have cost more, and may have cost more or less. */
   lowerBounds: number;
   unpriced: number;
+  lowCosts: number;
+  estimatedCosts: number;
   nanodollars: number;
 }
 
@@ -23,22 +27,37 @@ export const emptyBucket = (start: number): Bucket => ({
   output: 0,
   lowerBounds: 0,
   unpriced: 0,
+  lowCosts: 0,
+  estimatedCosts: 0,
   nanodollars: 0,
 });
+
+const fallingShort = (bucket: Bucket): Bucket => ({
+  ...bucket,
+  lowerBounds: bucket.lowerBounds + 1,
+  lowCosts: bucket.lowCosts + 1,
+});
+
+/** For spend of which only the time is known. */
+export const shortBucketAt = (time: number): Bucket => fallingShort(emptyBucket(startOfQuarter(time)));
 
 export interface Account extends Pick<Heading, "agent" | "session" | "project" | "model"> {
   buckets: Bucket[];
 }
 
+/** Marks its tokens and its cost as lower bounds, up to a time. */
+export const shortUntil = (account: Account, until: number): Account => ({
+  ...account,
+  buckets: account.buckets.map((bucket) => (bucket.start <= until ? fallingShort(bucket) : bucket)),
+});
+
 /** What the agent says that a session had used of one model, up to a time. */
 export interface RunningTotal extends Omit<Account, "buckets">, Omit<Usage, "lowerBound"> {
   key: string;
   time: number;
+  /** Zero where the agent does not know the price. */
   nanodollars: number;
 }
-
-/** In dollars, or nothing where the price is not known. */
-export type ResponseCost = (entry: Entry) => number | undefined;
 
 const inNanodollars = (dollars: number): number => Math.round(dollars * 1e9);
 
@@ -53,7 +72,7 @@ export class Tally {
   constructor(
     accounts: Account[],
     totals: RunningTotal[],
-    private readonly costOf: ResponseCost,
+    private readonly appraise: Appraise,
   ) {
     this.#accounts = new Map(accounts.map((account) => [accountKey(account), account]));
     this.#totals = new Map(totals.map((total) => [total.key, total]));
@@ -69,21 +88,26 @@ export class Tally {
       bucket = emptyBucket(start);
       buckets.push(bucket);
     }
-    const cost = this.costOf(entry);
-    if (entry.heading.conversation !== "remainder") bucket.responses += sign;
+    const { dollars, lacksTokens, isCostLow, isCostEstimated } = this.appraise(entry);
+    const responses = entry.heading.conversation === "remainder" ? 0 : sign;
+    bucket.responses += responses;
     bucket.input += sign * entry.input;
     bucket.cacheRead += sign * entry.cacheRead;
     bucket.cacheWrite += sign * entry.cacheWrite;
     bucket.output += sign * entry.output;
-    if (entry.lowerBound) bucket.lowerBounds += sign;
-    if (cost === undefined) bucket.unpriced += entry.heading.conversation === "remainder" ? 0 : sign;
-    else bucket.nanodollars += sign * inNanodollars(cost);
+    if (lacksTokens) bucket.lowerBounds += sign;
+    if (isCostLow) bucket.lowCosts += sign;
+    if (isCostEstimated) bucket.estimatedCosts += sign;
+    if (dollars === undefined) bucket.unpriced += responses;
+    else bucket.nanodollars += sign * inNanodollars(dollars);
   }
 
   accounts(): Account[] {
     const accounts = [...this.#accounts.values()].map((account) => ({
       ...account,
-      buckets: account.buckets.filter((bucket) => bucket.responses + bucket.lowerBounds + totalTokens(bucket) > 0),
+      buckets: account.buckets.filter(
+        (bucket) => bucket.responses + bucket.lowerBounds + bucket.nanodollars + totalTokens(bucket) > 0,
+      ),
     }));
     return accounts.filter(({ buckets }) => buckets.length);
   }

@@ -15,6 +15,10 @@ export interface Spend {
   responses: number;
   /** API list price in dollars, of the responses that have one. Null if none has. */
   cost: number | null;
+  /** Some spend is left out of the cost, or may have had a higher rate. */
+  costLowerBound: boolean;
+  /** Some of the cost is at standard rates, where the true ones may have been higher or lower. */
+  costEstimated: boolean;
   unpricedResponses: number;
   /** The start of the last quarter hour with any use. */
   lastUsedAt: number;
@@ -56,6 +60,8 @@ function spendOf(buckets: Bucket[]): Spend {
     budgetTokens: budgetTokens(usage),
     responses,
     cost: unpricedResponses < responses || nanodollars ? nanodollars / 1e9 : null,
+    costLowerBound: buckets.some(({ lowCosts }) => lowCosts),
+    costEstimated: buckets.some(({ estimatedCosts }) => estimatedCosts),
     unpricedResponses,
     lastUsedAt,
   };

@@ -5,11 +5,14 @@ import { DAY } from "../../core/calendar";
 import type { Problem } from "../../core/errors";
 import { hash } from "../../core/hash";
 import type { Heading } from "../../core/usage/entry";
+import type { Gap } from "../../core/usage/gaps";
+import { statOf } from "../platform/files";
 import { type Cursor, pathInKey, problemOf, sourceKey } from "../sources/cursor";
 import { currentStamp } from "../sources/read";
 
 /** A cursor, with whom the responses after it belong to. */
 export interface Bookmark extends Cursor {
+  agent?: string;
   identity?: Identity;
 }
 
@@ -67,6 +70,17 @@ export class Bookmarks {
           stateOf(source, () => bookmark.stamp),
         ),
       );
+  }
+
+  /** The sources that were not read whole. */
+  gaps(): Gap[] {
+    return Object.entries(this.saved.open).flatMap(([key, bookmark]) => {
+      const { agent = "", identity, error } = bookmark;
+      const changedAt = problemOf(bookmark) && statOf(pathInKey(key))?.mtimeMs;
+      return changedAt
+        ? { agent, session: identity?.session, until: Math.round(changedAt), isWithinSource: !error }
+        : [];
+    });
   }
 
   problems(): Problem[] {

@@ -59,7 +59,10 @@ export function scan(agents: Agent[], jobs: Job[], nextJob: Int32Array, deliver:
     batch.readings.push(reading);
     batch.limitReadings.push(...collector.limitReadings);
     batch.sightings.push(...collector.sightings.finish());
-    batch.bookmarks.push([number, cursor ? Object.assign(cursor, { identity: collector.identity }) : null]);
+    batch.bookmarks.push([
+      number,
+      cursor ? Object.assign(cursor, { identity: collector.identity, agent: agent.name }) : null,
+    ]);
     if (entries < BATCH.entries && batch.bookmarks.length < BATCH.sources) continue;
     deliver(batch);
     batch = emptyBatch();

@@ -4,7 +4,8 @@ import { errorCode } from "../../core/errors";
 import type { AgentLimitReading, Answers } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
 import type { OwnPrice } from "../../core/pricing/own-prices";
-import { responseCost } from "../../core/usage/response-cost";
+import { appraiser } from "../../core/usage/appraisal";
+import { type Gap, withGaps } from "../../core/usage/gaps";
 import { withRunningTotals } from "../../core/usage/running-totals";
 import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
@@ -76,16 +77,25 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
   // Other prices need a new count of the ledger, but no new scan.
   if (JSON.stringify(prices) !== JSON.stringify(summary.prices)) Object.assign(summary, uncountedWith(prices));
   const bookmarks = new Bookmarks(summary.bookmarks);
-  const { jobs, sources } = findJobs(machine, bookmarks);
+  const { jobs, sources, unlisted } = findJobs(machine, bookmarks);
   const work = { jobs, uncounted: without(present, summary.segments), older: without(older, summary.takenOver) };
   summary.takenOver = without(summary.takenOver, without(summary.takenOver, older));
 
   const hasWork = Object.values(work).some(({ length }) => length);
   const ledger = hasWork ? await catchUp(machine, summary, work, bookmarks, progress) : undefined;
   const failure = ledger?.writeFailure;
-  const { accounts, limitReadings } = summary;
+  const { limitReadings } = summary;
+  const isLedgerReadable = listings.every(Boolean) && !ledger?.unreadable.size;
+  const faulty = [...summary.segments, ...summary.takenOver].filter(({ fault }) => fault);
+  const gaps: Gap[] = [
+    ...bookmarks.gaps(),
+    ...unlisted.map((agent) => ({ agent, until: now })),
+    ...faulty.map(({ changedAt }) => ({ agent: "", until: Math.round(changedAt) })),
+    ...(isLedgerReadable ? [] : [{ agent: "", until: now }]),
+  ].filter(({ agent }) => !machine.agentNamed(agent)?.whyNoUsage);
+  const accounts = withGaps(withRunningTotals(summary.accounts, summary.totals, prices), gaps);
   // A failure to read may pass with no sign of it in a file's size or time, so nothing that rests on one is cached.
-  if (listings.every(Boolean) && !ledger?.unreadable.size) {
+  if (isLedgerReadable) {
     if (hasWork && !failure) store.writeCache("summary", summary);
     writeLedgerExtract(store, { recentUse: recentUse(accounts, now), limitReadings, answers: summary.answers });
   }
@@ -100,7 +110,7 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
     );
   for (const { path, message } of bookmarks.problems()) problems.setUntilChanged(path, message);
   tidyStore(store, (path) => !failure && !problems.has(path));
-  return { accounts: withRunningTotals(accounts, summary.totals, prices), limitReadings, sources };
+  return { accounts, limitReadings, sources };
 }
 
 const uncountedWith = (prices: OwnPrice[]): Pick<Summary, "accounts" | "totals" | "prices" | "segments"> => ({
@@ -126,7 +136,9 @@ async function catchUp(
   progress?: Progress,
 ): Promise<Pick<Ledger, "writeFailure" | "unreadable">> {
   const { listPrices } = await import("../../core/pricing/catalog");
-  const tally = new Tally(summary.accounts, summary.totals, responseCost(summary.prices, listPrices));
+  const omittingRequests = machine.agents.flatMap(({ name, omitsRequests }) => (omitsRequests ? name : []));
+  const appraise = appraiser({ ownPrices: summary.prices, listPrices, omittingRequests });
+  const tally = new Tally(summary.accounts, summary.totals, appraise);
   const ledger = new Ledger(machine.store, tally, summary.segments);
   for (const segment of uncounted) ledger.count(segment);
   const total = jobs.length;
@@ -153,12 +165,21 @@ async function catchUp(
   return { writeFailure: ledger.writeFailure, unreadable: ledger.unreadable };
 }
 
-/** The sources with something new, and how many each agent has in all. */
-function findJobs(machine: Machine, bookmarks: Bookmarks): { jobs: Job[]; sources: History["sources"] } {
+interface Found extends Pick<History, "sources"> {
+  /** The sources with something new. */
+  jobs: Job[];
+  /** The agents whose sources could not all be listed. */
+  unlisted: string[];
+}
+
+function findJobs(machine: Machine, bookmarks: Bookmarks): Found {
+  const unlisted: string[] = [];
   const jobs: Job[] = [];
   const sources: History["sources"] = {};
   for (const { agent, home } of machine.everywhere()) {
+    const { failures } = home;
     const own = machine.isInstalled({ agent, home }) ? agent.history(home) : [];
+    if (home.failures > failures) unlisted.push(agent.name);
     const found = own.concat(home === machine.homes[0] ? observedHistory(machine.store, agent.name, home) : []);
     sources[agent.name] = (sources[agent.name] ?? 0) + found.length;
     for (const source of found) {
@@ -166,7 +187,7 @@ function findJobs(machine: Machine, bookmarks: Bookmarks): { jobs: Job[]; source
       if (pending) jobs.push({ agent: agent.name, source, bookmark: pending.bookmark });
     }
   }
-  return { jobs, sources };
+  return { jobs, sources, unlisted };
 }
 
 const FAULTS = {

@@ -59,6 +59,7 @@ function fails(read: () => unknown): boolean {
 }
 
 export class DiskHome implements HomeFolder {
+  failures = 0;
   readonly #parsed = new Map<string, { stamp: string; value: Json | undefined }>();
 
   constructor(
@@ -136,9 +137,11 @@ export class DiskHome implements HomeFolder {
   }
 
   query<T>(path: string, owner: string, ask: (database: Database) => T): T | undefined {
-    return this.exists(path)
-      ? this.shared.problems.guard(path, `${owner}’s sessions in it cannot be read`, () => withDatabase(path, ask))
-      : undefined;
+    if (!this.exists(path)) return undefined;
+    const consequence = `${owner}’s sessions in it cannot be read`;
+    const read = this.shared.problems.guard(path, consequence, () => ({ answer: withDatabase(path, ask) }));
+    if (!read) this.failures++;
+    return read?.answer;
   }
 
   #entries(folder: string): Dirent[] {
@@ -153,8 +156,9 @@ export class DiskHome implements HomeFolder {
     try {
       return read();
     } catch (error) {
-      if (!isAbsence(error))
-        this.shared.problems.set(path, `It cannot be read: ${causeOf(error)}.`, () => !fails(read));
+      if (isAbsence(error)) return undefined;
+      this.failures++;
+      this.shared.problems.set(path, `It cannot be read: ${causeOf(error)}.`, () => !fails(read));
       return undefined;
     }
   }
