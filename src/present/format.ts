@@ -3,6 +3,7 @@ import { DAY, dayKey, HOUR, MINUTE, SECOND, startOfDay, twoDigits } from "../cor
 import { type Range, roundOutward } from "../core/estimate/range";
 import { exact, oneLine } from "../core/text";
 import type { Usage } from "../core/tokens";
+import type { Spend } from "../core/usage/usage-report";
 
 export function short(value: number): string {
   if (value < 999.5) return exact(value);
@@ -28,9 +29,13 @@ export function range(estimate: Range, lowerBound = false): string {
   return `≈${/[KMB]$/.test(from) && from.at(-1) === to.at(-1) ? from.slice(0, -1) : from}–${to}`;
 }
 
-export function usage({ input, cacheRead, cacheWrite, output, lowerBound }: Usage, length?: "briefly"): string {
-  const fresh = `${short(input + cacheWrite)} in, ${lowerBound ? "≥" : ""}${short(output)} out`;
-  return length ? fresh : `${fresh}, ${short(cacheRead)} cache reads`;
+/** One of a usage's counts, written with `write`. A request that went unlogged is missing from all of them. */
+export const counted = (tokens: number, { lowerBound }: Usage, write = short): string =>
+  `${lowerBound ? "≥" : ""}${write(tokens)}`;
+
+export function usage(used: Usage, length?: "briefly"): string {
+  const fresh = `${counted(used.input + used.cacheWrite, used)} in, ${counted(used.output, used)} out`;
+  return length ? fresh : `${fresh}, ${counted(used.cacheRead, used)} cache reads`;
 }
 
 const dollars = (amount: number): string =>
@@ -72,17 +77,9 @@ export function moment(time: number, now: number): string {
 
 export const escapeMarkdown = (text: string): string => oneLine(text).replace(/[\\`*_[\]<>|#!~&$]/g, "\\$&");
 
-export function listPrice({
-  cost,
-  unpricedResponses,
-  usage,
-}: {
-  cost: number | null;
-  unpricedResponses: number;
-  usage: Usage;
-}): string {
-  if (cost === null && !unpricedResponses) return "–";
-  return cost === null ? "unpriced" : `${unpricedResponses || usage.lowerBound ? "≥" : ""}${dollars(cost)}`;
+export function listPrice({ cost, unpricedResponses, costLowerBound, costEstimated }: Spend): string {
+  if (cost === null) return unpricedResponses ? "unpriced" : "unknown";
+  return `${costLowerBound ? "≥" : ""}${costEstimated ? "≈" : ""}${dollars(cost)}`;
 }
 
 /** Joins the parts that are there. */

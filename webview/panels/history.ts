@@ -19,7 +19,7 @@ export function historyPanel(snapshot: Snapshot): View {
   if (!history.sessions.length)
     return note("No usage has been recorded on this machine yet. It appears here as soon as an agent reports some.");
   const { period, split } = navigation;
-  const { caption, keys, limit, description, total, series: bySplit } = history.periods[period];
+  const { caption, keys, limit, description, total, notes, series: bySplit } = history.periods[period];
   const series = bySplit[split];
 
   return html`
@@ -34,7 +34,8 @@ export function historyPanel(snapshot: Snapshot): View {
       <tbody>${series.map(row)}</tbody>
       ${series.length === 1 ? nothing : html`<tfoot>${row(total)}</tfoot>`}
     </table>
-    ${note("Tokens are input, cache writes and output, as reported. Where an agent logs its own cost, that is used, even if it is zero. A subscription is not billed at the list price.")}
+    ${note("Tokens are input, cache writes and output, as reported. Where an agent logs its own cost, that is used. A subscription is shown at the list price, which is not what it is billed.")}
+    ${notes.map((text) => note(text))}
     ${heading("Sessions", html`<span class="actions">${link("Set a budget", command("setBudget"))}${link("Export", command("export"))}</span>`)}
     <ul class="plain sessions">${history.sessions.map((session) => pastSession(session, now))}</ul>
   `;

@@ -2,7 +2,7 @@ import { groupBy, maxBy, sum } from "../collections";
 import type { Plan } from "../plan/task";
 import type { Prices } from "../pricing/prices";
 import type { Usage } from "../tokens";
-import { addUsage, noUsage } from "../tokens";
+import { addedUp, hasMoreTokens } from "../tokens";
 import type { Detail } from "./detail";
 import type { SpendLog } from "./spend";
 import { spendIn } from "./spend";
@@ -32,6 +32,8 @@ export interface Session {
   subagentSpend: SpendLog[];
   /** The middle of a long transcript has not been read yet. */
   partial: boolean;
+  /** One of its sources could not be read, or had lines that were skipped. */
+  hasGaps?: boolean;
   changedAt: number;
   windowRules: WindowRules;
   /** Per million tokens, if the model has a list price. */
@@ -108,9 +110,11 @@ export function usageByModel(session: Session): { model: string; usage: Usage }[
     ([id, spend]) => ({ id, responses: sum(spend, ({ responses }) => responses) }),
   );
   const all = [...main, ...subagents].flatMap(([, spend]) => spend);
+  const stated = addedUp(Object.values(session.vitals.spend.stated ?? {}));
+  const isShort = session.hasGaps || hasMoreTokens(stated, addedUp(all.map(({ usage }) => usage)));
   return [...groupBy(all, ({ model }) => model)].map(([model, spend]) => ({
     model,
-    usage: spend.reduce((total, { usage }) => addUsage(total, usage), noUsage()),
+    usage: { ...addedUp(spend.map(({ usage }) => usage)), ...(isShort && { lowerBound: true as const }) },
   }));
 }
 

@@ -41,7 +41,7 @@ export const emptyThread = (id: string): Thread => ({
 
 export function applyToThread(thread: Thread, event: AnnotatedEvent): void {
   recordActivity(thread, event);
-  const latest = thread.responses.at(-1);
+  const latest = thread.responses.findLast(({ aside }) => !aside);
   if (event.kind === "prompt") thread.firstPromptHash ??= hash(event.typed);
   else if (event.kind === "response") recordResponse(thread, event);
   else if (event.kind === "stream") thread.streams[placeOf(thread.streams, event.key)] = event;

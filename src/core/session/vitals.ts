@@ -36,7 +36,7 @@ import { beginGrowth, emptyGauge, recordCompaction, recordContext, recordModelCh
 import type { SignalCounts } from "./signal-counts";
 import { countCall, countPrompt, countResult, emptySignalCounts } from "./signal-counts";
 import type { SpendLog } from "./spend";
-import { emptySpendLog, recordSpend } from "./spend";
+import { emptySpendLog, recordSpend, recordTotal } from "./spend";
 
 export interface Vitals {
   cwd?: string;
@@ -102,6 +102,7 @@ export const contentTokens = ({ content }: Vitals): number => sum(Object.values(
 
 export function applyToVitals(vitals: Vitals, event: AnnotatedEvent): Measured {
   if (event.kind === "response") onResponse(vitals, event);
+  if (event.kind === "running-total") recordTotal(vitals.spend, event);
   if (event.kind === "subscription-limit")
     vitals.limitReadings = latestReadings([...vitals.limitReadings, event]).slice(-MOST_LIMIT_READINGS);
   if (event.thread) return {};

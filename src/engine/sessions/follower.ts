@@ -9,7 +9,7 @@ import type { Vitals } from "../../core/session/vitals";
 import type { WindowRules } from "../../core/session/window-rules";
 import type { Installation, Machine } from "../machine/machine";
 import { statOf } from "../platform/files";
-import { sourceKey } from "../sources/cursor";
+import { problemOf, sourceKey } from "../sources/cursor";
 import { observedSource } from "../sources/observations";
 import type { ModelFacts } from "./model-facts";
 import { lookUpModel } from "./model-facts";
@@ -129,6 +129,7 @@ export class Follower {
       sideVitals: this.#sides.map((side) => side.vitals),
       subagentSpend: this.#subagents.map((subagent) => subagent.vitals.spend),
       partial: this.#isPartial,
+      hasGaps: [this.#transcript, ...this.#subagents].some(({ cursor }) => cursor && problemOf(cursor)),
       changedAt: Math.max(source.changedAt ?? 0, cursor?.changedAt ?? 0),
       windowRules: { ...this.#windowRules, recent: this.#recentSightings() },
       prices: this.#model?.prices,
