@@ -29,7 +29,7 @@ export class Editor {
     const { url, server } = await serve(obtainCodeServer(), {
       profile,
       settings,
-      env: { HOME: home, PATH: process.env.PATH, TMPDIR: process.env.TMPDIR },
+      env: { HOME: home, LEEWAY_SYSTEM_ROOT: home, PATH: process.env.PATH, TMPDIR: process.env.TMPDIR },
     });
     return new Editor(url, server, await chromium.launch({ executablePath: findBrowser(), args: OFFLINE }), profile);
   }

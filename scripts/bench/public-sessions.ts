@@ -7,7 +7,7 @@ import { sharedPath } from "../shared-data";
 import { SCRATCH } from "./rig";
 
 export const emptyProject = (clock?: () => number): Project =>
-  new Project(new Machine({ env: { HOME: join(SCRATCH, "empty") } }), [], clock);
+  new Project(new Machine({ env: { HOME: join(SCRATCH, "empty"), LEEWAY_SYSTEM_ROOT: SCRATCH } }), [], clock);
 
 /** The main conversations, without subagents' files. */
 export async function publicSessions(): Promise<DetailedSession[]> {

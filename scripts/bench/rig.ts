@@ -36,7 +36,7 @@ export function growHistory(): void {
 function execute({ command: [program = "", ...args], home = HOME, input }: Run, env: object = {}): void {
   const { status, stderr } = spawnSync(program, args, {
     cwd: PROJECT,
-    env: { HOME: home, ...env },
+    env: { HOME: home, LEEWAY_SYSTEM_ROOT: home, ...env },
     input,
     stdio: ["pipe", "ignore", "pipe"],
   });
@@ -93,7 +93,11 @@ export function printTable(headings: string[], rows: string[][]): void {
 export async function startEngine(home: string, onStatus: WindowEvents["onStatus"] = () => {}): Promise<Worker> {
   const worker = new Worker(resolve("dist/engine-worker.js"));
   const engine = connect<WindowApi, WindowEvents>(worker, { onStatus, onSnapshot() {}, onNotice() {} });
-  await engine.configure({ machine: { env: { HOME: home } }, roots: [PROJECT], mirrored: {} });
+  await engine.configure({
+    machine: { env: { HOME: home, LEEWAY_SYSTEM_ROOT: home } },
+    roots: [PROJECT],
+    mirrored: {},
+  });
   await engine.setViewed(true);
   return worker;
 }

@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import { sum } from "../core/collections";
-import { faultyTranscripts, unreadableRoots } from "../engine/machine/inspection";
+import { REFUSED_SETTINGS } from "../engine/machine/home-folder";
+import { faultyTranscripts, readAllSettings, unreadableRoots } from "../engine/machine/inspection";
 import type { Machine } from "../engine/machine/machine";
 import { settingsPath } from "../engine/machine/settings-file";
 import { obstacleAt } from "../engine/platform/obstacles";
@@ -18,6 +19,7 @@ export async function diagnose({ project, currentSession }: Scope): Promise<Diag
   const sessions = project.sessions.list(workspace);
   const everywhere = machine.everywhere();
   tracker.read(project.clock());
+  readAllSettings(machine, project.roots);
   const agents = [...new Set(everywhere.map(({ agent }) => agent))].map((agent) => {
     const roots = machine.homes.flatMap((home) =>
       agent.roots(home).map((path) => ({ path, exists: home.exists(path) })),
@@ -65,7 +67,7 @@ function faultsOf(machine: Machine): Fault[] {
       }),
     ),
     ...machine.problems.list().map((problem): Fault => {
-      const kind = obstacleAt(problem.path)?.kind;
+      const kind = problem.message.startsWith(REFUSED_SETTINGS) ? "refused-settings" : obstacleAt(problem.path)?.kind;
       return { ...problem, kind: kind !== "missing" || homes.includes(problem.path) ? kind : undefined };
     }),
     ...unreadableRoots(machine).map((problem): Fault => ({ ...problem, kind: obstacleAt(problem.path, true)?.kind })),

@@ -22,7 +22,7 @@ export class DemoPlayer {
     private readonly demo: Demo,
   ) {
     this.#clock = { story: demo.start, real: Date.now() };
-    this.env = { HOME: home, USERPROFILE: home, LEEWAY_HOME: join(home, "leeway") };
+    this.env = { HOME: home, USERPROFILE: home, LEEWAY_HOME: join(home, "leeway"), LEEWAY_SYSTEM_ROOT: home };
     this.folder = demo.project;
     for (const beat of demo.beats) if (beat.time <= demo.start) this.#perform(beat);
   }

@@ -31,6 +31,7 @@ const REMEDIES = {
   unwritable: "Make it writable or free some space on its disk, or set LEEWAY_HOME to another folder.",
   unintelligible:
     "If it is damaged, restore it from a backup or move it away. If its agent can still open it, update Leeway.",
+  "refused-settings": "Its agent refuses the file too. Correct it, or restore it from a backup.",
   other: undefined,
 };
 

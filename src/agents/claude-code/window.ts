@@ -27,7 +27,7 @@ interface Setup {
 
 export function windowRules(facts: SessionFacts, home: HomeFolder): WindowRules {
   const { model, version, cwd, isAsRequested } = facts;
-  const settings = readSettings(home, cwd);
+  const settings = readSettings(home, facts);
   const id = plainId(model);
   const kind = kindOf(id);
   const isMarkedInSettings = !isAsRequested && kind !== "standard" && settingsAskForLarge(id, settings);
@@ -74,8 +74,14 @@ function kindOf(id: string): Setup["kind"] {
 }
 
 /** Older releases do not log the mark. The `model` setting has it, or the variable that gives an alias its model. */
-function settingsAskForLarge(id: string, { files, variable }: Settings): boolean {
-  const asked = variable("ANTHROPIC_MODEL") || (files.map(({ model }) => text(model)).find(Boolean) ?? "");
+function settingsAskForLarge(id: string, { levels, variable }: Settings): boolean {
+  const asked =
+    variable("ANTHROPIC_MODEL") ||
+    (levels
+      .flat()
+      .map(({ model }) => text(model))
+      .find(Boolean) ??
+      "");
   const family = /opus|sonnet|haiku|fable/.exec(id)?.[0];
   const aliases = family ? [family] : ["opus", "sonnet"];
   const pinned = aliases.map((alias) => variable(`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`));
@@ -106,7 +112,7 @@ function providerAllowsLarge({ id, has, settings: { variable, isOn } }: Setup): 
   return isDirect || isOn("_CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL");
 }
 
-function chosenCompactWindow({ id, has, settings: { files, variable } }: Setup): number | undefined {
+function chosenCompactWindow({ id, has, settings: { levels, variable } }: Setup): number | undefined {
   const [, digits, unit = ""] = /^(\d+)([km])?/i.exec(variable("CLAUDE_CODE_AUTO_COMPACT_WINDOW")) ?? [];
   const inVariable = amount(digits) * ({ k: 1e3, m: 1e6 }[unit.toLowerCase()] ?? 1);
   if (inVariable) return Math.min(LARGE, Math.max(COMPACT_WINDOW.least, inVariable));
@@ -117,7 +123,11 @@ function chosenCompactWindow({ id, has, settings: { files, variable } }: Setup):
       .map(([, { autoCompactWindow }]) => autoCompactWindow);
   const isValid = (value: unknown): boolean =>
     value === "auto" || (count(value) >= COMPACT_WINDOW.least && count(value) <= LARGE);
-  return count(files.flatMap((file) => [...forModel(file), file.autoCompactWindow]).find(isValid)) || undefined;
+  const values = levels.flatMap((files) => [
+    ...files.flatMap(forModel),
+    ...files.map((file) => file.autoCompactWindow),
+  ]);
+  return count(values.find(isValid)) || undefined;
 }
 
 function earlyShare({ variable }: Settings): number | undefined {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { parse } from "smol-toml";
+import { parse, TomlError } from "smol-toml";
 import type { Preset } from "../../core/dispatch/vocabulary";
+import { inputError } from "../../core/errors";
 import type { HomeFolder } from "../kit/agent";
 import type { Json } from "../kit/json";
 import { list, optional, text } from "../kit/json";
@@ -8,13 +9,16 @@ import { stem } from "../kit/paths";
 import { projectFolders } from "../kit/project-folders";
 import { configFolder } from "./paths";
 
-export function readToml(home: HomeFolder, path: string): Json {
+function toml(source: string): Json {
   try {
-    return parse(home.text(path) ?? "") as unknown as Json;
-  } catch {
-    return {};
+    return parse(source) as unknown as Json;
+  } catch (error) {
+    // The parser's own message quotes the text.
+    throw error instanceof TomlError ? inputError(`line ${error.line} is not valid TOML`) : error;
   }
 }
+
+const readToml = (home: HomeFolder, path: string): Json => home.settings(path, toml) ?? {};
 
 /** The one that prevails comes first. Codex reads a project's own only once the user trusts the project. */
 export function configurations(home: HomeFolder, cwd: string | undefined): Json[] {

@@ -4,6 +4,7 @@ import type { Emit, EventBody } from "../../core/events";
 import type { WindowRules } from "../../core/session/window-rules";
 import type { Json } from "./json";
 import type { Link } from "./link";
+import type { SettingsParser } from "./settings-text";
 
 export interface Agent {
   name: string;
@@ -134,6 +135,8 @@ export interface Workspace {
 
 export const EVERYWHERE: Workspace = { folders: [], everywhere: true, contains: () => true };
 
+export type SystemPlaces = Record<"linux" | "darwin" | "win32", string>;
+
 /** A home folder, read-only. What cannot be read is reported by the engine and looks absent here. */
 export interface HomeFolder {
   path: string;
@@ -150,8 +153,12 @@ export interface HomeFolder {
   text(path: string): string | undefined;
   /** Whether a file of any size has one of these in it. */
   holds(path: string, texts: string[]): boolean;
-  /** A settings or index file, which may have comments. */
+  /** An index, a catalog or an editor's settings, as far as it can be read. */
   json(path: string): Json | undefined;
+  /** An agent's settings. A file that `parse` refuses is reported, and looks absent. */
+  settings(path: string, parse: SettingsParser): Json | undefined;
+  /** A folder outside any home, given for each platform. Nothing for a home that may be another system's. */
+  systemFolder(places: SystemPlaces): string | undefined;
   /** The first thing that `pick` finds in a log's opening records. It is remembered, since openings never change. */
   opening<T>(path: string, pick: (record: Json) => T | undefined, mostLines?: number): T | undefined;
   /** The last thing that `pick` finds in a log's closing records. It too is remembered, so it must be a lasting fact. */

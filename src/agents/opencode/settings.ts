@@ -6,6 +6,7 @@ import type { Json } from "../kit/json";
 import { entries, list, optional, parseJson } from "../kit/json";
 import { settingsFolders } from "../kit/paths";
 import { markdownPresets } from "../kit/presets";
+import { relaxedJson } from "../kit/settings-text";
 import { configFolder } from "./paths";
 
 /** The project's settings come before the user's. */
@@ -22,12 +23,15 @@ function settingsFiles(home: HomeFolder, projects: string[]): string[] {
 }
 
 export const configurations = (home: HomeFolder, projects: string[]): Json[] =>
-  list([parseJson(home.env.OPENCODE_CONFIG_CONTENT), ...settingsFiles(home, projects).map((path) => home.json(path))]);
+  list([
+    parseJson(home.env.OPENCODE_CONFIG_CONTENT),
+    ...settingsFiles(home, projects).map((path) => home.settings(path, relaxedJson)),
+  ]);
 
 export function presets(home: HomeFolder, projects: string[]): Preset[] {
   const folders = settingsFolders(projects, ".opencode", configFolder(home));
   const configured = settingsFiles(home, projects).flatMap((path) =>
-    entries(home.json(path)?.agent).map(([name, fields]) => ({
+    entries(home.settings(path, relaxedJson)?.agent).map(([name, fields]) => ({
       name,
       model: optional(fields.model),
       readOnly: lacksEditTool((field) => fields[field]),

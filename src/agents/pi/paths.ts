@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import type { HomeFolder, OwnFolder, Source, Workspace } from "../kit/agent";
 import { type Json, optional, text, time } from "../kit/json";
+import { plainJson } from "../kit/settings-text";
 
 export interface Header {
   id: string;
@@ -22,7 +23,7 @@ export function roots(name: string, home: HomeFolder): string[] {
   const config = configFolder(name, home);
   const moved =
     variable(name, home, "SESSION_DIR") ||
-    text(home.json(join(config, "settings.json"))?.sessionDir).replace(/^~/, home.path);
+    text(home.settings(join(config, "settings.json"), plainJson)?.sessionDir).replace(/^~/, home.path);
   return [...(moved ? [moved] : []), join(config, "sessions")];
 }
 

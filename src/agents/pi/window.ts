@@ -3,6 +3,7 @@ import type { WindowRules } from "../../core/session/window-rules";
 import type { HomeFolder, SessionFacts } from "../kit/agent";
 import { count, entries, type Json, list, text } from "../kit/json";
 import { settingsFolders } from "../kit/paths";
+import { plainJson, relaxedJson } from "../kit/settings-text";
 import { CHATGPT_WINDOW, chatGptWindow, claudeWindow, gptVersion } from "../kit/windows";
 import { configFolder } from "./paths";
 
@@ -19,12 +20,14 @@ export function windowRules(name: string, { model, provider, cwd }: SessionFacts
   const modelIn = (providers: Json[]): Json | undefined =>
     providers.flatMap(({ models }) => list(models)).find(({ id }) => text(id) === model);
 
-  const own = ofProvider(home.json(join(folder, "models.json"))?.providers);
+  const own = ofProvider(home.settings(join(folder, "models.json"), relaxedJson)?.providers);
   const overridden = own.map(({ modelOverrides }) => count(modelOverrides?.[model]?.contextWindow)).find(Boolean);
   const defined = modelIn(own);
   const fetched = modelIn(ofProvider(home.json(join(folder, "models-store.json"))));
   const compaction = list(
-    settingsFolders([cwd], `.${name}`, folder).map((each) => home.json(join(each, "settings.json"))?.compaction),
+    settingsFolders([cwd], `.${name}`, folder).map(
+      (each) => home.settings(join(each, "settings.json"), plainJson)?.compaction,
+    ),
   );
   const isEnabled = compaction.map(({ enabled }): unknown => enabled).find((value) => value !== undefined) !== false;
   const reserved = [...compaction.map(({ modelOverrides }) => modelOverrides?.[`${provider}/${model}`]), ...compaction]

@@ -1,11 +1,12 @@
 import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { sep } from "node:path";
 import { parse } from "jsonc-parser";
-import type { Database, HomeFolder } from "../../agents/kit/agent";
+import type { Database, HomeFolder, SystemPlaces } from "../../agents/kit/agent";
 import type { Json } from "../../agents/kit/json";
+import type { SettingsParser } from "../../agents/kit/settings-text";
 import { causeOf } from "../../core/errors";
 import { isAbsence, readText, stampOf, statOf } from "../platform/files";
-import { editorUserFolders, type Variables } from "../platform/folders";
+import { editorUserFolders, systemFolder, type Variables } from "../platform/folders";
 import type { Problems } from "../platform/problems";
 import type { Store } from "../platform/store";
 import { withDatabase } from "../sources/database";
@@ -13,6 +14,9 @@ import { readEnding } from "../sources/ending";
 import { readOpening } from "../sources/records";
 
 const MOST_OPENING_LINES = 200;
+
+/** How the problem of a settings file that its agent refuses begins. */
+export const REFUSED_SETTINGS = "None of these settings is in effect";
 
 type Picker<T> = (record: Json) => T | undefined;
 
@@ -58,14 +62,27 @@ function fails(read: () => unknown): boolean {
   }
 }
 
+interface Parsed {
+  value?: Json;
+  refusal?: string;
+}
+
+interface Surroundings {
+  problems: Problems;
+  headers: HeaderCache;
+  editorFolder?: string;
+  /** The variables of this system, for a home that is known to be on it. */
+  system?: Variables;
+}
+
 export class DiskHome implements HomeFolder {
   failures = 0;
-  readonly #parsed = new Map<string, { stamp: string; value: Json | undefined }>();
+  readonly #parsed = new Map<string, Parsed & { stamp: string }>();
 
   constructor(
     readonly path: string,
     readonly env: Variables,
-    private readonly shared: { problems: Problems; headers: HeaderCache; editorFolder?: string },
+    private readonly shared: Surroundings,
   ) {}
 
   editorFolders(): string[] {
@@ -74,6 +91,10 @@ export class DiskHome implements HomeFolder {
       ...editorUserFolders(this.path, this.env),
     ];
     return [...new Set(candidates)].filter((folder) => this.exists(folder));
+  }
+
+  systemFolder(places: SystemPlaces): string | undefined {
+    return this.shared.system && systemFolder(places, this.shared.system);
   }
 
   exists(path: string): boolean {
@@ -119,11 +140,19 @@ export class DiskHome implements HomeFolder {
   }
 
   json(path: string): Json | undefined {
-    const stamp = stampOf(statOf(path));
-    if (stamp && this.#parsed.get(path)?.stamp !== stamp)
-      this.#attempt(path, () => this.#parsed.set(path, { stamp, value: parse(readText(path)) ?? undefined }));
-    const parsed = this.#parsed.get(path);
-    return parsed?.stamp === stamp ? parsed.value : undefined;
+    return this.#parseOnce(path, (text) => ({ value: parse(text) ?? undefined })).value;
+  }
+
+  settings(path: string, parseSettings: SettingsParser): Json | undefined {
+    const { value, refusal } = this.#parseOnce(path, (text) => {
+      try {
+        return { value: parseSettings(text) };
+      } catch (error) {
+        return { refusal: causeOf(error) };
+      }
+    });
+    if (refusal) this.shared.problems.setUntilChanged(path, `${REFUSED_SETTINGS}, because ${refusal}.`);
+    return value;
   }
 
   opening<T>(path: string, pick: Picker<T>, mostLines = MOST_OPENING_LINES): T | undefined {
@@ -142,6 +171,14 @@ export class DiskHome implements HomeFolder {
     const read = this.shared.problems.guard(path, consequence, () => ({ answer: withDatabase(path, ask) }));
     if (!read) this.failures++;
     return read?.answer;
+  }
+
+  #parseOnce(path: string, parseText: (text: string) => Parsed): Parsed {
+    const stamp = stampOf(statOf(path));
+    if (stamp && this.#parsed.get(path)?.stamp !== stamp)
+      this.#attempt(path, () => this.#parsed.set(path, { stamp, ...parseText(readText(path)) }));
+    const parsed = this.#parsed.get(path);
+    return parsed?.stamp === stamp ? parsed : {};
   }
 
   #entries(folder: string): Dirent[] {

@@ -29,3 +29,11 @@ export function faultyTranscripts(machine: Machine): (Problem & { isUnintelligib
     });
   });
 }
+
+/** Only an agent's own code knows which settings it has, so each is asked what it would be for a session. */
+export function readAllSettings(machine: Machine, projects: string[]): void {
+  for (const { agent, home } of machine.everywhere()) {
+    for (const cwd of [undefined, ...projects]) agent.windowRules({ model: "", cwd }, home);
+    agent.presets(home, projects);
+  }
+}

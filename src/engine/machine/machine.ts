@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import { AGENTS } from "../../agents";
 import type { Agent, HomeFolder, OwnFolder } from "../../agents/kit/agent";
 import { withReadModels } from "../../core/settings/models";
@@ -46,7 +46,7 @@ export class Machine {
 
     const home = homeFolder(env);
     const shared = { problems: this.problems, headers: this.headers };
-    const own = new DiskHome(home, env, { ...shared, editorFolder });
+    const own = new DiskHome(home, env, { ...shared, editorFolder, system: env });
     const others = this.settings.extraFolders.flatMap((folder) => this.#installationsIn(expandHome(folder, home)));
     this.#installations = [...this.agents.map((agent) => ({ agent, home: own })), ...others];
     this.homes = [own, ...new Set(others.map((at) => at.home))];
@@ -56,8 +56,9 @@ export class Machine {
   #installationsIn(folder: string): Installation[] {
     // Variables that move an agent's files belong to the user's own home alone.
     const { WSL_DISTRO_NAME } = this.options.env;
+    const system = resolve(folder).startsWith(homeFolder(this.options.env) + sep) ? this.options.env : undefined;
     const open = ({ path = folder, env }: NonNullable<ReturnType<OwnFolder>>): HomeFolder =>
-      new DiskHome(path, { WSL_DISTRO_NAME, ...env }, { problems: this.problems, headers: this.headers });
+      new DiskHome(path, { WSL_DISTRO_NAME, ...env }, { problems: this.problems, headers: this.headers, system });
     const home = open({});
     const asHome = this.agents.map((agent) => ({ agent, home }));
     if (!home.exists(folder))

@@ -1,5 +1,6 @@
 // Where things are on each platform.
 import { join, resolve } from "node:path";
+import type { SystemPlaces } from "../../agents/kit/agent";
 
 export type Variables = Record<string, string | undefined>;
 
@@ -12,6 +13,12 @@ export function leewayFolder(env: Variables): string {
   if (process.platform === "darwin") return join(home, "Library/Application Support/Leeway");
   if (process.platform === "win32") return join(env.LOCALAPPDATA || join(home, "AppData/Local"), "Leeway");
   return join(env.XDG_DATA_HOME || join(home, ".local/share"), "leeway");
+}
+
+/** `LEEWAY_SYSTEM_ROOT` stands in for the root of the file system, and has Linux's layout on every platform. */
+export function systemFolder(places: SystemPlaces, { LEEWAY_SYSTEM_ROOT }: Variables): string {
+  if (LEEWAY_SYSTEM_ROOT) return join(LEEWAY_SYSTEM_ROOT, places.linux);
+  return process.platform === "darwin" || process.platform === "win32" ? places[process.platform] : places.linux;
 }
 
 const DESKTOP_EDITORS = ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"];
