@@ -13,7 +13,7 @@ export function contextPercent(context: Context): string {
 
 export function contextAmount(context: Context): string {
   const { range: estimate, lowerBound, tokens, window } = context;
-  return `${!estimate ? short(tokens) : lowerBound ? `≥${short(tokens)}` : range(estimate)} of ${short(window)}${context.largerWindow ? " (assumed)" : ""}`;
+  return `${!estimate ? short(tokens) : lowerBound ? `≥${short(tokens)}` : range(estimate)} of ${short(window)}${context.windowSource === "assumed" ? " (assumed)" : ""}`;
 }
 
 export function promptsLeft(prompts: Range): string {
