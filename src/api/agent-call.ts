@@ -7,6 +7,7 @@ import { inputError } from "../core/errors";
 import type { EventBody } from "../core/events";
 import { applyEvent } from "../core/session/fold";
 import { windowOfPresentModel } from "../core/session/gauge";
+import { inForce, withoutKnown } from "../core/session/revelations";
 import type { Session } from "../core/session/session";
 import { lastAnswerAt } from "../core/session/session";
 import { emptyVitals } from "../core/session/vitals";
@@ -53,7 +54,10 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
   const readings = call.observed.flatMap((event) =>
     event.kind === "subscription-limit" ? { ...event, ...dating } : [],
   );
-  const news = call.observed.filter((event) => event.kind !== "subscription-limit" && !isKnownWindow(event, before));
+  const known = inForce(before?.sideVitals[0]?.gauge ?? {}, before?.vitals.gauge.modelChangedAt ?? 0);
+  const news = withoutKnown(call.observed, known).filter(
+    (event) => event.kind !== "subscription-limit" && !isKnownWindow(event, before),
+  );
   shareLimitReadings(
     machine.store,
     readings.map((reading) => ({ ...reading, agent: at.agent.name, account: at.agent.roots(at.home)[0] })),

@@ -37,6 +37,10 @@ export type EventBody =
   | { kind: "turn-end" }
   | { kind: "context"; tokens: number; estimated?: boolean }
   | { kind: "window"; tokens: number; byUser?: boolean }
+  /** The agent's percentage is of a size in this range. `whole` is the model's window. */
+  | { kind: "window-range"; least: number; most: number; whole: number }
+  /** Those of the agent's variables that bear on its window, as a hook inherited them. */
+  | { kind: "variables"; values: Record<string, string> }
   /** `keptTokens` is what the conversation shrank to, without the fixed prompt. */
   | { kind: "compaction"; automatic: boolean; keptTokens?: number }
   /** `minutes` is 0 where the agent does not name the period. `model` is a part of the ids that alone are bound. */

@@ -90,7 +90,7 @@ describe("Claude Code's hook", () => {
     for (const rest of [window(1_000_000), window(1_000_000), { ...window(200_000), agent_id: "a" }])
       hook("PostToolUse", rest);
     expect((await home.look()).context).toMatchObject({ window: 1_000_000, windowSource: "reported by the agent" });
-    expect(home.read("leeway/observed/claude-code/session-1.jsonl").trim().split("\n")).toHaveLength(1);
+    expect(home.read("leeway/observed/claude-code/session-1.jsonl").match(/"kind":"window"/g)).toHaveLength(1);
   });
 
   test("judges a long log that it has not seen from its head and tail", () => {

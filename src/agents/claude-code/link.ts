@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { EventBody } from "../../core/events";
 import type { Source } from "../kit/agent";
-import { count, type Json, optional, text } from "../kit/json";
+import { type Json, optional, text } from "../kit/json";
 import { commonAnswer, commonCall, commonHooks, type Link } from "../kit/link";
 import { limitsIn } from "./limits";
 import { configFolder, mainSource, stateFile } from "./paths";
+import { revealedIn } from "./revealed";
 import { statusLine } from "./status-line";
 import { actionOf } from "./tools";
 
@@ -12,12 +12,6 @@ const EVENTS = { UserPromptSubmit: "", PreToolUse: "Agent|Task|ExitPlanMode|Writ
 
 const sourceOf = ({ transcript_path }: Json): Source | undefined =>
   text(transcript_path) ? mainSource(text(transcript_path)) : undefined;
-
-/** Inside a subagent, the window is that of the subagent's model. */
-function windowIn({ context_window, agent_id }: Json): EventBody[] {
-  const tokens = count(context_window?.context_window_size);
-  return tokens && !agent_id ? [{ kind: "window", tokens }] : [];
-}
 
 export const link: Link = {
   afterwards: (hasTools) =>
@@ -36,20 +30,20 @@ export const link: Link = {
   lock: (home) => `${stateFile(home)}.lock`,
 
   hooks: {
-    read(payload) {
+    read(payload, home) {
       const call = commonCall(payload);
       const action =
         call?.event === "PreToolUse" ? actionOf(text(payload.tool_name), payload.tool_input, "") : undefined;
-      return call && { ...call, action, source: sourceOf(payload), observed: windowIn(payload) };
+      return call && { ...call, action, source: sourceOf(payload), observed: revealedIn(payload, home) };
     },
     answer: (reply, call) => commonAnswer(reply, call, "ask"),
   },
 
-  readStatusLine(payload) {
+  readStatusLine(payload, home) {
     const limits = limitsIn(payload.rate_limits);
     const [session, cwd] = [text(payload.session_id), text(payload.workspace?.project_dir ?? payload.cwd)];
     return session
-      ? { session, cwd, source: sourceOf(payload), observed: [...windowIn(payload), ...limits] }
+      ? { session, cwd, source: sourceOf(payload), observed: [...revealedIn(payload, home), ...limits] }
       : undefined;
   },
 

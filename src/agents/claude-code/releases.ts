@@ -16,6 +16,8 @@ const FIRST_RELEASE = {
   settingsByModel: "2.1.288",
   largeForUnknownModels: "2.1.323",
   defaultCompactWindow: "2.1.339",
+  /** The status line's percentage had been of the model's window. */
+  percentOfCompactWindow: "2.1.339",
 };
 
 export type Has = (change: keyof typeof FIRST_RELEASE) => boolean;

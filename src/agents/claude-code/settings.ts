@@ -2,6 +2,7 @@
 import type { HomeFolder, SessionFacts } from "../kit/agent";
 import { argumentText, type Json } from "../kit/json";
 import { stateFile } from "./paths";
+import { RECORDED_VARIABLES } from "./revealed";
 import { readSettingsFiles } from "./settings-files";
 
 export interface Settings {
@@ -14,11 +15,14 @@ export interface Settings {
   changedAt(): number;
 }
 
-export function readSettings(home: HomeFolder, { cwd }: SessionFacts): Settings {
+export function readSettings(home: HomeFolder, { cwd, variables }: SessionFacts): Settings {
   const { levels, changedAt } = readSettingsFiles(home, cwd);
   const files = levels.flat();
-  const variable = (name: string): string =>
-    argumentText(files.map(({ env }) => env?.[name]).find((value) => value !== undefined) ?? home.env[name]).trim();
+  const variable = (name: string): string => {
+    const inFiles = files.map(({ env }) => env?.[name]).find((value) => value !== undefined);
+    const inherited = RECORDED_VARIABLES.includes(name) ? variables?.values : undefined;
+    return argumentText(inherited ? (inherited[name] ?? inFiles) : (inFiles ?? home.env[name])).trim();
+  };
   const isOn = (name: string): boolean => /^(1|true|yes|on)$/i.test(variable(name));
   const isEnabled = files.map((file): unknown => file.autoCompactEnabled).find((value) => typeof value === "boolean");
   const isDisabled = isOn("DISABLE_COMPACT") || isOn("DISABLE_AUTO_COMPACT");

@@ -7,6 +7,7 @@ import { amount, count, entries, type Json, text } from "../kit/json";
 import { CLAUDE_WINDOW, claudeWindow } from "../kit/windows";
 import { isClaude, isMarkedLarge, plainId } from "./model-id";
 import { changesIn, type Has } from "./releases";
+import { unexpectedWindow } from "./revealed";
 import { readSettings, type Settings } from "./settings";
 
 const { standard: STANDARD, large: LARGE } = CLAUDE_WINDOW;
@@ -26,44 +27,81 @@ interface Setup {
 }
 
 export function windowRules(facts: SessionFacts, home: HomeFolder): WindowRules {
-  const { model, version, cwd, isAsRequested } = facts;
-  const settings = readSettings(home, facts);
-  const id = plainId(model);
-  const kind = kindOf(id);
-  const isMarkedInSettings = !isAsRequested && kind !== "standard" && settingsAskForLarge(id, settings);
-  const isMarked = isMarkedLarge(model) || isMarkedInSettings;
-  const setup: Setup = { id, kind, isMarked, has: changesIn(version), settings };
+  const { model, cwd, isAsRequested, catalog } = facts;
+  const setup = setupOf(facts, home);
+  const { kind, isMarked, settings } = setup;
 
   const ownWindow = windowInVariables(setup);
-  const chosen = settings.compactsByItself ? chosenCompactWindow(setup) : undefined;
-  const compactWindow = chosen ?? defaultCompactWindow(setup);
-  const basisOf = (window: number): number => Math.min(window, compactWindow ?? window);
-  const usual = usualWindow(setup);
-  const window = basisOf(ownWindow ?? usual);
+  const whole = ownWindow ?? usualWindow(setup);
+  const { size: compactWindow, source } = compactWindowOf(setup, facts);
+  const basisOf = (size: number): number => Math.min(size, compactWindow ?? size);
+  const window = basisOf(whole);
+  const isChosen = source === "settings" || source === "percentage";
+  /** A flag, or a variable of the agent's shell, can lift it unseen. */
+  const isUnsureDefault = source === "default" && window === COMPACT_WINDOW.byDefault;
+  /** Claude Code knows nothing of another maker's model. */
+  const isGuess = kind === "foreign" && !isMarked && !ownWindow;
+
   const mayBeMarked = !ownWindow && !isAsRequested && (kind === "optional" || kind === "large");
-  const larger = mayBeMarked && basisOf(LARGE) > window ? basisOf(LARGE) : undefined;
-  const isConfigured = ownWindow || window === chosen || (isMarkedInSettings && window > STANDARD && kind !== "large");
-  const isKnown = model && (kind !== "foreign" || isMarked);
+  const largerIfMarked = mayBeMarked && basisOf(LARGE) > window ? basisOf(LARGE) : undefined;
+  const larger = isUnsureDefault ? LARGE : largerIfMarked;
+  const isFromSettings = source === "settings" && window === compactWindow;
+  const isMarkedInSettings = isMarked && !isMarkedLarge(model) && window > STANDARD && kind !== "large";
   const restsOnOwnSettings = ({ project, tokens }: Sighting): boolean =>
     tokens > window && project !== cwd && Boolean(project && windowRules({ ...facts, cwd: project }, home).configured);
 
-  return {
-    configured: isConfigured ? window : undefined,
-    configuredAt: window === chosen ? settings.changedAt() : undefined,
-    overshoot: window < (ownWindow ?? usual) ? OVERSHOOT : undefined,
-    listed: isKnown ? window : undefined,
+  const rules: WindowRules = {
+    inferred: source === "percentage" ? { tokens: compactWindow, time: facts.windowRange?.time ?? 0 } : undefined,
+    configured: ownWindow || isFromSettings || isMarkedInSettings ? window : undefined,
+    configuredAt: isFromSettings ? settings.changedAt() : undefined,
+    overshoot: window < whole ? OVERSHOOT : undefined,
+    listed: model && (!isGuess || catalog) ? window : undefined,
     assumed: window,
     larger,
-    // A flag or the shell can lift the default unseen, but a release from before it says nothing of that.
+    // A release from before the default says nothing of what lifts it.
     heeds: (other) =>
       (window === COMPACT_WINDOW.byDefault
         ? Boolean(other.version) && changesIn(other.version)("defaultCompactWindow")
         : Boolean(larger) || kind === "foreign") && !restsOnOwnSettings(other),
     sizes: [...new Set([STANDARD, Math.max(STANDARD, basisOf(LARGE)), LARGE])],
-    // Hooks report the model's window.
-    basisOf,
-    compactsAt: (size) => (settings.compactsByItself ? compactionPoint(size, chosen !== undefined, setup) : undefined),
+    // Hooks report the model's window, and `/context` the one that the percentage is of.
+    basisOf(reported) {
+      if (reported === whole && (isUnsureDefault || (isGuess && !catalog))) return undefined;
+      return isUnsureDefault ? reported : basisOf(reported);
+    },
+    compactsAt: (size) => (settings.compactsByItself ? compactionPoint(size, isChosen, setup) : undefined),
   };
+  return isGuess && catalog && catalog < window ? endingAt(catalog, window, rules) : rules;
+}
+
+/** For a model that is full before Claude Code, which has guessed too high, would compact. */
+const endingAt = (catalog: number, guess: number, { heeds, sizes, compactsAt }: WindowRules): WindowRules => ({
+  heeds,
+  sizes,
+  basisOf: (reported) => (reported < catalog ? reported : undefined),
+  compactsAt: (size) => (size < guess ? undefined : compactsAt?.(size)),
+});
+
+function setupOf(facts: SessionFacts, home: HomeFolder): Setup {
+  const { model, version, isAsRequested } = facts;
+  const settings = readSettings(home, facts);
+  const id = plainId(model);
+  const kind = kindOf(id);
+  const isMarked = isMarkedLarge(model) || (!isAsRequested && kind !== "standard" && settingsAskForLarge(id, settings));
+  return { id, kind, isMarked, has: changesIn(version), settings };
+}
+
+type CompactWindow =
+  { source: "settings" | "percentage"; size: number } | { source: "default" | "confirmed-default"; size?: number };
+
+/** The status line's percentage shows what a flag, or settings that are in no file, have made of it. */
+function compactWindowOf(setup: Setup, { windowRange }: SessionFacts): CompactWindow {
+  const chosen = setup.settings.compactsByItself ? chosenCompactWindow(setup) : undefined;
+  const size = chosen ?? defaultCompactWindow(setup);
+  const range = setup.has("percentOfCompactWindow") ? windowRange : undefined;
+  const unexpected = range && unexpectedWindow(range, size);
+  if (unexpected) return { source: "percentage", size: unexpected };
+  return chosen ? { source: "settings", size: chosen } : { source: range ? "confirmed-default" : "default", size };
 }
 
 function kindOf(id: string): Setup["kind"] {

@@ -1,6 +1,7 @@
 // What an agent's folder provides. Agents say where their files are and what the records mean; the engine does the I/O.
 import type { Preset } from "../../core/dispatch/vocabulary";
 import type { Emit, EventBody } from "../../core/events";
+import type { Revelations } from "../../core/session/revelations";
 import type { WindowRules } from "../../core/session/window-rules";
 import type { Json } from "./json";
 import type { Link } from "./link";
@@ -46,7 +47,7 @@ export interface Agent {
 /** If a folder is the agent's own, the home folder and the variables with which the agent would use it. */
 export type OwnFolder = (folder: string, disk: HomeFolder) => Partial<Pick<HomeFolder, "path" | "env">> | undefined;
 
-export interface SessionFacts {
+export interface SessionFacts extends Revelations {
   model: string;
   /** The log shows the model as it was asked for, with any choice of a larger window. */
   isAsRequested?: boolean;
@@ -55,6 +56,8 @@ export interface SessionFacts {
   isBilled?: boolean;
   /** The log has the agent's own figure for this model's window. */
   reportsWindow?: boolean;
+  /** The model's window in a general catalog. */
+  catalog?: number;
   version?: string;
   cwd?: string;
 }

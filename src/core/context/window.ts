@@ -33,6 +33,7 @@ export function resolveWindow(rules: WindowRules, known: Known): ContextWindow {
   for (const sighting of recent) tokens = sizeShown(sighting, tokens, sizes, rules) ?? tokens;
   let window: ContextWindow = tokens === stated.tokens ? stated : { tokens, source: "recent" };
   const setAt: Partial<Record<ContextWindow["source"], number>> = {
+    inferred: rules.inferred?.time,
     reported: known.reported?.time,
     configured: rules.configuredAt,
   };
@@ -49,7 +50,8 @@ export function resolveWindow(rules: WindowRules, known: Known): ContextWindow {
 function statedWindow(rules: WindowRules, { setting, reported }: Known): ContextWindow {
   const choices: [number | undefined, ContextWindow["source"]][] = [
     [setting, "setting"],
-    [reported && (rules.basisOf?.(reported.tokens) ?? reported.tokens), "reported"],
+    [rules.inferred?.tokens, "inferred"],
+    [reported && (rules.basisOf ? rules.basisOf(reported.tokens) : reported.tokens), "reported"],
     [rules.configured, "configured"],
     [rules.listed, rules.larger ? "assumed" : "listed"],
     [rules.assumed ? undefined : rules.catalog, "catalog"],

@@ -1,5 +1,6 @@
 import { pushBounded } from "../collections";
 import type { EventOf } from "../events";
+import type { Revelations } from "./revelations";
 import type { Sighting } from "./sightings";
 
 export interface Sample {
@@ -8,7 +9,7 @@ export interface Sample {
 }
 
 /** The context figures that an agent gave for its main conversation. */
-export interface Gauge {
+export interface Gauge extends Revelations {
   /** Absent before the first figure, and from a compaction until the next. */
   latest?: Sample & { estimated: boolean };
   /** Estimated content that has arrived since `latest` or the compaction. */

@@ -165,6 +165,12 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
     case "window":
       if (event.tokens > 0) gauge.window = { tokens: event.tokens, time: event.time, byUser: event.byUser };
       return {};
+    case "window-range":
+      gauge.windowRange = event;
+      return {};
+    case "variables":
+      gauge.variables = event;
+      return {};
     case "compaction":
       recordCompaction(gauge, event, vitals.version);
       finishOpenStep(steps);

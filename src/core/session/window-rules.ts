@@ -1,7 +1,10 @@
+import type { Sample } from "./gauge";
 import type { Sighting } from "./sightings";
 
 /** What an agent knows about the window of one session's model. */
 export interface WindowRules {
+  /** What the agent's own percentage points to, where that is none of the windows below. */
+  inferred?: Sample;
   /** From the agent's own settings. */
   configured?: number;
   /** When those settings last changed. What the session held before then disproves nothing. */
@@ -25,7 +28,7 @@ export interface WindowRules {
   sizes?: number[];
   /** The share of the model's true window that the agent calls its window. */
   usableShare?: number;
-  /** What the agent's percentage is of, given the window that it reported. */
-  basisOf?(reported: number): number;
+  /** What the agent's percentage is of, given the window that it reported. Nothing if that report does not tell. */
+  basisOf?(reported: number): number | undefined;
   compactsAt?(window: number): number | undefined;
 }

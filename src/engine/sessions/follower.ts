@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Source } from "../../agents/kit/agent";
 import { withProgress } from "../../core/plan/tracking";
 import { sightingsIn, windowOfPresentModel } from "../../core/session/gauge";
+import { inForce } from "../../core/session/revelations";
 import type { DetailedSession, Session } from "../../core/session/session";
 import { modelIn } from "../../core/session/session";
 import { type ModelInUse, recentSightings, type Sighting } from "../../core/session/sightings";
@@ -192,12 +193,14 @@ export class Follower {
     const { version, activity, gauge } = this.#transcript.vitals;
     const { provider, isBilled, isAsRequested } = activity;
     const reportsWindow = windowOfPresentModel(gauge, gauge.window) !== undefined;
-    const facts = { model, provider, isBilled, isAsRequested, reportsWindow, version, cwd: this.cwd };
-    const rules = agent.windowRules(facts, home);
+    const revealed = inForce(this.#sides[0]?.vitals.gauge ?? {}, gauge.modelChangedAt);
+    const facts = { model, provider, isBilled, isAsRequested, reportsWindow, version, cwd: this.cwd, ...revealed };
     // A hurried reading that is behind already does without prices, and loads the catalog only for a window.
-    const canWait = this.#isPartial && Boolean(rules.configured ?? rules.listed ?? rules.assumed);
+    const rules = this.#isPartial ? agent.windowRules(facts, home) : {};
+    const canWait = Boolean(rules.configured ?? rules.listed ?? rules.assumed);
     if (model !== this.#model?.model)
       this.#model = model && !canWait ? await lookUpModel(this.machine, model) : undefined;
-    this.#windowRules = { ...rules, catalog: this.#model?.window };
+    const catalog = this.#model?.window;
+    this.#windowRules = { ...agent.windowRules({ ...facts, catalog }, home), catalog };
   }
 }
