@@ -11,7 +11,7 @@ import { inForce, withoutKnown } from "../core/session/revelations";
 import type { Session } from "../core/session/session";
 import { lastAnswerAt } from "../core/session/session";
 import { emptyVitals } from "../core/session/vitals";
-import type { Installation } from "../engine/machine/machine";
+import { accountOf, type Installation } from "../engine/machine/machine";
 import { shareLimitReadings } from "../engine/machine/recent";
 import { Project } from "../engine/sessions/project";
 import { foundSession } from "../engine/sessions/recognise";
@@ -60,7 +60,7 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
   );
   shareLimitReadings(
     machine.store,
-    readings.map((reading) => ({ ...reading, agent: at.agent.name, account: at.agent.roots(at.home)[0] })),
+    readings.map((reading) => ({ ...reading, agent: at.agent.name, account: accountOf(at) })),
   );
   recordObservations(machine.store, at.agent.name, found?.source.session ?? call.session, news, time);
   if (news.length) await follower?.refreshSides();

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { updateLedger } from "../../src/engine/ledger/update";
 import { ClaudeLog } from "../support/claude";
 import { Home, jsonLines } from "../support/home";
 
@@ -149,4 +150,44 @@ test("check learns of a refusal in another project, and of the answer that ends 
     .save();
   home.json(["usage"]);
   expect(home.json(["check"]).verdict).toBe("go");
+});
+
+test("a refusal binds its own sign-in, and only an answer there ends it", async () => {
+  const { home, log } = start("refused", undefined, 60);
+  home.settings({ extraFolders: ["~/work"] });
+  const atWork = (each) => Object.assign(each, { path: each.path.replace(".claude", "work") });
+  refuse(atWork(log), "You've hit your session limit · resets 1pm").save();
+  const paths = [atWork(start("idle", home, 90).log), start("own-idle", home, 90).log].map((each) => each.save());
+  const verdicts = async () => {
+    await home.usage();
+    return Promise.all(paths.map(async (path) => (await home.look(path)).verdict));
+  };
+  expect(await verdicts()).toEqual(["defer", "go"]);
+  start("own-busy", home).log.save();
+  expect(await verdicts()).toEqual(["defer", "go"]);
+  atWork(start("busy", home).log).save();
+  expect(await verdicts()).toEqual(["go", "go"]);
+  // The use of both would overstate what led to the refusal.
+  expect((await updateLedger(home.open().machine, NOW)).limitReadings).toEqual([]);
+});
+
+test("each sign-in of Codex has its own figures", async () => {
+  const home = new Home();
+  home.stopClock(NOW);
+  home.settings({ extraFolders: ["~/work"] });
+  const record = (type, payload) => ({ timestamp: new Date(NOW - MINUTE).toISOString(), type, payload });
+  const session = (folder, id, used_percent) => {
+    const primary = used_percent && { used_percent, window_minutes: 300, resets_at: (NOW + HOUR) / 1000 };
+    const records = [
+      record("session_meta", { id, cwd: home.project }),
+      record("event_msg", { type: "token_count", rate_limits: { primary } }),
+    ];
+    return home.write(`${folder}/sessions/2027/03/26/rollout-2027-03-26T11-00-00-${id}.jsonl`, jsonLines(records));
+  };
+  session(".codex", "a", 12);
+  session("work", "b", 95);
+  const fresh = [session(".codex", "c"), session("work", "d")];
+  await home.usage();
+  const limits = await Promise.all(fresh.map(async (path) => (await home.look(path)).budget.limits));
+  expect(limits).toMatchObject([[{ percent: 12 }], [{ percent: 95 }]]);
 });

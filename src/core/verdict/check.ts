@@ -30,7 +30,7 @@ export interface SharedFacts {
   recentUse?: RecentUse;
   nameSession?: SessionNamer;
   limitReadings: AgentLimitReading[];
-  /** In any session, by agent. */
+  /** In any session, by sign-in. */
   answers?: Record<string, Answers>;
   /** How much each of the user's latest sessions grew under a prompt, by its key. */
   growth: Record<string, Sizes>;
@@ -67,17 +67,18 @@ function budgetFor(
   session: Session | undefined,
   { tracker, recentUse, nameSession, limitReadings, answers, settings, now }: SharedFacts,
 ): Budget {
+  const account = session && signInOf(session, limitReadings);
   const subscription = session && {
     agent: session.agent,
     readings: readingsInForce(
       [
-        ...limitReadings.filter((reading) => isOfAccount(reading, session)),
+        ...limitReadings.filter((each) => each.agent === session.agent.name && (each.account ?? account) === account),
         ...allVitals(session).flatMap((vitals) => vitals.limitReadings),
       ],
       {
         model: modelOf(session),
         subscribedModels: session.agent.subscribedModels,
-        answers: [answers?.[session.agent.name] ?? {}, ...allVitals(session).map((vitals) => vitals.answers)],
+        answers: [answers?.[account ?? ""] ?? {}, ...allVitals(session).map((vitals) => vitals.answers)],
       },
       now,
     ),
@@ -85,8 +86,9 @@ function budgetFor(
   return budgetOf({ tracker, recent: recentUse, subscription, nameSession }, settings, now);
 }
 
-const isOfAccount = ({ agent, account }: AgentLimitReading, session: Session): boolean =>
-  agent === session.agent.name && (!account || account === session.account || session.path.startsWith(account));
+/** A transcript that was named may lie in a folder that only its own status line knows of. */
+const signInOf = (session: Session, readings: AgentLimitReading[]): string | undefined =>
+  readings.find(({ account }) => account && session.path.startsWith(account))?.account ?? session.account;
 
 const growthElsewhere = (session: Session, { growth }: SharedFacts): Sizes =>
   pool(Object.entries(growth).flatMap(([key, sizes]) => (key === session.key ? [] : sizes)));

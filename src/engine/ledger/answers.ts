@@ -5,11 +5,11 @@ import type { Entry } from "../../core/usage/entry";
 /** An entry has the time of a response's end, and one that was under way when a limit was reached disproves nothing. */
 const TIME_TO_RESPOND = 30 * SECOND;
 
-export function noteAnswers(byAgent: Record<string, Answers>, entries: Entry[]): void {
+export function noteAnswers(byAccount: Record<string, Answers>, account: string, entries: Entry[]): void {
   for (const { heading, time, output } of entries) {
     if (!output || heading.conversation === "total") continue;
-    const answers = byAgent[heading.agent] ?? {};
+    const answers = byAccount[account] ?? {};
     answers[heading.model] = Math.max(time - TIME_TO_RESPOND, answers[heading.model] ?? 0);
-    byAgent[heading.agent] = answers;
+    byAccount[account] = answers;
   }
 }

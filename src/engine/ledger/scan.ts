@@ -11,6 +11,7 @@ import { SpendCollector } from "./spend-collector";
 
 export interface Job {
   agent: string;
+  account: string;
   source: Source;
   bookmark?: Bookmark;
 }
@@ -57,7 +58,7 @@ export function scan(agents: Agent[], jobs: Job[], nextJob: Int32Array, deliver:
     const { collector, cursor, reading } = scanSource(agent, job.source, job.bookmark);
     entries += reading.entries.length;
     batch.readings.push(reading);
-    batch.limitReadings.push(...collector.limitReadings);
+    batch.limitReadings.push(...collector.limitReadings.map((each) => ({ ...each, account: job.account })));
     batch.sightings.push(...collector.sightings.finish());
     batch.bookmarks.push([
       number,

@@ -9,7 +9,7 @@ import { type Gap, withGaps } from "../../core/usage/gaps";
 import { withRunningTotals } from "../../core/usage/running-totals";
 import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
-import type { Machine } from "../machine/machine";
+import { accountOf, type Machine } from "../machine/machine";
 import { writeLedgerExtract } from "../machine/recent";
 import { isAbsence } from "../platform/files";
 import { tidyStore } from "../platform/tidy";
@@ -23,7 +23,7 @@ import { listSegments, type Segment, segmentFolder, segmentStamp, version1Folder
 
 export interface History {
   accounts: Account[];
-  /** The latest reading and the latest refusal of each subscription limit. */
+  /** The latest reading and the latest refusal of each subscription limit that the accounts can explain. */
   limitReadings: AgentLimitReading[];
   /** How many sources each agent has. */
   sources: Record<string, number>;
@@ -38,7 +38,7 @@ interface Summary extends Omit<History, "sources"> {
   /** The segments of version 1 whose rows are in the ledger. */
   takenOver: Segment[];
   bookmarks?: SavedBookmarks;
-  /** By agent. */
+  /** By sign-in. */
   answers: Record<string, Answers>;
 }
 
@@ -110,7 +110,15 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
     );
   for (const { path, message } of bookmarks.problems()) problems.setUntilChanged(path, message);
   tidyStore(store, (path) => !failure && !problems.has(path));
-  return { accounts, limitReadings, sources };
+  return { accounts, limitReadings: ofSoleSignIns(limitReadings, machine), sources };
+}
+
+/** Usage is added up by agent, so with two sign-ins it does not say what led to a refusal. */
+function ofSoleSignIns(readings: AgentLimitReading[], machine: Machine): AgentLimitReading[] {
+  const installed = readings.length ? machine.installed() : [];
+  return readings.filter(({ agent, account }) =>
+    installed.every((at) => at.agent.name !== agent || accountOf(at) === account),
+  );
 }
 
 const uncountedWith = (prices: OwnPrice[]): Pick<Summary, "accounts" | "totals" | "prices" | "segments"> => ({
@@ -145,7 +153,8 @@ async function catchUp(
   let done = 0;
   await scanTogether(machine.agents, jobs, ({ readings, bookmarks: reached, limitReadings, sightings }, round) => {
     ledger.record(readings);
-    for (const { entries } of readings) noteAnswers(summary.answers, entries);
+    for (const [index, [job]] of reached.entries())
+      noteAnswers(summary.answers, (round[job] as Job).account, readings[index]?.entries ?? []);
     machine.sightings.share(sightings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
     summary.limitReadings = latestReadings([...summary.limitReadings, ...limitReadings]);
@@ -181,10 +190,11 @@ function findJobs(machine: Machine, bookmarks: Bookmarks): Found {
     const own = machine.isInstalled({ agent, home }) ? agent.history(home) : [];
     if (home.failures > failures) unlisted.push(agent.name);
     const found = own.concat(home === machine.homes[0] ? observedHistory(machine.store, agent.name, home) : []);
+    const account = accountOf({ agent, home });
     sources[agent.name] = (sources[agent.name] ?? 0) + found.length;
     for (const source of found) {
       const pending = bookmarks.pending(agent, source);
-      if (pending) jobs.push({ agent: agent.name, source, bookmark: pending.bookmark });
+      if (pending) jobs.push({ agent: agent.name, account, source, bookmark: pending.bookmark });
     }
   }
   return { jobs, sources, unlisted };

@@ -8,7 +8,7 @@ import { modelIn } from "../../core/session/session";
 import { type ModelInUse, recentSightings, type Sighting } from "../../core/session/sightings";
 import type { Vitals } from "../../core/session/vitals";
 import type { WindowRules } from "../../core/session/window-rules";
-import type { Installation, Machine } from "../machine/machine";
+import { accountOf, type Installation, type Machine } from "../machine/machine";
 import { statOf } from "../platform/files";
 import { problemOf, sourceKey } from "../sources/cursor";
 import { observedSource } from "../sources/observations";
@@ -125,7 +125,7 @@ export class Follower {
       key,
       path: source.path,
       agent: { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels },
-      account: subscribedModels && agent.roots(this.found.home)[0],
+      account: subscribedModels && accountOf(this.found),
       vitals,
       sideVitals: this.#sides.map((side) => side.vitals),
       subagentSpend: this.#subagents.map((subagent) => subagent.vitals.spend),

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import type { Source } from "../../agents/kit/agent";
 import type { Json } from "../../agents/kit/json";
 import { inputError } from "../../core/errors";
@@ -21,12 +21,21 @@ export const foundSession = ({ agent, home }: Installation, source: Source): Fou
   changedAt: source.changedAt ?? home.changedAt(source.path),
 });
 
+/** Of one agent's folders, the one that holds the file has its settings and its sign-in. */
+function ownerFirst(installations: Installation[], path: string): Installation[] {
+  const owners = installations.filter(({ agent, home }) =>
+    agent.roots(home).some((root) => path.startsWith(root + sep)),
+  );
+  return installations.map((at) => owners.find(({ agent }) => agent === at.agent) ?? at);
+}
+
 /** The session in a file that the user named. Its agent is recognised from the content. */
 export function recogniseFile(machine: Machine, name: string): Promise<FoundSession> {
   return namedFile(name, () => {
     const path = resolve(name);
+    const installations = ownerFirst(machine.everywhere(), path);
     const recognise = (opening: Json[]): FoundSession | undefined => {
-      for (const at of machine.everywhere()) {
+      for (const at of installations) {
         const source = at.agent.recognise(path, opening, at.home);
         if (source) return foundSession(at, source);
       }
