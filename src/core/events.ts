@@ -92,6 +92,8 @@ export interface ModelResponse {
   usage: Usage;
   /** Final, unless it says otherwise. */
   rank?: (typeof RANK)[keyof typeof RANK];
+  /** For a key that other files may give to other responses: a hash of something that only its copies share. */
+  origin?: number;
   /** The size of the request, where `usage` adds up several. */
   context?: number;
   /** It is the sum of the responses since this time, which the agent has taken out of the file. */

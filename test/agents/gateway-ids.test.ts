@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ClaudeLog } from "../support/claude";
 import { Home, jsonLines } from "../support/home";
@@ -64,4 +65,51 @@ test("a ledger that had an interrupted response and the next as one counts each 
 
 test("a replay of a random id under a new request id counts once", async () => {
   expect(await spend(new GatewayLog(new Home()).answer(RANDOM, 1000, 50).answer(RANDOM, 1000, 50))).toEqual([1, 50]);
+});
+
+function subagentOf({ home, id, folder, time }, agentId) {
+  const path = `${folder}/${id}/subagents/agent-${agentId}.jsonl`;
+  return Object.assign(new GatewayLog(home, id), { path, time: time + 100, common: { isSidechain: true, agentId } });
+}
+
+test("under one random id, every response of every session and subagent counts once, and no fork's copy", async () => {
+  const turn = fc.record({ output: fc.constantFrom(1, 50), stop: fc.constantFrom("end_turn", null) });
+  const file = fc.record({ turns: fc.array(turn, { minLength: 1, maxLength: 3 }), isSubagent: fc.boolean() });
+  await fc.assert(
+    fc.asyncProperty(fc.array(file, { minLength: 2, maxLength: 4 }), async (files) => {
+      const home = new Home();
+      let [session, served] = [undefined, [0, 0]];
+      for (const [number, { turns, isSubagent }] of files.entries()) {
+        const log = isSubagent && session ? subagentOf(session, `a${number}`) : new GatewayLog(home, `s${number}`);
+        log.time += 10_000 * number;
+        for (const [index, { output, stop }] of turns.entries()) {
+          log.answer(RANDOM, 1000 * (index + 1), output, { stop });
+          served = [served[0] + 1, served[1] + output];
+        }
+        const fork = new GatewayLog(home, `fork${number}`);
+        if (!log.common.agentId) {
+          session = log;
+          fork.records = log.records.map((record) => ({ ...record, sessionId: fork.id }));
+        }
+        expect(await spend(log, fork)).toEqual(served);
+      }
+    }),
+    { numRuns: 25 },
+  );
+});
+
+test("a ledger whose rows have no origin opens whole, and gains the response that it had merged", async () => {
+  const home = new Home();
+  const first = new GatewayLog(home, "first").answer(RANDOM, 1000, 50);
+  const second = new GatewayLog(home, "second").answer(RANDOM, 1000, 50, { ms: 9000 });
+  const block = ({ id, path, cwd, model, time }, key) => ({
+    ...{ agent: "claude-code", source: `${home.path}/${path}`, reader: 2, session: id, project: cwd, model },
+    ...{ seen: { changedAt: 1, bytes: 0, tailHash: 0 }, conversation: "main" },
+    ...{ branch: "", provider: "", tier: "", region: "" },
+    rows: [[key, time, 1000, 0, 0, 50, 0, 0, 1000, 2, false, null, 0, null, null]],
+  });
+  const blocks = [block(first, RANDOM), block(second, RANDOM), block(new GatewayLog(home, "gone"), "other")];
+  home.write("leeway/ledger/v2/old.jsonl", jsonLines([{ format: "leeway-ledger", version: 2, blocks: 3 }, ...blocks]));
+  expect(await home.usage()).toMatchObject({ responses: 2, problems: [] });
+  expect(await spend(first, second)).toEqual([3, 150]);
 });

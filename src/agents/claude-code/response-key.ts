@@ -2,6 +2,7 @@
 
 import { pushBounded } from "../../core/collections";
 import { type ModelResponse, RANK } from "../../core/events";
+import { hash } from "../../core/hash";
 import { count, type Json, list, optional, text } from "../kit/json";
 import type { KeyedResponse, Line, State } from "./state";
 
@@ -37,6 +38,12 @@ export function responseKey(record: Json, { state, lane, time }: Line): string {
   else latest.hasCall ||= (known.latest as LatestLine).hasCall;
   known.latest = latest;
   return known.mark === known.ownersMark ? id : `${id}@${known.mark}`;
+}
+
+/** Only the first response of each file has a random id alone for its key, and a gateway may give all that one id. */
+export function originOf(key: string, { state, lane }: Line): number | undefined {
+  const mark = knownAs(key, state, lane.thread)?.ownersMark;
+  return mark ? hash(mark) : undefined;
 }
 
 /**

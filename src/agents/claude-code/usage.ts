@@ -9,7 +9,7 @@ import { type Reading, sayAt } from "../kit/agent";
 import { reportedCost } from "../kit/cost";
 import { amount, count, entries, isTrue, type Json, list, optional, text } from "../kit/json";
 import { readRefusal } from "./limits";
-import { formerKeys, rekeyedFirst, responseKey } from "./response-key";
+import { formerKeys, originOf, rekeyedFirst, responseKey } from "./response-key";
 import type { Line, State } from "./state";
 import { atLastResponse, markUnlogged, noteOwnResponse } from "./unlogged";
 
@@ -56,6 +56,7 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
   const response: ModelResponse = {
     kind: "response",
     key,
+    origin: originOf(key, line),
     model: text(message.model),
     usage,
     rank,
@@ -81,6 +82,7 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
     line.say({
       kind: "response",
       key: `${key}:advisor-${index}`,
+      origin: response.origin,
       replaces: response.replaces?.map((former) => `${former}:advisor-${index}`),
       model: text(call.model),
       usage: usageFrom(call),

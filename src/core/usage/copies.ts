@@ -49,16 +49,33 @@ const compareCopies: Order = (a, b) => compareTruth(a, b) || compareStatements(a
 const compareInSession: Order = (a, b) =>
   compareTruth(a, b) || a.heading.seen.changedAt - b.heading.seen.changedAt || compareStatements(a, b);
 
+/** A copy keeps the id of its response's first line, or its time. */
+const differInOrigin = (a: Entry, b: Entry): boolean =>
+  Boolean(a.origin && b.origin) && a.origin !== b.origin && a.time !== b.time;
+
 const putsAside = (one: Entry, other: Entry): boolean =>
-  one.state === "replaced"
+  !differInOrigin(one, other) &&
+  (one.state === "replaced"
     ? one.heading.reader >= other.heading.reader
-    : one.heading.reader > other.heading.reader && one.rank >= other.rank;
+    : one.heading.reader > other.heading.reader && one.rank >= other.rank);
+
+/** The first copy of each response. One with no origin takes that of a copy, and so stands for no other response. */
+function oneOfEach(copies: Entry[], differ: (a: Entry, b: Entry) => boolean): Entry[] {
+  const firsts: Entry[] = [];
+  for (const copy of copies) {
+    const index = firsts.findIndex((first) => !differ(first, copy));
+    const first = firsts[index];
+    if (!first) firsts.push(copy);
+    else if (copy.origin && !first.origin) firsts[index] = { ...first, origin: copy.origin };
+  }
+  return firsts;
+}
 
 /** A transcript that has moved is another source, and version 1 named none, so sources correct each other by session. */
-function countedInSession(latest: Entry[]): Entry | undefined {
+function countedInSession(latest: Entry[]): Entry[] {
   const truestFirst = latest.filter(isSpend).sort((a, b) => compareInSession(b, a));
-  const standing = truestFirst.find((copy) => !latest.some((each) => putsAside(each, copy)));
-  return standing && truestFirst.reduce(completedFrom, standing);
+  const standing = truestFirst.filter((copy) => !latest.some((each) => putsAside(each, copy)));
+  return oneOfEach(standing, differInOrigin).map((copy) => truestFirst.reduce(completedFrom, copy));
 }
 
 /** A session that has moved back says nothing new of a response, but must say it later than the file that it left. */
@@ -75,9 +92,10 @@ export function restatedAfterMove(read: Entry, copies: Entry[]): Entry | undefin
 
 /** A copy keeps its response's time or its counts. With neither in common, a gateway gave two responses one id. */
 const areDistinct = (a: Entry, b: Entry): boolean =>
-  [a, b].every((each) => each.rank === RANK.final && isInConversation(each)) &&
-  a.time !== b.time &&
-  (a.output !== b.output || promptTokens(a) !== promptTokens(b));
+  differInOrigin(a, b) ||
+  ([a, b].every((each) => each.rank === RANK.final && isInConversation(each)) &&
+    a.time !== b.time &&
+    (a.output !== b.output || promptTokens(a) !== promptTokens(b)));
 
 /** One for each response under the key, the truest first. None where every copy is withdrawn or replaced. */
 export function countedCopies(copies: Entry[]): Entry[] {
@@ -85,11 +103,11 @@ export function countedCopies(copies: Entry[]): Entry[] {
   const byWitness = groupBy(copies, ({ heading }) => witnessOf(heading));
   const latest = [...byWitness.values()].map((editions) => greatest(editions, compareEditions));
   const bySession = groupBy(latest, ({ heading }) => heading.session);
-  const standing = [...bySession.values()].flatMap((alike) => countedInSession(alike) ?? []);
-  const counted: Entry[] = [];
-  for (const copy of standing.sort((a, b) => compareCopies(b, a)))
-    if (counted.every((each) => areDistinct(each, copy))) counted.push(copy);
-  return counted;
+  const standing = [...bySession.values()].flatMap(countedInSession);
+  return oneOfEach(
+    standing.sort((a, b) => compareCopies(b, a)),
+    areDistinct,
+  );
 }
 
 export const countedCopy = (copies: Entry[]): Entry | undefined => countedCopies(copies)[0];

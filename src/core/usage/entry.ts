@@ -49,6 +49,8 @@ export interface Entry extends Omit<Usage, "lowerBound"> {
   state: "dropped" | "withdrawn" | "replaced" | null;
   /** It is the sum of its session's responses since this time. */
   sumsSince: number | null;
+  /** Tells it from other responses under its key. It is 0 where the key is unique, or nothing tells. */
+  origin: number;
 }
 
 export const isSpend = ({ state }: Entry): boolean => state === null || state === "dropped";
@@ -123,5 +125,6 @@ export const compareStatements = (a: Entry, b: Entry): number =>
   Number(a.lowerBound) - Number(b.lowerBound) ||
   (a.reportedCost ?? -1) - (b.reportedCost ?? -1) ||
   (a.sumsSince ?? -1) - (b.sumsSince ?? -1) ||
+  a.origin - b.origin ||
   compareText(b.state ?? "", a.state ?? "") ||
   compareText(headingKey(a.heading), headingKey(b.heading));

@@ -22,6 +22,7 @@ export const COLUMNS = [
   "edition",
   "state",
   "sumsSince",
+  "origin",
 ] as const satisfies (keyof Entry)[];
 
 type Values<Names> = { -readonly [Index in keyof Names]: Entry[Names[Index] & keyof Entry] };
@@ -64,6 +65,7 @@ const rowOf = (entry: Entry): Row => [
   entry.edition,
   entry.state,
   entry.sumsSince,
+  entry.origin,
 ];
 
 export function entriesOf({ rows, ...heading }: Block): Entry[] {
@@ -84,6 +86,7 @@ export function entriesOf({ rows, ...heading }: Block): Entry[] {
     edition: row[12],
     state: row[13],
     sumsSince: row[14],
+    origin: row[15] ?? 0,
   }));
 }
 
@@ -98,6 +101,8 @@ const CHECKS: Partial<Record<keyof Entry, (value: unknown) => boolean>> = {
   reportedCost: isAmountOrNull,
   state: (value) => value === null || value === "dropped" || value === "withdrawn" || value === "replaced",
   sumsSince: isAmountOrNull,
+  // Earlier rows end before it.
+  origin: (value) => value === undefined || isAmount(value),
 };
 const COLUMN_CHECKS = COLUMNS.map((column) => CHECKS[column] ?? isAmount);
 

@@ -124,6 +124,7 @@ export class SpendCollector implements Sink {
       edition: 0,
       state: null,
       sumsSince: response.sumsSince ?? null,
+      origin: response.origin ?? 0,
     };
   }
 
