@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { expect, onTestFinished, test } from "vitest";
 import { CopilotLog } from "../support/copilot";
-import { Home, usage } from "../support/home";
+import { Home, jsonLines, usage } from "../support/home";
 
 function start() {
   const log = new CopilotLog(new Home()).prompt().save();
@@ -63,4 +63,36 @@ test.each(["a-fork", "z-fork"])("%s, whose copies have no rows, adds nothing", a
   fork.events.push(...log.events.slice(1));
   fork.save();
   expect(await spend()).toEqual({ totals: usage(1000, 100, 0, 10), responses: 1 });
+});
+
+test("the context is that of the latest call, and an estimate once a call has no row", async () => {
+  const { log, call } = start();
+  const context = async () => log.save() && (await log.home.look()).context;
+  call(40_000, 500);
+  log.prompt();
+  expect(await context()).toMatchObject({ tokens: 40_500, basis: "reported" });
+  log.message({ outputTokens: 10 });
+  expect(await context()).toMatchObject({ basis: "estimated" });
+});
+
+test.each([
+  ["records", ({ log, row }, inputTokens) => log.record({ inputTokens, outputTokens: 10 }) && row(inputTokens, 10)],
+  ["only messages", ({ call }, input) => call(input, 10)],
+])("a rewind of a log with %s lowers the gauge, and leaves spend as a lower bound", async (_, call) => {
+  const started = start();
+  const { log } = started;
+  const rewrite = () => log.home.write(".copilot/session-state/first/events.jsonl", jsonLines(log.events));
+  call(started, 30_000);
+  const kept = log.events.length;
+  log.prompt();
+  call(started, 110_000);
+  rewrite();
+  expect((await log.home.look()).context.tokens).toBe(110_010);
+  log.events.length = kept;
+  rewrite();
+  expect((await log.home.look()).context).toMatchObject({ tokens: 30_010, basis: "reported" });
+  log.prompt();
+  call(started, 35_000);
+  rewrite();
+  expect(await log.home.usage()).toMatchObject({ responses: 2, totals: { output: 20, lowerBound: true } });
 });

@@ -175,16 +175,6 @@ describe("Cursor", () => {
   });
 });
 
-test("Copilot CLI's live context is its newest own call", async () => {
-  const home = withSample("copilot-cli");
-  const put = database(home, ".copilot/session-store.db", [
-    "assistant_usage_events (id, session_id, input_tokens, output_tokens, created_at, initiator)",
-  ]);
-  put("assistant_usage_events", 1, "c", 40_000, 500, "2027-01-04 10:00:00", null);
-  put("assistant_usage_events", 2, "c", 9000, 900, "2027-01-04 10:01:00", "compaction");
-  expect((await home.look()).context.tokens).toBe(40_500);
-});
-
 test("OpenCode's rows are followed as they are updated in place, and a fork's copies are not spend", async () => {
   const home = new Home();
   const put = database(home, ".local/share/opencode/opencode.db", [

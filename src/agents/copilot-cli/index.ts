@@ -1,8 +1,8 @@
 import { defineAgent } from "../kit/define";
 import { presetsIn } from "../kit/presets";
-import { meterFormat } from "./meter";
 import { configFolder, history, ownFolder, recognise, roots, sessions, sideSources } from "./paths";
 import { eventsFormat } from "./reader";
+import { storeFormat } from "./store";
 import { windowRules } from "./window";
 
 export const copilotCli = defineAgent({
@@ -10,8 +10,8 @@ export const copilotCli = defineAgent({
   label: "Copilot CLI",
   command: "copilot",
   typicalFixedPrompt: 12_000,
-  formats: { events: eventsFormat, meter: meterFormat },
-  readerRevision: 2,
+  formats: { events: eventsFormat, store: storeFormat },
+  readerRevision: 3,
   roots,
   ownFolder,
   history,

@@ -30,7 +30,7 @@ export const storeBeside = (log: string): string =>
   join(dirname(log), basename(log) === "events.jsonl" ? "../.." : "..", STORE);
 
 export const sideSources = ({ session }: Source, home: HomeFolder): Source[] => [
-  { format: "meter", path: join(configFolder(home), STORE), session },
+  { format: "store", path: join(configFolder(home), STORE), session },
 ];
 
 export const recognise = (path: string, opening: Json[]): Source | undefined =>

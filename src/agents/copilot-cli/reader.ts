@@ -5,6 +5,7 @@ import { resultEvent } from "../kit/results";
 import { sayCall } from "../kit/tools";
 import { type CallState, type Place, readMessageUsage, readUsageRecord } from "./calls";
 import { unwrap } from "./prompts";
+import { markLostCalls } from "./rewinds";
 import { TOOLS } from "./tools";
 import { beginRun, countShutdown, usageFrom } from "./usage";
 import { promptLimit } from "./window";
@@ -18,6 +19,8 @@ interface State extends CallState {
   requests: { thread?: string; time: number }[];
   /** The last context figure, which holds only until the conversation goes on. */
   lastContext?: { tokens: number; time: number };
+  /** It is a call's, from the store, and so holds until the next call. */
+  isStoredContext?: boolean;
 }
 
 const MOST_THREADS = 20;
@@ -39,6 +42,7 @@ export const eventsFormat = logFormat<State>({
       return readUsageRecord(event, place, state, reading);
     }
     if (type.startsWith("session.")) {
+      if (type === "session.shutdown") markLostCalls(state, at, reading);
       if (!thread) readSessionEvent(event, at, state, say);
       return;
     }
@@ -47,7 +51,7 @@ export const eventsFormat = logFormat<State>({
       const others = state.requests.filter((request) => request.thread !== thread);
       state.requests = [...others.slice(-MOST_THREADS), { thread, time: at }];
     }
-    if (!thread && type === "user.message") outdateContext(state, reading);
+    if (!thread && type === "user.message" && !state.isStoredContext) outdateContext(state, reading);
     readActivity(type, data ?? {}, optional(event.agentId), say);
   },
 });
@@ -57,13 +61,13 @@ function outdateContext(state: State, { emit }: Reading): void {
   state.lastContext = undefined;
 }
 
+function noteContext(state: State, tokens: number, time: number, say: Say, isStoredContext = false): void {
+  Object.assign(state, { lastContext: { tokens, time }, isStoredContext });
+  say({ kind: "context", tokens });
+}
+
 function readSessionEvent({ type: name, id, data }: Json, at: number, state: State, say: Say): void {
   const type = text(name).slice("session.".length);
-  const noteContext = (tokens: number): void => {
-    state.lastContext = { tokens, time: at };
-    say({ kind: "context", tokens });
-  };
-
   if (data?.tokenLimit) say({ kind: "window", tokens: count(data.tokenLimit) });
   if (type === "start") {
     Object.assign(state, { models: [], model: undefined });
@@ -79,7 +83,7 @@ function readSessionEvent({ type: name, id, data }: Json, at: number, state: Sta
   else if (type === "shutdown") {
     countShutdown(state, data?.modelMetrics, say);
     // This is the agent's own estimate, so the provider's count in a record is better.
-    if (state.recordedRun !== state.run) noteContext(count(data?.currentTokens));
+    if (state.recordedRun !== state.run) noteContext(state, count(data?.currentTokens), at, say);
     say({ kind: "turn-end" });
   } else if (type === "compaction_complete" && data?.success) {
     // The totals by model leave this call out.
@@ -96,7 +100,7 @@ function readSessionEvent({ type: name, id, data }: Json, at: number, state: Sta
     say({ kind: "compaction", automatic: text(data.trigger) !== "manual" });
     say({ kind: "injected", text: text(data.summaryContent), label: "the compaction summary", summary: true });
     const left = count(data.systemTokens) + count(data.conversationTokens) + count(data.toolDefinitionsTokens);
-    noteContext(left);
+    noteContext(state, left, at, say);
     if (!left && state.fixedPrompt)
       say({ kind: "context", tokens: state.fixedPrompt + count(used?.outputTokens), estimated: true });
   }
@@ -126,7 +130,9 @@ function readMessage(event: Json, place: Place, state: State, reading: Reading):
   if (!thread) state.model = model;
 
   if (model) say({ kind: "model", model });
-  readMessageUsage(event, { ...place, requestedAt }, state, reading);
+  const tokens = readMessageUsage(event, { ...place, requestedAt }, state, reading);
+  if (!thread && tokens) noteContext(state, tokens, at, say, true);
+  else if (!thread && tokens === 0) outdateContext(state, reading);
   if (text(data?.content)) say({ kind: "reply", text: text(data?.content) });
   for (const call of calls)
     sayCall(say, TOOLS, { id: text(call.toolCallId), name: text(call.name), input: call.arguments });

@@ -1,6 +1,6 @@
 // The session store has a row for every model call, as it happens, from release 1.0.69.
 import type { Usage } from "../../core/tokens";
-import type { Database } from "../kit/agent";
+import type { Database, QueryFormat } from "../kit/agent";
 import { count, optional, splitInput, text, time } from "../kit/json";
 
 export interface StoredCall {
@@ -24,6 +24,9 @@ const COLUMNS = [
   "agent_id",
   "parent_tool_call_id",
 ];
+
+/** A rewind leaves its rows, so they count only through the log. It is a source so that a fault in it is reported. */
+export const storeFormat: QueryFormat = { kind: "query", revision: (database) => database.columns(TABLE), read() {} };
 
 /** Whether a call's initiator, or its type of interaction, puts it beside the conversation. */
 export const isAside = (kind: string): boolean => /compaction|sampling|background/.test(kind);

@@ -1,7 +1,7 @@
 // A message and its row in the store share no id, so they are paired by model, output and time.
 import { maxBy, pushBounded } from "../../core/collections";
 import type { Usage } from "../../core/tokens";
-import type { Reading } from "../kit/agent";
+import type { Database, Reading } from "../kit/agent";
 import { storeBeside } from "./paths";
 import { type StoredCall, storedCalls } from "./store";
 
@@ -20,10 +20,12 @@ const REMEMBERED = 64;
 
 const callsByReading = new WeakMap<Reading, StoredCall[]>();
 
-function callsOf(reading: Reading): StoredCall[] {
+/** Those of the conversation and its subagents. */
+export function callsOf(reading: Reading): StoredCall[] {
   const { path, session } = reading.source;
-  const calls =
-    callsByReading.get(reading) ?? reading.query?.(storeBeside(path), (store) => storedCalls(store, session)) ?? [];
+  const ask = (store: Database): StoredCall[] =>
+    storedCalls(store, session).filter(({ purpose }) => purpose !== "aside");
+  const calls = callsByReading.get(reading) ?? reading.query?.(storeBeside(path), ask) ?? [];
   callsByReading.set(reading, calls);
   return calls;
 }
@@ -39,7 +41,6 @@ export function takeStoredUsage(
       Math.abs(call.time - at) <= FURTHEST_MS &&
       (output ? call.usage.output === output : call.time <= at + LATEST_MS) &&
       call.model === model &&
-      call.purpose !== "aside" &&
       !taken.includes(call.id),
   );
   const alike = fitting.filter(({ purpose }) => purpose === (thread ? "subagent" : "main"));
