@@ -184,19 +184,40 @@ test.each([
   expect((await home.look(home.write(".pi/agent/sessions/p/p.jsonl", jsonLines(records)))).context.window).toBe(window);
 });
 
-test("OpenCode's window is that of the provider, in its catalog or its settings", () => {
-  const home = new Home();
-  const limited = (context) => ({ models: { [MODEL]: { limit: { context } } } });
-  home.write(".cache/opencode/models.json", { openai: limited(1_050_000), "github-copilot": limited(264_000) });
-  home.write("shop/.git/HEAD", "");
-  home.write("shop/.opencode/opencode.json", { provider: { local: limited(32_000) } });
-  const rules = (provider, isBilled) =>
-    agentNamed("opencode").windowRules(
-      { model: MODEL, provider, isBilled, cwd: `${home.project}/src` },
+describe("OpenCode", () => {
+  const limited = (limit) => ({ models: { [MODEL]: { limit } } });
+  const local = (limit, compaction) => ({ provider: { local: limited(limit) }, compaction });
+  const WIDE = { context: 100_000, output: 64_000 };
+
+  test.each([
+    ["1", { provider: "github-copilot" }, {}, { listed: 264_000 }, 180_000],
+    ["1", { provider: "openai", isBilled: true }, {}, { listed: 1_050_000 }, 902_000],
+    ["1", { provider: "openai" }, {}, { assumed: 400_000 }, 252_000],
+    ["2", { provider: "openai" }, {}, { assumed: 400_000 }, 231_200],
+    ["2", { provider: "openai", model: "gpt-6.2-sol" }, {}, { assumed: 628_000 }, 425_000],
+    ["1", { provider: "anthropic", model: "claude-sonnet-4-5" }, {}, { listed: 200_000 }, 168_000],
+    ["2", { provider: "anthropic", model: "claude-sonnet-4-5" }, {}, { listed: 200_000 }, 170_000],
+    ["2", { provider: "reseller", model: "claude-sonnet-4-5" }, {}, { assumed: 200_000 }, undefined],
+    ["1", {}, local(WIDE), { configured: 100_000 }, 68_000],
+    ["1", {}, local({ ...WIDE, output: 8000 }), { configured: 100_000 }, 92_000],
+    ["1", {}, local({ ...WIDE, input: 90_000 }, { reserved: 5000 }), { configured: 100_000 }, 85_000],
+    ["1", {}, local(WIDE, { auto: false }), { configured: 100_000 }, undefined],
+    ["2", {}, { providers: { local: limited(WIDE) } }, { configured: 100_000 }, 84_000],
+    ["2", {}, local(WIDE, { buffer: "30%" }), { configured: 100_000 }, 70_000],
+    ["2", {}, { providers: { local: { package: "any" } } }, { assumed: 200_000 }, 170_000],
+  ])("%s with %j and %j has %j, and compacts at %s", (version, facts, settings, window, compactsAt) => {
+    const home = new Home();
+    home.write(".cache/opencode/models.json", {
+      openai: limited({ context: 1_050_000, input: 922_000, output: 128_000 }),
+      "github-copilot": limited({ context: 264_000, input: 200_000, output: 64_000 }),
+    });
+    home.write("shop/.git/HEAD", "");
+    home.write("shop/.opencode/opencode.json", settings);
+    const rules = agentNamed("opencode").windowRules(
+      { model: MODEL, provider: "local", version, cwd: `${home.project}/src`, ...facts },
       home.open().machine.homes[0],
     );
-  expect(rules("github-copilot", false)).toEqual({ listed: 264_000 });
-  expect(rules("openai", true)).toEqual({ listed: 1_050_000 });
-  expect(rules("openai", false)).toEqual({ assumed: 400_000 });
-  expect(rules("local", false)).toEqual({ configured: 32_000 });
+    expect(rules).toMatchObject(window);
+    expect(rules.compactsAt?.(Object.values(window)[0])).toBe(compactsAt);
+  });
 });

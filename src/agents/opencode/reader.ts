@@ -42,6 +42,7 @@ export const sessionFormat = (tables: Tables): QueryFormat => ({
       time: 0,
       session: optional(root?.id),
       cwd: optional(own?.directory),
+      version: tables.version,
       subagent: own !== root,
     });
     const isTitled = !text(own?.title).startsWith("New session");

@@ -11,6 +11,8 @@ export interface Message {
 
 export interface Tables {
   format: string;
+  /** The product line that keeps these. A session's row names only the release that began it. */
+  version: string;
   sessions: string;
   /** Those whose rows change as a session goes on, messages first. */
   contents: [string, ...string[]];
@@ -19,6 +21,7 @@ export interface Tables {
 
 export const V1: Tables = {
   format: "v1",
+  version: "1",
   sessions: "session",
   contents: ["message", "part"],
   *messages(database, session) {
@@ -43,6 +46,7 @@ export const V1: Tables = {
 
 export const V2: Tables = {
   format: "v2",
+  version: "2",
   sessions: "session_v2",
   contents: ["session_message"],
   *messages(database, session) {
