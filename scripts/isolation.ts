@@ -1,7 +1,8 @@
 // Other people's programs run with a scratch home folder and no network but loopback.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { rootCertificates } from "node:tls";
 import { TOOLS } from "./code-server";
 
 /** Installs npm packages outside the checkout, once, and returns their node_modules. */
@@ -33,4 +34,14 @@ export function leaveNetwork(): void {
   );
   if (error) console.error("This needs Linux, with unshare and ip, to cut off the network.");
   process.exit(status ?? 1);
+}
+
+/** The same command, with `root`'s own `etc` in place of the system's, where agents look for managed settings. */
+export function withOwnSystemFolder(root: string, command: string[]): [string, ...string[]] {
+  const etc = join(root, "etc");
+  mkdirSync(join(etc, "ssl/certs"), { recursive: true });
+  // Copilot CLI does not start without any.
+  writeFileSync(join(etc, "ssl/certs/ca-certificates.crt"), rootCertificates.join("\n"));
+  for (const name of ["passwd", "hosts"]) copyFileSync(join("/etc", name), join(etc, name));
+  return ["unshare", "--mount", "sh", "-c", 'mount --bind "$0" /etc && exec "$@"', etc, ...command];
 }

@@ -8,7 +8,7 @@ import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual, promisify } from "node:util";
 import type { SessionReport } from "../../src/core/report/report";
 import { findNodeWithSqlite, obtainCodeServer } from "../code-server";
-import { leaveNetwork, obtainPackages } from "../isolation";
+import { leaveNetwork, obtainPackages, withOwnSystemFolder } from "../isolation";
 import { run } from "../run";
 import { ScriptedModel, type Turn } from "./model";
 import { checkDefaultPrices } from "./prices";
@@ -31,7 +31,7 @@ const secret = `ghp_${randomBytes(18).toString("hex")}`;
 /** A home folder with a space in its path. */
 class Trial {
   readonly home = mkdtempSync(join(tmpdir(), "leeway trial-"));
-  readonly env: Record<string, string> = { HOME: this.home, PATH: "/usr/bin:/bin" };
+  readonly env: Record<string, string> = { HOME: this.home, LEEWAY_SYSTEM_ROOT: this.home, PATH: "/usr/bin:/bin" };
   readonly model: ScriptedModel;
 
   constructor(turns: Turn[]) {
@@ -58,7 +58,8 @@ class Trial {
   }
 
   async run(program: string, ...args: string[]): Promise<string> {
-    const running = promisify(execFile)(program, args, {
+    const [launcher, ...command] = withOwnSystemFolder(this.home, [program, ...args]);
+    const running = promisify(execFile)(launcher, command, {
       cwd: join(this.home, "shop"),
       env: this.env,
       timeout: 120_000,
@@ -93,6 +94,15 @@ function reportConnected(label: string, trial: Trial): void {
   );
 }
 
+async function startClaude(trial: Trial): Promise<void> {
+  Object.assign(trial.env, {
+    ANTHROPIC_BASE_URL: await trial.model.listen(),
+    ANTHROPIC_API_KEY: "scripted",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  });
+  await trial.leeway("connect", "claude-code");
+}
+
 async function claudeCode(): Promise<void> {
   const calls = [
     { name: "Bash", input: { command: "sleep 1" } },
@@ -102,13 +112,8 @@ async function claudeCode(): Promise<void> {
     undefined,
   ];
   const trial = new Trial(calls.map((call) => ({ inputTokens: 140_000, call })));
-  Object.assign(trial.env, {
-    ANTHROPIC_BASE_URL: await trial.model.listen(),
-    ANTHROPIC_API_KEY: "scripted",
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-  });
   trial.addDecoy();
-  await trial.leeway("connect", "claude-code");
+  await startClaude(trial);
   await trial.run(
     join(modules, ".bin/claude"),
     "-p",
@@ -119,6 +124,19 @@ async function claudeCode(): Promise<void> {
     "Bash,mcp__leeway",
   );
   reportConnected("Claude Code", trial);
+}
+
+/** Only the status line shows what the flag did, and it runs only in a terminal, which `script` provides. */
+async function claudeCodeFlag(): Promise<void> {
+  const trial = new Trial([{ inputTokens: 60_000 }]);
+  const projects = { [join(trial.home, "shop")]: { hasTrustDialogAccepted: true } };
+  const state = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ["scripted"] }, projects };
+  trial.write(".claude.json", JSON.stringify(state));
+  await startClaude(trial);
+  const command = `timeout --foreground 20 "${join(modules, ".bin/claude")}" Fix --model claude-opus-4-8 --autocompact 150k`;
+  await trial.run("sh", "-c", `sleep 20 | script -qc '${command}' /dev/null`);
+  const { context } = JSON.parse(await trial.leeway("check", "--json"));
+  report(`Claude Code: --autocompact 150k gives a window of ${context.window}`, context.window === 150_000);
 }
 
 async function codex(): Promise<void> {
@@ -261,8 +279,34 @@ async function copilotWindows(): Promise<void> {
   }
 }
 
+/** A script can rewind only through the SDK, which Copilot CLI unpacks into its cache. */
+async function copilotRewind(): Promise<void> {
+  const trial = new Trial([30_000, 110_000].map((inputTokens) => ({ inputTokens })));
+  await (await startCopilot(trial, { COPILOT_MODEL: "claude-sonnet-4.5" }))("--version");
+  const sdk = await trial.run("find", "../.cache", "-path", "*/copilot-sdk/index.js");
+  trial.write(
+    "shop/rewind.mjs",
+    `import { approveAll, CopilotClient, RuntimeConnection } from ${JSON.stringify(sdk.trim())};
+    const { COPILOT_MODEL: model, COPILOT_PROVIDER_BASE_URL: baseUrl } = process.env;
+    const connection = RuntimeConnection.forStdio({ path: process.argv[2] });
+    const client = new CopilotClient({ connection, useLoggedInUser: false });
+    const provider = { type: "anthropic", baseUrl, apiKey: "scripted" };
+    const session = await client.createSession({ model, provider, onPermissionRequest: approveAll });
+    for (const prompt of ["Fix the cart", "Rewrite it"]) await session.sendAndWait({ prompt });
+    const { points } = await session.rpc.history.listRewindPoints();
+    await session.rpc.history.rewind({ eventId: points.at(-1).eventId, mode: "conversation" });
+    await new Promise((resolve) => setTimeout(resolve, 3000));
+    await client.stop();`,
+  );
+  await trial.run(node, "rewind.mjs", join(copilotModules, "@github/copilot/npm-loader.js"));
+  const ask = async (command: string) => JSON.parse(await trial.run(node, resolve("dist/cli.js"), command, "--json"));
+  const [{ context }, { totals }] = [await ask("check"), await ask("usage")];
+  report(`Copilot CLI: a rewind lowers the gauge to ${context.tokens}`, context.tokens === 30_001);
+  report("Copilot CLI: spend that a rewind cut from the log makes the total a lower bound", totals.lowerBound === true);
+}
+
 async function main(): Promise<void> {
-  for (const trial of [claudeCode, codex, pi, copilotSpend, copilotWindows, prices])
+  for (const trial of [claudeCode, claudeCodeFlag, codex, pi, copilotSpend, copilotWindows, copilotRewind, prices])
     if (!wanted.length || wanted.some((name) => trial.name.startsWith(name)))
       await trial().catch((error) => report(`${trial.name}: ${error}`, false));
 }

@@ -4,8 +4,13 @@ export interface ClaudeRow {
   /** The current one, unless it says otherwise. */
   release?: string;
   model?: string;
-  settings?: object;
+  /** A text is written as it is. */
+  settings?: object | string;
   project?: object;
+  /** By their names in the system's folder. */
+  managed?: Record<string, object>;
+  /** Leeway is connected, and is given neither these flags nor `env`. */
+  flags?: string[];
   state?: object;
   env?: Record<string, string>;
 }
@@ -23,13 +28,24 @@ export interface PiRow {
   described?: object;
 }
 
+export interface OpenCodeRow {
+  line: 1 | 2;
+  model: string;
+  limit?: object;
+  compaction?: object;
+}
+
 const OPUS = "claude-opus-4-8";
 const SONNET = "claude-sonnet-4-5";
-const OTHER = "glm-4.6";
+/** No catalog knows it, so Leeway has only the agent's guess. */
+const OTHER = "house-model";
 /** Without it, the scripted model counts as a gateway. */
 const DIRECT = { _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: "1" };
 const MOST = { CLAUDE_CODE_MAX_CONTEXT_TOKENS: "128000" };
 
+const DROP_INS = "managed-settings.d";
+
+const sized = (autoCompactWindow: number): object => ({ autoCompactWindow });
 const forModel = (model: string, autoCompactWindow: number | "auto"): object => ({
   modelSettings: { [model]: { autoCompactWindow } },
 });
@@ -58,6 +74,17 @@ export const CLAUDE_ROWS: ClaudeRow[] = [
   { model: `${SONNET}-20250929`, settings: forModel(SONNET, 150_000) },
   { model: OTHER, settings: { env: MOST } },
   { model: `${OTHER}[1m]`, env: MOST },
+  { model: OPUS, settings: '{"autoCompactWindow": 250000, "mod' },
+  { model: OPUS, settings: '{"autoCompactWindow": 250000,}' },
+  { model: OPUS, settings: { autoCompactWindow: 250_000, permissions: 5 } },
+  { model: OPUS, project: sized(250_000), managed: { "managed-settings.json": { ...sized(300_000), model: 5 } } },
+  { model: OPUS, managed: { "managed-settings.json": sized(300_000), [`${DROP_INS}/a.json`]: sized(310_000) } },
+  {
+    model: OPUS,
+    managed: { "managed-settings.json": forModel(OPUS, 300_000), [`${DROP_INS}/a.json`]: sized(310_000) },
+  },
+  { model: OPUS, flags: [], env: { CLAUDE_CODE_AUTO_COMPACT_WINDOW: "600k" } },
+  { model: OPUS, flags: ["--settings", '{"env": {"DISABLE_AUTO_COMPACT": "1"}}'] },
   ...inReleases([337, 339, 284, 285], { model: OPUS }),
   ...inReleases([259, 260, 200], { model: OPUS, env: DIRECT }),
   ...inReleases([246, 247], { model: "claude-sonnet-5", env: DIRECT }),
@@ -86,3 +113,11 @@ export const PI_ROWS: PiRow[] = [
   { provider: "openai", model: "gpt-5.5", described: { modelOverrides: { "gpt-5.5": { contextWindow: 900_000 } } } },
   { provider: "local", model: "gpt-5.5", described: { api: "openai-completions", models: [{ id: "gpt-5.5" }] } },
 ];
+
+const LIMIT = { context: 100_000, output: 8000 };
+
+export const OPENCODE_ROWS: OpenCodeRow[] = ([1, 2] as const).flatMap((line) => [
+  { line, model: `anthropic/${SONNET}` },
+  { line, model: `anthropic/${SONNET}`, limit: LIMIT },
+  { line, model: `anthropic/${SONNET}`, limit: { ...LIMIT, input: 80_000 }, compaction: { reserved: 30_000 } },
+]);

@@ -6,10 +6,19 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { findNodeWithSqlite } from "../code-server";
-import { leaveNetwork, obtainPackages } from "../isolation";
+import { leaveNetwork, obtainPackages, withOwnSystemFolder } from "../isolation";
 import { ScriptedModel } from "./model";
 import { obtainAgents } from "./releases";
-import { CLAUDE_ROWS, type ClaudeRow, CODEX_ROWS, type CodexRow, PI_ROWS, type PiRow } from "./window-grid";
+import {
+  CLAUDE_ROWS,
+  type ClaudeRow,
+  CODEX_ROWS,
+  type CodexRow,
+  OPENCODE_ROWS,
+  type OpenCodeRow,
+  PI_ROWS,
+  type PiRow,
+} from "./window-grid";
 
 interface Figures {
   window?: number;
@@ -23,16 +32,27 @@ const claudeIn = (release: string | undefined): string =>
     release ? obtainPackages(`claude-code-${release}`, [`@anthropic-ai/claude-code@${release}`]) : current,
     ".bin/claude",
   );
+const OPENCODE = { 1: "opencode-ai@1.19.5", 2: "@opencode/cli@2.2.5" };
+const openCodeIn = (line: OpenCodeRow["line"]): string =>
+  join(obtainPackages(`opencode-${OPENCODE[line].split("@").at(-1)}`, [OPENCODE[line]]), ".bin/opencode");
 for (const { release } of CLAUDE_ROWS) claudeIn(release);
+for (const { line } of OPENCODE_ROWS) openCodeIn(line);
 leaveNetwork();
 
 const node = findNodeWithSqlite() as string;
+const CLI = resolve("dist/cli.js");
 const AT_ONCE = 3;
+/** Version 2 adds an estimate of the results that came since its last figure. */
+const OPENCODE_MARGIN = 200;
 
 class Scratch {
   readonly home = mkdtempSync(join(tmpdir(), "leeway-window-"));
   readonly project = join(this.home, "shop");
-  readonly env: Record<string, string> = { HOME: this.home, PATH: `${dirname(node)}:/usr/bin:/bin` };
+  readonly env: Record<string, string> = {
+    HOME: this.home,
+    LEEWAY_SYSTEM_ROOT: this.home,
+    PATH: `${dirname(node)}:/usr/bin:/bin`,
+  };
 
   write(name: string, content: string | object): void {
     mkdirSync(dirname(join(this.home, name)), { recursive: true });
@@ -46,8 +66,13 @@ class Scratch {
     return (await running).stdout;
   }
 
-  async leeway(): Promise<Figures> {
-    return JSON.parse(await this.run(process.execPath, resolve("dist/cli.js"), "check", "--json")).context;
+  /** The agent sees the scratch folder's `etc` as the system's. */
+  runAgent(program: string, ...args: string[]): Promise<string> {
+    return this.run(...withOwnSystemFolder(this.home, [program, ...args]));
+  }
+
+  async leeway(): Promise<Figures & { compactions?: number }> {
+    return JSON.parse(await this.run(node, CLI, "check", "--json")).context;
   }
 }
 
@@ -58,19 +83,23 @@ const tokensIn = (text: string, pattern: RegExp): number | undefined => {
 
 async function claudeCode(
   scratch: Scratch,
-  { release, model, settings, project, state, env }: ClaudeRow,
+  { release, model, settings, project, managed = {}, state, env, flags }: ClaudeRow,
 ): Promise<Figures[]> {
   const url = await new ScriptedModel([{ inputTokens: 20_000 }]).listen();
   scratch.write(".claude/settings.json", settings ?? {});
   scratch.write("shop/.claude/settings.json", project ?? {});
   if (state) scratch.write(".claude.json", state);
-  Object.assign(scratch.env, env, {
+  for (const [name, content] of Object.entries(managed)) scratch.write(`etc/claude-code/${name}`, content);
+  if (flags) await scratch.run(node, CLI, "connect", "claude-code");
+  Object.assign(scratch.env, flags ? {} : env, {
     ANTHROPIC_BASE_URL: url,
     ANTHROPIC_API_KEY: "scripted",
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   });
+  const variables = Object.entries(env ?? {}).map(([name, value]) => `${name}=${value}`);
+  const options = [...(flags ?? []), ...(model ? ["--model", model] : [])];
   const prompt = (text: string): Promise<string> =>
-    scratch.run(claudeIn(release), "-p", text, ...(model ? ["--model", model] : []));
+    scratch.runAgent("env", ...variables, claudeIn(release), "-p", text, ...options);
   await prompt("Fix the cart");
   // Leeway answers first, since `/context` writes the figure where Leeway would find it.
   const leeway = await scratch.leeway();
@@ -92,7 +121,7 @@ async function codex(scratch: Scratch, { model, own = "", project = "", trust }:
     [`model = "${model}"`, 'model_provider = "scripted"', own, provider, trusted].join("\n"),
   );
   scratch.write("shop/.codex/config.toml", project);
-  await scratch.run(node, join(current, ".bin/codex"), "exec", "--skip-git-repo-check", "Fix the cart");
+  await scratch.runAgent(node, join(current, ".bin/codex"), "exec", "--skip-git-repo-check", "Fix the cart");
   const names = readdirSync(join(scratch.home, ".codex/sessions"), { recursive: true, encoding: "utf8" });
   const path = join(".codex/sessions", names.find((name) => name.endsWith(".jsonl")) ?? "");
   const log = readFileSync(join(scratch.home, path), "utf8");
@@ -128,6 +157,31 @@ async function pi(scratch: Scratch, { provider, model, described }: PiRow): Prom
   return [{ window: Number(readFileSync(join(scratch.project, "window.txt"), "utf8")) }, await scratch.leeway()];
 }
 
+/** OpenCode prints no figure, so it is served a context on either side of where Leeway says that it compacts. */
+async function openCode(scratch: Scratch, { line, model, limit, compaction }: OpenCodeRow): Promise<Figures[]> {
+  const [provider = "", id = ""] = model.split("/");
+  const call = { name: "glob", input: { pattern: "*.md" } };
+  async function compactsAt(inputTokens: number): Promise<boolean> {
+    const baseURL = `${await new ScriptedModel([{ inputTokens, call }]).listen()}/v1`;
+    const own = { options: { baseURL, apiKey: "scripted" }, models: { [id]: { limit } } };
+    scratch.write(".config/opencode/opencode.json", { provider: { [provider]: own }, compaction });
+    try {
+      await scratch.runAgent(openCodeIn(line), "run", ...(line === 2 ? ["--standalone"] : []), "--model", model, "Fix");
+    } catch (error) {
+      // Version 2 turns down the scripted summary.
+      if (String(error).includes("Compaction summary")) return true;
+      throw error;
+    }
+    return Boolean((await scratch.leeway()).compactions);
+  }
+  scratch.env.OPENCODE_DISABLE_MODELS_FETCH = "1";
+  await compactsAt(1000);
+  const leeway = await scratch.leeway();
+  const point = leeway.compactsAt ?? 0;
+  const isThere = !(await compactsAt(point - OPENCODE_MARGIN)) && (await compactsAt(point));
+  return [{ compactsAt: isThere ? point : Number.NaN }, leeway];
+}
+
 type Trial = [label: string, figures: (scratch: Scratch) => Promise<Figures[]>];
 
 async function compare([label, figures]: Trial): Promise<void> {
@@ -155,6 +209,7 @@ const trials = [
   ...trialsOf("Claude Code", CLAUDE_ROWS, claudeCode),
   ...trialsOf("Codex", CODEX_ROWS, codex),
   ...trialsOf("pi", PI_ROWS, pi),
+  ...trialsOf("OpenCode", OPENCODE_ROWS, openCode),
 ].filter(([label]) => !wanted.length || wanted.some((word) => label.includes(word)));
 
 async function work(): Promise<void> {
