@@ -49,7 +49,7 @@ export function windowRules(facts: SessionFacts, home: HomeFolder): WindowRules 
 
   // With no catalog of OpenCode's at hand, only the makers' own limits are known.
   const listed = claudeWindow(model, "api-default");
-  const isFromMaker = provider === "anthropic" || (provider === "openai" && gptVersion(model) >= 5);
+  const isFromMaker = listed ? !provider || provider === "anthropic" : provider === "openai" && gptVersion(model) >= 5;
   const usualLimit = (context: number): Limit =>
     listed || context <= GPT_OUTPUT ? { ...limit, context } : withGptOutput(context - GPT_OUTPUT);
   return isFromMaker ? { listed, compactsAt: (window) => pointAt(usualLimit(window)) } : { assumed: listed };
