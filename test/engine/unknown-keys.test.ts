@@ -82,6 +82,15 @@ describe("the tracker", () => {
     [{ current_day: 190_000, current_week: 0, limits: { day: 2e6 } }, null, null, '"limits"'],
     [{ current_day: 190_000, plafond: "2M" }, null, null, '"plafond"'],
     [{ current_day: 190_000, version: 2, updated_at: 1_767_225_600, by: "hunter2" }, 95, null, '"version"'],
+    [{ ...FULL, max_tokens: 5000 }, 10, 20, '"max_tokens".'],
+    [{ ...FULL, resets_on: "Monday" }, 10, 20, '"resets_on" (did you mean week_reset?)'],
+    [{ ...FULL, daily_reset: "9:00" }, 10, 20, '"daily_reset".'],
+    [{ ...FULL, week_start: "Monday" }, 10, 20, '"week_start".'],
+    [{ ...FULL, days_this_week: 3 }, 10, 20, '"days_this_week".'],
+    [{ daily_limit: 100, used: 10 }, null, null, "day is unknown, because current_day is missing"],
+    [{ current_day: 10, cap: 100 }, null, null, 'daily_limit is missing and "cap" may be the limit'],
+    [{ current_day: 10, dialy_limti: 100 }, null, null, '"dialy_limti" may be the limit'],
+    [{ current_day: 10, plan: { name: "team", size: 5000 } }, null, null, '"plan" may be the limit'],
     [{ tokens: 5 }, null, null, '"tokens"'],
   ])("%j gives a day of %s and a week of %s", async (content, day, week, expected) => {
     const home = new Home();

@@ -1,0 +1,140 @@
+import { describe, expect, test } from "vitest";
+import { historyFacts } from "../../src/core/usage/overview";
+import { updateLedger } from "../../src/engine/ledger/update";
+import { ClaudeLog } from "../support/claude";
+import { CodexLog } from "../support/codex";
+import { Home } from "../support/home";
+
+/** A Wednesday. */
+const NOW = Date.parse("2027-01-06T12:00Z");
+
+/** `spent` gives the budget tokens of one response at each time. */
+function spend(home, spent, id = "a", project = "/shop") {
+  const log = new ClaudeLog(home, id, project);
+  for (const [time, tokens] of Object.entries(spent)) {
+    log.time = Date.parse(time);
+    // Beside its output, a response has 10 tokens of input and 100 of cache writes.
+    log.prompt("More").reply("Done.", { output: tokens - 110 });
+  }
+  log.save();
+  return home;
+}
+
+async function historyOf(home, limitReadings = []) {
+  const { accounts } = await updateLedger(home.open().machine, NOW);
+  return historyFacts(accounts, limitReadings, NOW);
+}
+
+describe("the history", () => {
+  test("has the last 14 days and 8 weeks, with nothing where nothing was spent", async () => {
+    const spent = {
+      "2026-11-15T23:00Z": 9000,
+      "2026-11-16T01:00Z": 8000,
+      "2026-12-23T23:00Z": 4000,
+      "2026-12-24T01:00Z": 2000,
+      "2027-01-06T09:00Z": 1000,
+    };
+    const { day, week } = (await historyOf(spend(new Home(), spent))).periods;
+    expect([day.keys[0], day.keys[13], week.keys[0], week.keys[7]]).toEqual([
+      "2026-12-24",
+      "2027-01-06",
+      "2026-11-16",
+      "2027-01-04",
+    ]);
+    expect(day.totals).toEqual([2000, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1000]);
+    expect(week.totals).toEqual([8000, 0, 0, 0, 0, 6000, 0, 1000]);
+    expect([day.total, week.total]).toMatchObject([
+      { budgetTokens: 3000, responses: 2 },
+      { budgetTokens: 15_000, responses: 4 },
+    ]);
+    expect([day.series.agent, day.series.model]).toMatchObject([
+      [{ of: { name: "claude-code" }, budgetTokens: 3000 }],
+      [{ of: { name: "claude-sonnet-4-5" }, budgetTokens: 3000 }],
+    ]);
+  });
+
+  test.each([
+    [6, ["/p6", "/p5", "/p4", "/p3", "/p2", "/p1"], [6000, 5000, 4000, 3000, 2000, 1000]],
+    [7, ["/p7", "/p6", "/p5", "/p4", "/p3", 2], [7000, 6000, 5000, 4000, 3000, 3000]],
+  ])("of %i projects shows %j", async (count, names, tokens) => {
+    const home = spend(new Home(), { "2026-10-01T09:00Z": 90_000 }, "old", "/old");
+    for (let n = 1; n <= count; n++) spend(home, { "2027-01-06T09:00Z": 1000 * n }, `s${n}`, `/p${n}`);
+    const series = (await historyOf(home)).periods.day.series.project;
+    expect(series.map(({ of }) => of.name ?? of.others)).toEqual(names);
+    expect(series.map((each) => each.tokens.at(-1))).toEqual(tokens);
+  });
+
+  test("lists the 40 sessions that were last used, the latest first", async () => {
+    const home = new Home();
+    for (let n = 1; n <= 41; n++) spend(home, { [new Date(NOW - n * 3_600_000).toISOString()]: 1000 * n }, `s${n}`);
+    const { sessions } = await historyOf(home);
+    expect([sessions.length, sessions[0], sessions.at(-1)]).toMatchObject([
+      40,
+      { id: "s1", agent: "claude-code", project: "/shop", lastUsedAt: Date.parse("2027-01-06T11:00Z") },
+      { id: "s40", budgetTokens: 40_000 },
+    ]);
+  });
+});
+
+describe("suggested limits", () => {
+  const SPENT = {
+    "2026-11-20T09:00Z": 900_000,
+    "2026-12-15T09:00Z": 50_000,
+    "2026-12-22T09:00Z": 7000,
+    "2027-01-04T08:50Z": 1000,
+    "2027-01-04T09:05Z": 20_100,
+    "2027-01-04T13:50Z": 40_000,
+    "2027-01-04T14:05Z": 3000,
+    "2027-01-05T09:00Z": 10_000,
+    "2027-01-06T09:00Z": 12_000,
+  };
+  const refusal = {
+    agent: "claude-code",
+    refused: true,
+    percent: 100,
+    minutes: 300,
+    time: Date.parse("2027-01-04T13:55Z"),
+    resetsAt: Date.parse("2027-01-04T14:00Z"),
+  };
+
+  async function suggestedIn(home, limitReadings) {
+    const { suggestions } = await historyOf(home, limitReadings);
+    return suggestions.map(({ setting, basis, tokens }) => `${setting} ${basis.code} ${tokens}`);
+  }
+
+  test("come from the typical and the busiest of recent periods, rounded up", async () => {
+    expect(await suggestedIn(spend(new Home(), SPENT))).toEqual([
+      "budget.fiveHours busiest 61000",
+      "budget.daily typical 12000",
+      "budget.daily busiest 65000",
+      "budget.weekly typical 50000",
+      "budget.weekly busiest 87000",
+    ]);
+  });
+
+  test("are none where nothing was spent", async () => {
+    expect(await suggestedIn(new Home(), [refusal])).toEqual([]);
+  });
+
+  test.each([
+    ["of five hours", [{}], "budget.fiveHours refusal 60000"],
+    ["with no reset", [{ resetsAt: 0 }], "budget.fiveHours refusal 61000"],
+    ["of a week", [{ minutes: 10_080, resetsAt: Date.parse("2027-01-08T00:00Z") }], "budget.weekly refusal 61000"],
+    ["that is the later of two", [{ time: Date.parse("2027-01-04T10:00Z") }, {}], "budget.fiveHours refusal 60000"],
+  ])("begin with what that agent had used before a refusal %s, rounded down", async (_, changes, first) => {
+    const home = spend(new Home(), SPENT);
+    new CodexLog(home, undefined, {}, Date.parse("2027-01-04T12:00Z")).prompt("Go").reply("Done.", 5000, 0, 50).save();
+    const refusals = changes.map((change) => ({ ...refusal, ...change }));
+    expect((await suggestedIn(home, refusals))[0]).toBe(first);
+  });
+
+  test.each([
+    ["a reading that is no refusal", { refused: false }],
+    ["a refusal of one model", { model: "opus" }],
+    ["a refusal of no known period", { minutes: 0 }],
+    ["an old refusal", { time: Date.parse("2026-11-20T10:00Z"), resetsAt: 0 }],
+  ])("take nothing from %s", async (_, change) => {
+    const [first] = await suggestedIn(spend(new Home(), SPENT), [{ ...refusal, ...change }]);
+    expect(first).toBe("budget.fiveHours busiest 61000");
+  });
+});
