@@ -85,11 +85,69 @@ test("no word before a credential's name hides its value", async () => {
         expect((await check(`${opening}Zq81xxLp`)).redacted).toBe(`${opening}[redacted]`);
 });
 
+describe("numbers with check digits", () => {
+  // All are made up. A bare number, or one that fails its check, may be something else.
+  test.each([
+    ["Pay with «4716 2038 5591 7305»", true],
+    ["The card is «4716203855917305»", true],
+    ["Order «4716203855917305» has shipped", false],
+    ["Send it to «GB90 ZZZZ 2048 1573 9204 61»", true],
+    ["Send it to «DE66999204815739204617»", true],
+    ["The holder is «99010219840317101X»", true],
+    ["The holder is «990102198403171014»", false],
+    ["Her number is «536-48-1927»", true],
+  ])("%s is redacted (and held: %s)", async (line, held) => {
+    expect(await check(unmarked(line))).toEqual({ held, redacted: marked(line) });
+  });
+
+  test.each([
+    ["a card number with a wrong digit", "4716 2038 5591 7306"],
+    ["a card number for tests", "4242 4242 4242 4242"],
+    ["an account number with a wrong digit", "GB90 ZZZZ 2048 1573 9204 62"],
+    ["a standard's example account", "GB82 WEST 1234 5698 7654 32"],
+    ["a stock social security number", "123-45-6789"],
+  ])("%s is left alone", async (_, text) => {
+    expect(await check(text)).toEqual({ held: false, redacted: text });
+  });
+});
+
+test.each([
+  [`The id is «AKIA${"Q7ZL2XW9VB4NM8RT"}»`, true],
+  [`Use «sk_${"test"}_Zk3Lq9Xw2Vb7Nm4Rt8Yp1Cs6»`, false],
+  ["curl -u ada:'«Vq7mLx29»' localhost", true],
+  ["psql postgres://ada:«Vq7mLx29»@db.shop.test/a@b", true],
+])("value %# alone is redacted", async (line, held) => {
+  expect(await check(unmarked(line))).toEqual({ held, redacted: marked(line) });
+});
+
+describe("a secret that is known from elsewhere in the text", () => {
+  const LONG = "Zk3Lq9Xw2Vb7Nm4Rt8Yp1Cs6Dg5Hj0AeUiOw41KdVq7mLx29tRwB6hT5sPz8";
+  const FAR = "Then go on. ".repeat(12);
+
+  test.each([
+    ["is found whole, however long", LONG, `«${LONG}»`],
+    ["is found inside a longer word", "Vq7mLx29", "old«Vq7mLx29»new"],
+    ["is found where a label cut it", "Vq7mLx29", "«Vq7mL»…"],
+    ["takes no word that only begins like it", "Vq7mLx29", "Vq7mL or Vq7…"],
+    ["takes no longer word, if it is a plain word", "sunflower", "sunflowers, bigsunflower or «sunflower»"],
+  ])("%s", async (_, value, later) => {
+    const line = `PGPASSWORD=«${value}»\n${FAR}${later}`;
+    expect((await check(unmarked(line))).redacted).toBe(marked(line));
+  });
+});
+
 describe("labels", () => {
   test.each([
     ["Mail ada@shop.test or call +44 20 7946 0958", "Mail [redacted e-mail address] or call [redacted phone number]"],
     ["Type Vq7mLx29, as in DB_PASS=Vq7mLx29", "Type [redacted credential], as in DB_PASS=[redacted credential]"],
     ["Add password: string to the form", "Add password: string to the form"],
+    ["Try 9f86d081884c7d659a2feaa0c55ad015 there", "Try [redacted] there"],
+    ["Try Zk3Lq9Xw2Vb7Nm4Rt8Yp1Cs6 there", "Try [redacted] there"],
+    ["Rename calculateShippingCostForOrder", "Rename calculateShippingCostForOrder"],
+    ["Run migrate-orders-from-2026-to-2027", "Run migrate-orders-from-2026-to-2027"],
+    [`${"word ".repeat(15)}unfinished`, `${"word ".repeat(14)}word…`],
+    [`See ${"x/".repeat(50)}`, `See ${"x/".repeat(37)}x…`],
+    [`${"é".repeat(78)}🛒 and more`, `${"é".repeat(78)}…`],
   ])("%s", (text, label) => expect(safeLabel(text, 80)).toBe(label));
 });
 

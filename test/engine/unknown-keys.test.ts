@@ -50,6 +50,18 @@ describe("settings", () => {
     expect(said).toContain("cleared for PUBLIC data only");
   });
 
+  test("a value that does not fit is named, and the default stands in", () => {
+    expect(open({ waveSize: 0, "budget.daily": "lots", "handoff.location": "agent-memory" })).toMatchObject({
+      said: "The default is used for budget.daily, waveSize, because the value does not fit the setting.",
+      settings: { waveSize: 5, "budget.daily": 0, "handoff.location": "agent-memory" },
+    });
+  });
+
+  test("a long list is not taken for deep nesting", () => {
+    const models = Array.from({ length: 150 }, (_, index) => ({ id: `m-${index}` }));
+    expect(open({ "routing.models": models })).toMatchObject({ said: "", settings: { "routing.models": models } });
+  });
+
   test("two values for one setting are named", () => {
     expect(open({ waveSize: 2, "leeway.waveSize": 3 }).said).toContain("waveSize is given twice");
   });
@@ -117,6 +129,7 @@ test.each([
   ['{"host": {"candidates": [{"id": "m", "clearence": "hunter2"}]}}', "did you mean host.candidates[].clearance?"],
   ['{"__proto__": {"brief": "hunter2"}}', '"__proto__"'],
   ['{"brief": "hunter2", "brief": "x"}', '"brief" is given twice'],
+  ['{"brief": "x", "parts": [{"sensitivity": "RESTRICTED", "sensitivity": "PUBLIC"}]}', '"sensitivity" is given twice'],
   [`{"${TOKEN}": 1}`, "does not know"],
   [`{"task": ${nested(100_000)}}`, "limit of 100 levels"],
 ])("route request %# gets no advice", (request, expected) => {
