@@ -35,6 +35,13 @@ test.each([PLAIN, RANDOM])("two sessions with equal prompts under %s both count,
   expect(await spend(fork)).toEqual([2, 150]);
 });
 
+test("two sessions with equal outputs under one id both count, if their prompts differ", async () => {
+  const home = new Home();
+  const first = new GatewayLog(home, "first").answer(RANDOM, 1000, 50);
+  const second = new GatewayLog(home, "second").answer(RANDOM, 2000, 50, { ms: 9000 });
+  expect(await spend(first, second)).toEqual([2, 100]);
+});
+
 test.each([
   [PLAIN, {}],
   [PLAIN, { requestId: "same" }],

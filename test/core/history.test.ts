@@ -76,6 +76,14 @@ describe("the history", () => {
   });
 });
 
+test("usage can be narrowed to one agent", async () => {
+  const home = spend(new Home(), { "2027-01-04T09:00Z": 1000 });
+  new CodexLog(home).prompt("Go").reply("Done.", 5000, 0, 50).save();
+  expect((await home.api().usage({ by: "agent", agent: "codex" })).rows).toMatchObject([
+    { key: "codex", budgetTokens: 5050 },
+  ]);
+});
+
 describe("suggested limits", () => {
   const SPENT = {
     "2026-11-20T09:00Z": 900_000,

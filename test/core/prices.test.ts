@@ -172,6 +172,21 @@ describe("Claude Code's running total", () => {
     expect(Object.fromEntries(rows.map(({ key, cost }) => [key, cost]))).toEqual(costs);
   });
 
+  test("is shared out over the days by their list prices", async () => {
+    const log = answer(logOn("claude-opus-5"), { input_tokens: 5000, output_tokens: 0 });
+    log.time += 24 * HOUR;
+    answer(log, { input_tokens: 0, output_tokens: 2000 });
+    const { rows } = await usageAfter(leave(log, { "claude-opus-5": [2, 0.3] }));
+    expect(rows.map(({ cost }) => cost)).toEqual([dollars(0.1), dollars(0.2)]);
+  });
+
+  test("is left aside when it has missed a run of one model", async () => {
+    const log = answer(answer(logOn("claude-opus-5")));
+    answer(Object.assign(log, { model: "claude-haiku-4-5" }));
+    leave(log, { "claude-opus-5": [1, 0.075], "claude-haiku-4-5": [1, 0.015] });
+    expect((await usageAfter(log)).cost).toEqual(dollars(0.165));
+  });
+
   test("counts once when it names the model otherwise than the responses do", async () => {
     const log = leave(answer(logOn("claude-opus-5")), { "office-large": [1, 0.1] });
     expect((await usageAfter(log)).cost).toEqual(dollars(0.1));
@@ -207,6 +222,13 @@ describe("the user's own prices", () => {
     expect(await home.usage()).toMatchObject({ cost: dollars(0.025), responses: 1, problems: [] });
     home.settings({});
     expect(await home.usage()).toMatchObject({ cost: null, responses: 1 });
+  });
+
+  test("hold for the model that they name, in any letter case, and for no other", async () => {
+    const log = answer(logOn("Office/Large"));
+    answer(Object.assign(log, { model: "claude-opus-5" }));
+    log.home.settings({ prices: [{ model: "office/LARGE", input: 1, output: 2 }] });
+    expect((await usageAfter(log)).cost).toEqual(dollars(0.087));
   });
 
   test("come before the agent's figure and the list, under any id of the model", async () => {

@@ -53,6 +53,61 @@ describe("steps", () => {
     expect(names).toEqual(["Do everything", "Edit cart.ts, run tests"]);
   });
 
+  test.each([
+    ["Read tax.ts and cart.ts", (log) => log.read("tax.ts", "a").read("cart.ts", "b").read("tax.ts", "a")],
+    ["Delegate “Find the bug”", (log) => log.delegate({})],
+    ["Look up tax rates", (log) => log.call("WebSearch", { query: "tax rates" }).result("20%")],
+    ["Run seed", (log) => log.shell("seed", "ok").shell("date", "noon")],
+    ["Run checks, commit", (log) => log.shell("npx tsc", "ok").shell("git commit -m Tax", "ok")],
+    ["Reply", (log) => log.reply(prose(300))],
+  ])("after an approval, the work names the step: %s", async (name, work) => {
+    expect(await namesOf((log) => work(log.turn("Fix the cart").prompt("Let’s go")))).toEqual(["Fix the cart", name]);
+  });
+
+  test.each([
+    ["a commit", 2, (log) => log.shell("git commit -m Tax", "ok")],
+    ["a subagent's result", 2, (log) => log.delegate({})],
+    ["a commit and a look at the task list", 2, (log) => log.shell("git commit -m Tax", "ok").shell("sleep 1", "")],
+    ["a compaction", 2, (log) => log.compact()],
+    ["a commit that failed", 1, (log) => log.shell("git commit -m Tax", "No.", true)],
+    ["tests with no edit before them", 1, (log) => log.shell("npm test", "ok")],
+  ])("a long run with %s in it has %i", async (_, count, event) => {
+    const story = (log) => event(log.prompt("Fix the cart").read("cart.ts", prose(7000))).edit("cart.ts");
+    expect(await namesOf(story)).toHaveLength(count);
+  });
+
+  test("a long prompt is not cut from the work that it asks for", async () => {
+    expect(await namesOf((log) => log.prompt(prose(20_000)).edit("cart.ts"))).toHaveLength(1);
+  });
+
+  test.each([
+    [["Schema"], (log) => log.read("a.ts", prose(30_000))],
+    [["Schema"], (log) => log.edit("a.ts").todos({ Schema: "in_progress", Form: "pending" })],
+    [["Schema"], (log) => log.reply("Token checkpoint · Step 3: Tax rules", { stop: "tool_use" })],
+    [["Schema", "Schema (continued)"], (log) => log.read("a.ts", prose(70_000))],
+    [["Schema", "Edit b.ts"], (log) => log.edit("a.ts").todos({ Schema: "completed" })],
+    [["Schema", "Schema + Form"], (log) => log.edit("a.ts").todos({ Schema: "in_progress", Form: "in_progress" })],
+  ])("a plan's item gives %j (%#)", async (names, work) => {
+    const story = (log) => work(log.prompt("Build it").todos({ Schema: "in_progress" })).edit("b.ts");
+    expect(await namesOf(story)).toEqual(names);
+  });
+
+  test("under headings in one reply share its tokens by their lengths", async () => {
+    const part = (step, tokens) => `Token checkpoint · Step ${step}: Part ${step}\n${prose(tokens)}\n`;
+    const { steps } = await reportOf((log) => log.prompt("Build it").reply(part(1, 1000) + part(2, 3000)));
+    expect(steps.map(({ name, tokens }) => [name, Math.round(tokens.mid / 1000)])).toEqual([
+      ["Part 1", 1],
+      ["Part 2", 3],
+    ]);
+  });
+
+  test("a response that cuts a run is counted in the step that it starts", async () => {
+    const { steps } = await reportOf((log) =>
+      log.prompt("Fix the cart").read("cart.ts", prose(20_000)).call("Bash", { command: "make" }, { output: 500 }),
+    );
+    expect(steps.map(({ usage }) => usage.output)).toEqual([80, 500]);
+  });
+
   test("ranges are at least ±25% and add up, thresholds never repeat, and closed steps never change", () =>
     fc.assert(
       fc.asyncProperty(moves, fc.nat(), async (story, point) => {
@@ -88,6 +143,8 @@ describe("alerts", () => {
     ["alert every 5000 tokens", 5000],
     ["warn me every 5k tokens", 5000],
     ["alerte tous les 5 000 tokens", 5000],
+    ["alerte tous les 2,5k tokens", 2500],
+    ["alert every 0 tokens", 10_000],
     ["chunk it every 5k tokens", 10_000],
     ["don't alert every 5k tokens", 10_000],
   ])("“%s” makes the interval %i", async (prompt, interval) => {
@@ -114,6 +171,36 @@ describe("savings", () => {
     expect(await rulesOf(story)).toEqual([rule]);
   });
 
+  const commit = (log) => log.shell("git commit -m Tax", "ok");
+  const twice = (log, name, input) => log.call(name, input).result(prose(3000)).call(name, input).result(prose(3000));
+
+  test.each([
+    ["large-read", "another file is rewritten", (log) => fix(log).read("cart.ts", source(900)).create("a.ts", "a")],
+    ["large-read", "the file is only edited", (log) => fix(log).read("cart.ts", source(900)).edit("cart.ts")],
+    ["repeated-read", "a search is repeated", (log) => twice(fix(log), "Grep", { pattern: "tax" })],
+    ["repeated-read", "a page is fetched again", (log) => twice(fix(log), "WebFetch", { url: "https://shop.test" })],
+    ["wide-output", "a search is wide", (log) => fix(log).shell("rg tax", prose(9000))],
+    ["wide-output", "a tool's answer is long", (log) => fix(log).call("mcp__db__query", {}).result(prose(9000))],
+    ["repeated-failure", "only a look comes between", (log) => fail(fail(fail(fix(log))).shell("ls", "a"))],
+    [
+      "oversized-context",
+      "less is in it, but some is committed",
+      (log) => commit(fix(log)).reply("Done.", { context: 110_000 }).prompt("Now the blog"),
+    ],
+    [
+      "oversized-context",
+      "a second request follows, but only once",
+      (log) => log.turn("Build the shop", 150_000).turn("Now the blog").prompt("Now the docs"),
+    ],
+  ])("%s, where %s", async (rule, _, story) => {
+    expect(await rulesOf(story)).toEqual([rule]);
+  });
+
+  test("of six like examples, five could be saved", async () => {
+    const { steps } = await reportOf((log) => log.turn(`Parse:\n\n${[1, 2, 3, 4, 5, 6].map(example).join("\n\n")}`));
+    expect(Math.round((6 * steps[0].saving.tokens.mid) / steps[0].tokens.mid)).toBe(5);
+  });
+
   test.each([
     ["a small read", (log) => fix(log).read("cart.ts", source(20))],
     ["a file that is to be reviewed", (log) => log.prompt("Review cart.ts").read("cart.ts", source(900))],
@@ -124,6 +211,22 @@ describe("savings", () => {
       (log) => fix(log).read("cart.ts", source(250)).compact().read("cart.ts", source(250)),
     ],
     ["tests run again after each change", (log) => fail(fail(fail(fix(log)).edit("a.ts")).edit("a.ts"))],
+    ["a second failure", (log) => fix(log).shell("make", prose(3000), true).shell("make", prose(3000), true)],
+    [
+      "failing in new ways",
+      (log) => ["a", "b", "c"].reduce((each, n) => each.shell("make", n + prose(3000), true), fix(log)),
+    ],
+    ["trying other commands", (log) => ["a", "b", "c"].reduce((each, n) => each.shell(n, prose(3000), true), fix(log))],
+    ["a command that is run twice", (log) => twice(fix(log), "Bash", { command: "npm test" })],
+    ["a small file read twice", (log) => fix(log).read("cart.ts", prose(1000)).read("cart.ts", prose(1000))],
+    ["a part of a large file", (log) => fix(log).shell("head -900 cart.ts", source(900))],
+    ["a long diff", (log) => fix(log).shell("git diff", prose(9000))],
+    ["a long page", (log) => fix(log).call("WebFetch", { url: "https://shop.test" }).result(prose(9000))],
+    ["a long reply that was asked for", (log) => log.prompt("Explain the cart").reply(prose(6000))],
+    ["a reply of middling length", (log) => fix(log).reply(prose(3800))],
+    ["unfinished work in a heavy context", (log) => fix(log).shell("make", "ok").turn("More", 110_000).prompt("Tax")],
+    ["four examples", (log) => log.prompt(`Parse this:\n\n${[1, 2, 3, 4].map(example).join("\n\n")}`)],
+    ["examples to compare", (log) => log.prompt(`Compare:\n\n${[1, 2, 3, 4, 5, 6].map(example).join("\n\n")}`)],
   ])("%s is no waste", async (_, story) => {
     expect(await rulesOf(story)).toEqual([]);
   });
