@@ -26,6 +26,9 @@ mysql -u root -p«S3cr3tPw9» prod
 mysqldump -h db.example.com -p'«two words 9»' shop
 curl -u admin:«Zx81kPq2m» https://api.test/x
 curl --user "ci:«p@ss:w0rd,x»" https://api.test/x
+curl -u «Zk3Lq9Xw2Vb7Nm4Rt8Yp1Cs6»: https://api.test/x
+curl https://api.test/x --user=«Zk3Lq9Xw2Vb7Nm4Rt8Yp1Cs6»:
+curl -u "«Zk3Lq9Xw2Vb7Nm4Rt8Yp1Cs6»:" https://api.test/x
 curl -H "X-Api-Key: «7hGk29LqPz0w»" https://api.test/x
 curl -H 'Authorization: Bearer «7hGk29LqPz0wMn45Rt»' https://api.test/x
 deploy --token «a81Kd93mQz7x» --force
@@ -120,6 +123,9 @@ Why it fails when token === undefined or token==null
 Password: 8-64 characters, at least one digit
 Add a --password option to the command, and a --token TOKEN option
 mysql -u root -p shop
+curl -u $PAYMENT_SERVICE_API_KEY: https://api.test/x
+curl -u deploy-robot-for-staging7 https://api.test/x
+curl -u ada2027: https://api.test/x
 curl -u "$USER:$PASSWORD" http://localhost:3000/users/@me
 PASSWORD_FILE=/run/secrets/db MAX_TOKENS=4096 passed=12345678
 Check the secret is k8s-managed

@@ -87,7 +87,7 @@ function detectAt({ kind, before, afterUser, role = "password", form = "literal"
   while (before.test(text)) {
     const argument = valueAt(text, before.lastIndex);
     before.lastIndex = endOf(argument);
-    const value = afterUser ? withoutUser(argument, afterUser) : argument;
+    const value = afterUser ? withoutUser(argument, afterUser, text.charAt(endOf(argument))) : argument;
     const isNextOption = !value.quote && /^--?[a-z-]+$/.test(value.text);
     const evidence = !isNextOption && evidenceOf(value, role, form);
     if (evidence) detections.push({ kind, class: "secret", evidence, start: value.start, end: endOf(value) });
@@ -95,10 +95,11 @@ function detectAt({ kind, before, afterUser, role = "password", form = "literal"
   return detections;
 }
 
-function withoutUser({ text, start, quote }: Value, separator: string): Value {
-  const place = text.indexOf(separator);
+/** `next` follows the argument. Without quotes, a closing separator was left there as the sentence's own mark. */
+function withoutUser({ text, start, quote }: Value, separator: string, next: string): Value {
+  const place = (text + next).indexOf(separator);
   // Some services take a key as the user, with no password.
-  if (place === text.length - 1 && place > 20) return { text: text.slice(0, place), start, quote };
+  if (place >= text.length - 1 && place > 20) return { text: text.slice(0, place), start, quote };
   const password = place < 0 ? "" : text.slice(place + 1);
   const inner = valueAt(password, 0);
   const offset = start + text.length - password.length;
