@@ -16,6 +16,7 @@ const OVER_LINES = [
   "- name: DB_PASSWORD\n  value: «Vq7mLx29»\n",
   "password: |\n  «Vq7mLx29»\nport: 5432",
   "DB_PASS=«Vq7mLx29»\r\nDB_HOST=db",
+  'password = """«Vq7mLx29\nZp4kTw81»"""',
   "mysql -u root \\\n  -p«Vq7mLx29» shop",
 ];
 

@@ -2,7 +2,7 @@
 const lines = (text) => text.trim().split("\n");
 
 export const unmarked = (line) => line.replace(/[«»]/g, "");
-export const marked = (line) => line.replace(/«.*?»/g, "[redacted]");
+export const marked = (line) => line.replace(/«.*?»/gs, "[redacted]");
 
 export const SURE = lines(String.raw`
 DB_PASS=«Tr0ub4dor3»
@@ -24,6 +24,11 @@ The password for the staging database is «Wint3r#Lake».
 <password>«Zx81kPq2m»</password>
 mysql -u root -p«S3cr3tPw9» prod
 mysqldump -h db.example.com -p'«two words 9»' shop
+ALTER USER ada IDENTIFIED BY '«Vq7m''Lx29»';
+The log ends in password="«Vq7mLx29»
+run("export DB_PASS=«Vq7mLx29»",options)
+密码：«Vq7mLx29»
+DB_PASS="«not for you»"
 curl -u admin:«Zx81kPq2m» https://api.test/x
 curl --user "ci:«p@ss:w0rd,x»" https://api.test/x
 curl -u «Zk3Lq9Xw2Vb7Nm4Rt8Yp1Cs6»: https://api.test/x
