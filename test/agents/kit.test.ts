@@ -18,7 +18,7 @@ const codex = (type, payload) => ["codex", "rollout", { type, payload }];
 const cursor = (role, content) => ["cursor", "transcript", { role, message: { content } }];
 
 test("every agent's folder has the same shape", () => {
-  for (const folder of readdirSync("src/agents").filter((name) => !/^(kit|index\.ts)$/.test(name)))
+  for (const folder of readdirSync("src/agents").filter((name) => name !== "kit" && !name.endsWith(".ts")))
     expect(readdirSync(`src/agents/${folder}`)).toEqual(
       expect.arrayContaining(["index.ts", "paths.ts", "reader.ts", "tools.ts"]),
     );

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { capture, captureNames, hasSharedData } from "../support/reference";
 
 const lastTotal = (records) => records.findLast(({ type }) => type === "cost-state");
@@ -33,15 +33,17 @@ function ownCosts(home) {
   });
 }
 
-test.skipIf(!hasSharedData).each(captureNames(/^claude-(?!v\d)/))(
-  "in %s, each session costs within a hundredth of Claude Code's own figure",
-  async (name) => {
-    const { home } = capture(name);
-    const { rows, unpricedResponses } = await home.usage("session");
-    const expected = ownCosts(home);
-    expect(expected).not.toEqual([]);
-    expect(unpricedResponses).toBe(0);
-    for (const [session, cost] of expected)
-      expect(Math.abs(rows.find(({ key }) => key === session).cost / cost - 1), session).toBeLessThan(0.01);
-  },
-);
+describe.skipIf(!hasSharedData)("with the reference data", () => {
+  test.each(captureNames(/^claude-(?!v\d)/))(
+    "in %s, each session costs within a hundredth of Claude Code's own figure",
+    async (name) => {
+      const { home } = capture(name);
+      const { rows, unpricedResponses } = await home.usage("session");
+      const expected = ownCosts(home);
+      expect(expected).not.toEqual([]);
+      expect(unpricedResponses).toBe(0);
+      for (const [session, cost] of expected)
+        expect(Math.abs(rows.find(({ key }) => key === session).cost / cost - 1), session).toBeLessThan(0.01);
+    },
+  );
+});
