@@ -4,7 +4,8 @@ const within = (layer, folders) => folders.map((folder) => `src/${layer}/${folde
 const ORDER = [
   "src/core",
   ...within("core", ["estimate", "privacy", "input", "pricing", "activity", "plan", "dispatch", "settings", "limits"]),
-  ...within("core", ["usage", "steps", "session", "speed", "context", "routing", "report", "verdict", "handoff"]),
+  ...within("core", ["usage", "steps", "session", "speed", "context", "cost"]),
+  ...within("core", ["routing", "report", "verdict", "handoff"]),
   "src/present",
   "src/agents/kit",
   "src/agents/(?!kit/)[^/]+",

@@ -8,7 +8,9 @@ export const link = (label: string, onClick: () => void, title?: string): View =
   html`<button class="link" title=${title ?? nothing} @click=${onClick}>${label}</button>`;
 
 export const facts = (lines: Section["lines"]): View =>
-  html`<dl class="facts">${lines.map(({ label, text }) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl>`;
+  lines.some(({ label }) => label)
+    ? html`<dl class="facts">${lines.map(({ label, text }) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl>`
+    : html`${lines.map(({ text }) => html`<p>${text}</p>`)}`;
 
 export const note = (text: string | View): View => html`<p class="note">${text}</p>`;
 

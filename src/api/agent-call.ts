@@ -3,6 +3,8 @@
 import type { Json } from "../agents/kit/json";
 import { parseJson } from "../agents/kit/json";
 import type { AgentCall } from "../agents/kit/link";
+import { MINUTE } from "../core/calendar";
+import { cacheOf, NO_CACHE } from "../core/cost/cache";
 import { inputError } from "../core/errors";
 import type { EventBody } from "../core/events";
 import { applyEvent } from "../core/session/fold";
@@ -34,7 +36,7 @@ export function identifyCall<Call extends AgentCall>(
   for (const agent of machine.agents.toReversed()) {
     const at = { agent, home: machine.homes[0] };
     const call = read(at, payload);
-    if (call) return { project: call.cwd ? Project.at(call.cwd, machine) : project, at, call };
+    if (call) return { project: call.cwd ? Project.at(call.cwd, machine, project.clock) : project, at, call };
   }
   throw inputError("Standard input is no agent’s payload");
 }
@@ -56,7 +58,8 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
   );
   const known = inForce(before?.sideVitals[0]?.gauge ?? {}, before?.vitals.gauge.modelChangedAt ?? 0);
   const news = withoutKnown(call.observed, known).filter(
-    (event) => event.kind !== "subscription-limit" && !isKnownWindow(event, before),
+    (event) =>
+      event.kind !== "subscription-limit" && !isKnownWindow(event, before) && !isKnownExpiry(event, before, time),
   );
   shareLimitReadings(
     machine.store,
@@ -76,4 +79,11 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
 function isKnownWindow(event: EventBody, session: Session | undefined): boolean {
   if (!session || event.kind !== "window") return false;
   return event.tokens === windowOfPresentModel(session.vitals.gauge, session.sideVitals[0]?.gauge.window)?.tokens;
+}
+
+/** The agent repeats it with every redraw, and nearly always agrees with its transcript. */
+function isKnownExpiry(event: EventBody, session: Session | undefined, now: number): boolean {
+  if (event.kind !== "cache") return false;
+  const { expiresAt, cause = "pause" } = session ? cacheOf(session, now, false) : NO_CACHE;
+  return expiresAt === null || cause !== "pause" || Math.abs(expiresAt - event.expiresAt) < MINUTE;
 }

@@ -6,11 +6,13 @@ import { ageOf, hasOwnLimits } from "../core/limits/limits";
 import { lastAnswerAt } from "../core/session/session";
 import { emptySignalCounts } from "../core/session/signal-counts";
 import { runCheck } from "../core/verdict/check";
+import { rememberHabits } from "../engine/machine/habits";
 import { readPlan } from "../engine/sessions/plan-file";
+import { recordChoice } from "../engine/sources/observations";
 import { summariseSession } from "../present/check";
-import type { CheckAnswer, CheckQuestion, Queries } from "./contract";
+import type { Actions, CheckAnswer, CheckQuestion, Queries } from "./contract";
 import type { Scope } from "./scope";
-import { sessionIn, workIn } from "./scope";
+import { requiredSession, sessionIn, workIn } from "./scope";
 
 export async function checkSession(scope: Scope, question: CheckQuestion): Promise<CheckAnswer> {
   const { project } = scope;
@@ -21,7 +23,7 @@ export async function checkSession(scope: Scope, question: CheckQuestion): Promi
   let shared = project.sharedFacts();
   const isStale = ageOf(shared.recentUse, shared.now) > MINUTE;
   // The scan may find a recent session that disproves the window.
-  const isInDoubt = session && warnsOnAssumedWindow(contextOf(session, shared.settings.contextWindow));
+  const isInDoubt = session && warnsOnAssumedWindow(contextOf(session, shared.settings));
   const needsScan = hasOwnLimits(shared.settings) || (isStale && isInDoubt);
   // Since this session's last answer, another may have come closer to the subscription's limit.
   const mayHaveNews = isStale && session?.agent.subscribedModels && shared.now - lastAnswerAt(session) > MINUTE;
@@ -34,7 +36,14 @@ export async function checkSession(scope: Scope, question: CheckQuestion): Promi
     session = follower?.session();
     check = runCheck({ session, plan, signals }, shared);
   }
+  if (session) rememberHabits(project.machine.store, [session], shared.now, shared.habits);
   return { check, session: session ? summariseSession(session, check) : null };
+}
+
+export async function setTasksLeft(scope: Scope, change: Parameters<Actions["setTasksLeft"]>[0]): Promise<void> {
+  const { agent, source } = (await requiredSession(scope, change, "quick")).found;
+  const { machine, clock } = scope.project;
+  recordChoice(machine.store, agent.name, source.session, { kind: "tasks-left", count: change.tasks }, clock());
 }
 
 export async function wavesOf(scope: Scope, question: Parameters<Queries["waves"]>[0]): Promise<Capacity> {

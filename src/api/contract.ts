@@ -16,6 +16,7 @@ import type { UsageAnswer } from "../present/usage";
 
 /** With neither, the question is about the current session: the latest here, the one on show, or the caller. */
 export interface AboutSession {
+  /** A path, or else a session's id. */
   transcript?: string;
   /** A key such as `codex:0190…`. */
   session?: string;
@@ -73,6 +74,8 @@ export interface Queries {
 }
 
 export interface Actions {
+  /** The count holds for that session everywhere. With none, an earlier one is cleared. */
+  setTasksLeft(change: AboutSession & { tasks?: number }): Promise<void>;
   saveHandoff(handoff: Handoff): Promise<void>;
   /** Only shows the change, unless `apply` is set. */
   changeConnection(change: {

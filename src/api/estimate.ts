@@ -15,7 +15,7 @@ export async function estimate(scope: Scope, { parts, countAs }: EstimateQuestio
   for (const part of parts)
     bounds.push(estimateBounds("text" in part ? part.text : await textOf(part.path), familyOf(model)));
   const total = bounds.reduce(addRanges, noRange());
-  const room = session && contextOf(session, scope.project.machine.settings.contextWindow).room;
+  const room = session && contextOf(session, scope.project.machine.settings).room;
   return {
     tokens: roundOutward(total),
     parts: bounds.map(roundOutward),

@@ -7,15 +7,17 @@ import type { Plan } from "../core/plan/task";
 import { planIn } from "../core/plan/tracking";
 import type { Session } from "../core/session/session";
 import { hasContent } from "../core/session/session";
-import { runCheck } from "../core/verdict/check";
-import { alertNotice, fillKey } from "../core/verdict/notices";
+import { type Check, runCheck } from "../core/verdict/check";
+import { alertNotice, contextNotice, fillKey } from "../core/verdict/notices";
 import type { LastWarning } from "../core/verdict/warnings";
-import { isLargePlan, nextWarning } from "../core/verdict/warnings";
+import { coldPromptOccasion, isLargePlan, nextWarning } from "../core/verdict/warnings";
+import { rememberHabits } from "../engine/machine/habits";
+import type { Machine } from "../engine/machine/machine";
 import { recountIfDue } from "../engine/machine/recount";
 import { tasksIfReadable } from "../engine/sessions/annotate";
 import type { Project } from "../engine/sessions/project";
-import { advisory, secretQuestion } from "../present/advisory";
-import { alertText } from "../present/notices";
+import { advisory, coldPromptWarning, secretQuestion } from "../present/advisory";
+import { alertText, contextNoticeText } from "../present/notices";
 import { agentStatusLine } from "../present/status-line";
 import type { Received } from "./agent-call";
 import { identifyCall, sessionOfCall } from "./agent-call";
@@ -46,8 +48,7 @@ export async function answerHook(here: Project, input: string): Promise<AgentAns
   const hadSession = session !== undefined && hasContent(session);
   // The agent waits for a hook, so the count serves the next call.
   if (hadSession) recountIfDue(project.machine, session, project.clock());
-  if (hadSession && reaches.agent) reply.toAgent = await newsFor(project, session, call);
-  if (hadSession && reaches.user) reply.toUser = alertFor(project, session);
+  if (hadSession) Object.assign(reply, await replyAbout(project, session, call));
   const hasReply = Object.values(reply).some(Boolean);
   return { output: hasReply ? `${JSON.stringify(at.agent.link?.hooks?.answer(reply, call))}\n` : "", hadSession };
 }
@@ -65,10 +66,47 @@ async function questionAbout({
   return isFirstTime ? secretQuestion(kinds, true) : undefined;
 }
 
-async function newsFor(project: Project, session: Session, { action, turn }: HookCall): Promise<string | undefined> {
-  const { store } = project.machine;
+async function replyAbout(project: Project, session: Session, call: HookCall): Promise<HookReply> {
+  const { reaches, moment, action } = call;
+  if (!reaches.agent && !reaches.user) return {};
+  const { machine } = project;
   const plan = await largePlanIn(action);
-  const check = runCheck({ session, plan }, project.sharedFacts());
+  const shared = project.sharedFacts();
+  const check = runCheck({ session, plan, turn: moment && "none" }, shared);
+  if (moment === "turn-end") rememberHabits(machine.store, [session], shared.now, shared.habits);
+  const cold = reaches.user && moment === "prompt" ? coldWarningFor(machine, session, check) : undefined;
+  if (cold && machine.settings.holdColdPrompts) return { heldBecause: cold };
+  // A prompt that is sent renews the cache, so the agent is told how things stand after that.
+  const underWay = moment === "prompt" ? runCheck({ session, plan, turn: "starting" }, shared) : check;
+  const toUser = reaches.user
+    ? [cold, moment === "turn-end" && moveFor(machine, session, check), alertFor(machine, session)]
+    : [];
+  return {
+    toAgent: reaches.agent ? newsFor(machine, session, underWay, plan, call) : undefined,
+    toUser: toUser.filter(Boolean).join("\n") || undefined,
+  };
+}
+
+function coldWarningFor({ store, settings }: Machine, session: Session, check: Check): string | undefined {
+  const isHeld = settings.holdColdPrompts;
+  const occasion = coldPromptOccasion(check, fillKey(session), isHeld);
+  return check.cost && occasion && store.isFirst(occasion) ? coldPromptWarning(check, check.cost, isHeld) : undefined;
+}
+
+/** It shares its key with the editor's notification, so the user hears of it once. */
+function moveFor({ store, settings }: Machine, session: Session, check: Check): string | undefined {
+  const notice = check.newSession && !session.partial ? contextNotice(session, check, settings) : undefined;
+  if (!notice || !("reason" in notice.about) || !store.isFirst(notice.key)) return undefined;
+  return `Leeway: ${contextNoticeText(notice.about.reason, check)}`;
+}
+
+function newsFor(
+  { store }: Machine,
+  session: Session,
+  check: Check,
+  plan: Plan | undefined,
+  { action, turn }: HookCall,
+): string | undefined {
   const fill = fillKey(session);
   const cacheName = `warned-${fingerprint(session.key)}`;
   const last = store.readCache<LastWarning>(cacheName);
@@ -96,8 +134,8 @@ async function largePlanIn(action: Action | undefined): Promise<Plan | undefined
   return isLargePlan(tasks) ? { tasks } : undefined;
 }
 
-function alertFor({ machine }: Project, session: Session): string | undefined {
-  const notice = alertNotice(session, machine.settings, 0);
-  if (!notice?.alert) return undefined;
-  return machine.store.isFirst(notice.key) ? `Leeway · ${alertText(notice.alert, session)}` : undefined;
+function alertFor({ store, settings }: Machine, session: Session): string | undefined {
+  const notice = alertNotice(session, settings, 0);
+  if (!notice || !("alert" in notice.about) || !store.isFirst(notice.key)) return undefined;
+  return `Leeway · ${alertText(notice.about.alert, session)}`;
 }

@@ -1,6 +1,6 @@
 // The contract's implementation. `check` is asked all day, so it is bundled here; the rest load when they are asked.
 
-import { checkSession, wavesOf } from "./check";
+import { checkSession, setTasksLeft, wavesOf } from "./check";
 import type { Api } from "./contract";
 import type { Scope } from "./scope";
 
@@ -9,6 +9,7 @@ export function createApi(scope: () => Scope): Api {
   const connections = (): Promise<typeof import("./connections")> => import("./connections");
   return {
     check: (question) => checkSession(scope(), question),
+    setTasksLeft: (change) => setTasksLeft(scope(), change),
     report: async (question) => (await import("./report")).reportOn(scope(), question),
     waves: (question) => wavesOf(scope(), question),
     estimate: async (question) => (await import("./estimate")).estimate(scope(), question),

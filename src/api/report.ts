@@ -14,7 +14,7 @@ export async function reportOn(scope: Scope, question: Parameters<Queries["repor
 export function reportOf(project: Project, follower: Follower, alertInterval?: number): SessionReport {
   const { settings } = project.machine;
   const session = follower.detailedSession();
-  return reportSession(session, contextOf(session, settings.contextWindow), alertInterval ?? settings.alertInterval, {
+  return reportSession(session, contextOf(session, settings), alertInterval ?? settings.alertInterval, {
     presets: session.detail.main.dispatches.calls.length ? project.presets(follower) : [],
     policy: settings["routing.models"],
     now: project.clock(),

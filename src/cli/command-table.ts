@@ -31,9 +31,16 @@ const connection = (direction: "connect" | "disconnect", summary: string): Comma
 
 export const COMMANDS: Record<string, Command> = {
   check: {
-    operands: "[TRANSCRIPT]",
-    summary: "Should I start a new session?",
-    options: { ...PLAN_OPTION, tasks: ["N", "the number of tasks to come"], ...JSON_FLAG },
+    operands: "[TRANSCRIPT|ID]",
+    summary: "Should I go on, compact or start afresh?",
+    options: {
+      why: ["", "add the figures behind the answer"],
+      ...PLAN_OPTION,
+      tasks: ["N", "the number of tasks to come"],
+      keep: ["", "let that number hold for the session everywhere"],
+      "clear-tasks": ["", "clear a number that was kept"],
+      ...JSON_FLAG,
+    },
     run: checkCommand,
   },
   report: {

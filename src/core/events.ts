@@ -37,6 +37,10 @@ export type EventBody =
   | { kind: "turn-end" }
   | { kind: "context"; tokens: number; estimated?: boolean }
   | { kind: "window"; tokens: number; byUser?: boolean }
+  /** The agent's own word on when the provider's prompt cache expires. */
+  | { kind: "cache"; expiresAt: number }
+  /** How many tasks the user says are left. With no count, they take that back. */
+  | { kind: "tasks-left"; count?: number }
   /** The agent's percentage is of a size in this range. `whole` is the model's window. */
   | { kind: "window-range"; least: number; most: number; whole: number }
   /** Those of the agent's variables that bear on its window, as a hook inherited them. */

@@ -1,29 +1,50 @@
 // What an agent is told about its own budget. Every word enters its context, so there are few.
 
+import type { Cost } from "../core/cost/options";
 import { clip, listed } from "../core/text";
 import type { Check } from "../core/verdict/check";
+import type { Reason } from "../core/verdict/verdict";
 import { contextAmount, PARTIAL_NOTE, promptsLeft } from "./context";
-import { verdictView } from "./verdict";
+import { cacheLoss } from "./cost";
+import { coldComparison, reasonText } from "./reasons";
+import { adviceOf, headlineOf, leadingReasons } from "./verdict";
 
-const LONGEST_REASONS = 150;
+const LONGEST_REASONS = 200;
 
 export function advisory(check: Check): string {
-  const { context, forecast } = check;
-  const { headline, reasons, decisive, advice, newSession, partial } = verdictView(check);
+  const { context, forecast, move, newSession, partial } = check;
+  const lead = leadingReasons(check).map((reason) => reasonText(withoutTitle(reason), check));
   const figures = [context && contextAmount(context), forecast && promptsLeft(forecast.promptsLeft)]
     .filter(Boolean)
     .join(", ");
-  const why = clip(reasons.slice(0, decisive).join(" "), LONGEST_REASONS);
+  // Only the user can compact or start a session.
+  const request = `${move === "compact" ? `send ${check.compaction?.command} or ` : ""}hand off to a new session`;
   return [
-    `Leeway: ${headline.toUpperCase()}.`,
-    why,
+    `Leeway: ${headlineOf(check).toUpperCase()}.`,
+    clip(lead.join(" "), LONGEST_REASONS),
     figures && `Context: ${figures}.`,
     partial && PARTIAL_NOTE,
-    advice,
-    newSession && "Tell the user.",
+    move === "continue" ? adviceOf(check) : `Finish the step in hand, then tell the user to ${request}.`,
+    move === "continue" && newSession && "Tell the user.",
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** Another session's title is the user's words from elsewhere, which are not for this model. */
+function withoutTitle(reason: Reason): Reason {
+  if (reason.code !== "pace" || !reason.limit.pace?.spender) return reason;
+  const pace = { ...reason.limit.pace, spender: { ...reason.limit.pace.spender, title: undefined } };
+  return { ...reason, limit: { ...reason.limit, pace } };
+}
+
+/** What the user is told as they send a prompt into a cold and costly session. */
+export function coldPromptWarning(check: Check, cost: Cost, isHeld: boolean): string {
+  const wayOut = "hand off (Hand Off in the editor, or leeway handoff --write) and start a new session";
+  const next = isHeld
+    ? `This prompt was not sent. Send it again to go on, or ${wayOut}.`
+    : `After a pause, ${wayOut} before you prompt.`;
+  return `Leeway: ${cacheLoss(check.cache)} ${coldComparison(cost)} ${next}`;
 }
 
 export function secretQuestion(kinds: string[], isHeld: boolean): string {

@@ -1,62 +1,99 @@
 // The answer to "should I start a new session?", as text and as JSON.
 
-import type { Forecast } from "../core/context/forecast";
+import type { Move } from "../core/cost/options";
 import type { Limit } from "../core/limits/limits";
 import type { Session } from "../core/session/session";
-import { lastActiveAt, titleOf } from "../core/session/session";
-import { oneLine } from "../core/text";
+import { idOf, lastActiveAt, titleOf } from "../core/session/session";
+import { clip } from "../core/text";
 import type { Check } from "../core/verdict/check";
 import type { Verdict } from "../core/verdict/verdict";
-import { CONTEXT_STATUSES, contextPercent, WINDOW_SOURCES } from "./context";
-import { ago, sessionTitle } from "./format";
+import {
+  assumedWindowNote,
+  CONTEXT_STATUSES,
+  contextAmount,
+  contextPercent,
+  PARTIAL_NOTE,
+  promptsLeft,
+  WINDOW_SOURCES,
+} from "./context";
+import { cacheState, moneyInFull } from "./cost";
+import { ago, dotted, sessionTitle } from "./format";
 import { limitInBrief, limitLabel, limitOwner } from "./limits";
 import { signalLabel } from "./signals";
-import { textSections } from "./terminal";
-import { HEADLINES, notesOn, verdictView } from "./verdict";
+import { fullestLimit } from "./status-line";
+import { textSections, wrapped } from "./terminal";
+import { headlineOf, notesOn, verdictView } from "./verdict";
 import { FITS, wavesSection } from "./waves";
-import { optionWords, whySections } from "./why";
+import { whySections } from "./why";
 
 export interface SessionSummary {
   key: string;
+  id: string;
   agent: string;
   title: string;
   path: string;
   context: string;
   verdict: Verdict;
+  move: Move;
   headline: string;
   working: boolean;
   lastActiveAt: number;
 }
 
-export function summariseSession(session: Session, { context, verdict, working }: Check): SessionSummary {
+export function summariseSession(session: Session, check: Check): SessionSummary {
+  const { context, verdict, move, working } = check;
   return {
     key: session.key,
+    id: idOf(session),
     agent: session.agent.label,
     title: sessionTitle(titleOf(session)),
     path: session.path,
     context: context ? contextPercent(context) : "",
     verdict,
-    headline: HEADLINES[verdict],
+    move,
+    headline: headlineOf(check),
     working,
     lastActiveAt: lastActiveAt(session),
   };
 }
 
-/** The answer comes first. */
-export function checkText(check: Check, session: SessionSummary | null): string {
-  const { headline, advice, reasons } = verdictView(check);
-  const waves = check.newSession && check.capacity?.origin === "plan" ? [wavesSection(check.capacity.waves)] : [];
+const LONGEST_TITLE = 48;
+
+/** The answer in about five lines. `howToHandOff` is the front end's own way. */
+export function checkText(check: Check, session: SessionSummary | null, howToHandOff = ""): string {
+  const { context, forecast, cost, partial, now } = check;
+  const { headline, lead, advice, action } = verdictView(check);
+  const figures = [
+    context && `${contextPercent(context)} context, ${contextAmount(context)}`,
+    forecast && promptsLeft(forecast.promptsLeft),
+    fullestLimit(check),
+  ];
+  const paragraphs = (texts: unknown[]): string[] => texts.filter(Boolean).map((text) => wrapped(String(text)));
   return [
-    [`${headline.toUpperCase()}: ${advice}`, ...reasons.map((reason) => `  ${oneLine(reason)}`)].join("\n"),
-    session && oneLine(`${session.agent} · ${session.title} · active ${ago(session.lastActiveAt, check.now)}`),
-    textSections([...whySections(check), ...waves]),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+    ...paragraphs([
+      `${headline.toUpperCase()}: ${lead.join(" ")}`,
+      `${advice} ${action?.kind === "hand-off" ? howToHandOff : ""}`,
+    ]),
+    // It stays on one line, to be pasted.
+    ...(action?.kind === "copy" && action.command.includes(" ") ? [`  ${action.command}`] : []),
+    ...paragraphs([
+      dotted(figures),
+      cost && `Next request ${moneyInFull(cost.options.continue.first, cost)} · cache ${cacheState(check)}`,
+      partial && PARTIAL_NOTE,
+      context && assumedWindowNote(context),
+      session && dotted([session.agent, clip(session.title, LONGEST_TITLE), ago(session.lastActiveAt, now)]),
+    ]),
+  ].join("\n");
+}
+
+/** The full report, which follows the answer. */
+export function whyText(check: Check): string {
+  const waves = check.newSession && check.capacity?.origin === "plan" ? [wavesSection(check.capacity.waves)] : [];
+  return textSections([...whySections(check), ...waves], "wrapped");
 }
 
 export function checkJson(check: Check, session: SessionSummary | null): object {
-  const { context, budget, forecast, capacity } = check;
+  const { context, budget, forecast, capacity, cache, cost, fresh } = check;
   return {
     ...verdictView(check),
     context: context && {
@@ -71,7 +108,9 @@ export function checkJson(check: Check, session: SessionSummary | null): object 
       weekly: budget.weekly && limitJson(budget.weekly),
       limits: budget.limits.map(limitJson),
     },
-    forecast: forecast && forecastJson(forecast),
+    cache,
+    cost: cost && { ...cost, freshSession: fresh },
+    forecast,
     capacity: capacity && { ...capacity, fits: capacity.fits && FITS[capacity.fits] },
     notes: notesOn(check),
     session,
@@ -81,12 +120,4 @@ export function checkJson(check: Check, session: SessionSummary | null): object 
 function limitJson(limit: Limit): object {
   const { owner: _owner, span: _span, ...figures } = limit;
   return { label: limitLabel(limit), brief: limitInBrief(limit), source: limitOwner(limit), ...figures };
-}
-
-function forecastJson({ isCold, options, ...figures }: Forecast): object {
-  const worded = options.map((option) => {
-    const { move: _, ...sizes } = option;
-    return { ...optionWords(option, isCold), ...sizes };
-  });
-  return { ...figures, options: worded };
 }

@@ -3,11 +3,12 @@
 import type { Context } from "../core/context/context";
 import { percentOf, warnsOnAssumedWindow } from "../core/context/context";
 import type { Range } from "../core/estimate/range";
-import { percent, range, short } from "./format";
+import { percentBeside, range, short } from "./format";
 
 export function contextPercent(context: Context): string {
-  if (!context.range) return percent(context.percent);
-  if (context.lowerBound) return `≥${percent(context.percent)}`;
+  const shown = percentBeside(context.percent, Object.values(context.marks));
+  if (!context.range) return shown;
+  if (context.lowerBound) return `≥${shown}`;
   return `≈${Math.floor(percentOf(context.range.low, context))}–${Math.ceil(percentOf(context.range.high, context))}%`;
 }
 
@@ -27,7 +28,7 @@ export const WINDOW_SOURCES: Record<Context["windowSource"], string> = {
   setting: "your setting",
   reported: "reported by the agent",
   configured: "the agent’s settings",
-  listed: "known for this model",
+  listed: "the agent’s default for this model",
   catalog: "model catalog",
   assumed: "assumed",
   inferred: "inferred from usage",

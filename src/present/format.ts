@@ -38,7 +38,7 @@ export function usage(used: Usage, length?: "briefly"): string {
   return length ? fresh : `${fresh}, ${counted(used.cacheRead, used)} cache reads`;
 }
 
-const dollars = (amount: number): string =>
+export const dollars = (amount: number): string =>
   `$${exact(Math.floor(Math.round(amount * 100) / 100))}.${twoDigits(Math.round(amount * 100) % 100)}`;
 
 export const rate = (tokensPerSecond: number): string => `${exact(tokensPerSecond)} tok/s`;

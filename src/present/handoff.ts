@@ -5,11 +5,12 @@ import { projectPath } from "../core/activity/items";
 import { dayKey } from "../core/calendar";
 import { unique } from "../core/collections";
 import type { Capacity, Wave } from "../core/context/capacity";
-import { HANDOFF_TOKENS } from "../core/context/forecast";
 import { estimateTokens } from "../core/estimate/estimate";
 import type { Notes } from "../core/handoff/notes";
 import type { Material } from "../core/handoff/secrets";
 import { clip, listed, oneLine, plural, printable } from "../core/text";
+
+const HANDOFF_TOKENS = 1500;
 
 /** Its secrets are already redacted, since cutting a text could hide one from the scan. */
 export interface HandoffInput extends Material {

@@ -1,7 +1,7 @@
 // The bars for the context and for each limit.
 
 import type { Context } from "../core/context/context";
-import { CONTEXT_MARKS, percentOf } from "../core/context/context";
+import { percentOf } from "../core/context/context";
 import type { Forecast } from "../core/context/forecast";
 import type { Budget } from "../core/limits/budget";
 import { BUDGET_MARKS } from "../core/limits/budget";
@@ -37,7 +37,7 @@ export function metersOf({ context, forecast, budget, now }: Check): Meter[] {
 }
 
 function contextMeter(context: Context, forecast: Forecast | null): Meter {
-  const { caution, newSession, stop } = CONTEXT_MARKS;
+  const { caution, newSession, stop } = context.marks;
   const marks = [mark(caution, "caution"), mark(newSession, "new session"), mark(stop, "stop")];
   if (context.compactsAt && context.compactsAt < context.window)
     marks.push(mark(percentOf(context.compactsAt, context), "auto-compaction", "compaction"));

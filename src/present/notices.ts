@@ -4,11 +4,16 @@ import type { Alert } from "../core/steps/alerts";
 import { exact } from "../core/text";
 import type { Check } from "../core/verdict/check";
 import type { Notice } from "../core/verdict/notices";
+import type { Reason } from "../core/verdict/verdict";
 import { sessionTitle } from "./format";
-import { verdictView } from "./verdict";
+import { limitSentence } from "./limits";
+import { reasonText } from "./reasons";
+import { adviceOf, contextAdvice, type MoveAction, moveAction } from "./verdict";
 
-export interface NoticeView extends Notice {
+export interface NoticeView extends Omit<Notice, "about"> {
   text: string;
+  /** Set where the notice calls for a move. */
+  action?: MoveAction;
 }
 
 const naming = (session: Session): string => `${session.agent.label} · ${sessionTitle(titleOf(session))}`;
@@ -16,8 +21,12 @@ const naming = (session: Session): string => `${session.agent.label} · ${sessio
 export const alertText = ({ threshold, step }: Alert, session: Session): string =>
   `${naming(session)}: about ${exact(threshold)} tokens processed by step ${step}.`;
 
-export function noticeView(notice: Notice, session: Session, check: Check): NoticeView {
-  const { reasons, advice } = verdictView(check);
-  const text = notice.alert ? alertText(notice.alert, session) : `${naming(session)}: ${reasons[0]} ${advice}`;
-  return { ...notice, text };
+export const contextNoticeText = (reason: Reason, check: Check): string =>
+  `${reasonText(reason, check)} ${contextAdvice(check) ?? adviceOf(check)}`;
+
+export function noticeView({ about, ...notice }: Notice, check: Check, session?: Session): NoticeView {
+  if ("limit" in about) return { ...notice, text: limitSentence(about.limit, check.now) };
+  if ("alert" in about) return { ...notice, text: alertText(about.alert, session as Session) };
+  const text = `${naming(session as Session)}: ${contextNoticeText(about.reason, check)}`;
+  return { ...notice, text, action: moveAction(check) ?? undefined };
 }

@@ -1,15 +1,15 @@
 // The plan and its waves, as the sidebar shows them.
 import type { Capacity, Wave } from "../core/context/capacity";
 import type { Context } from "../core/context/context";
-import { fileName } from "../core/text";
+import { fileName, plural } from "../core/text";
 import { range } from "./format";
 import { capacityInBrief } from "./waves";
 
 export interface PlanView {
   name: string;
   brief: string;
-  /** The user chose it, in place of the session's own. */
-  isChosen: boolean;
+  /** Where the user chose it in place of the session's own, the words for taking that back. */
+  drop: string | null;
   /** The agent's own todo list is too small a matter to show unasked. */
   onlyOnRequest: boolean;
   waves: WaveView[];
@@ -31,13 +31,13 @@ export interface WaveView {
 const MOST_WAVES = 40;
 
 export function planView(capacity: Capacity, context: Context | null, isChosen: boolean): PlanView {
-  const { path, origin, waves } = capacity;
+  const { path, origin, waves, isTyped } = capacity;
   const fullWidth = context?.window ?? Math.max(...waves.map(({ adds }) => adds.high));
   const leftOut = waves.length - MOST_WAVES;
   return {
-    name: path ? fileName(path) : "Plan",
+    name: path ? fileName(path) : isTyped ? "Your task count" : "Plan",
     brief: capacityInBrief(capacity, context),
-    isChosen,
+    drop: isTyped ? "Clear this count" : isChosen ? "Stop using this plan" : null,
     onlyOnRequest: origin === "todos",
     waves: waves.slice(0, MOST_WAVES).map((wave, index) => waveView(wave, index + 1, fullWidth)),
     more: leftOut > 0 ? `${leftOut} more waves follow. The command “leeway waves” lists them all.` : null,
@@ -52,7 +52,9 @@ function waveView({ tasks, adds, contextAfter, newSession }: Wave, number: numbe
     newSession,
     before: (100 * (after - adds.mid)) / fullWidth,
     after: (100 * after) / fullWidth,
-    tasks: tasks.map((task) => ({ label: `${task.number}. ${task.title}`, files: task.files })),
-    remark: tasks[0]?.files.length ? null : "Runs alone, since the plan names no file for it.",
+    tasks: tasks[0]?.title
+      ? tasks.map((task) => ({ label: `${task.number}. ${task.title}`, files: task.files }))
+      : [{ label: plural(tasks.length, "task"), files: [] }],
+    remark: tasks[0]?.files.length || !tasks[0]?.title ? null : "Runs alone, since the plan names no file for it.",
   };
 }

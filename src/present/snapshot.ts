@@ -6,6 +6,7 @@ import type { DetailedSession } from "../core/session/session";
 import type { Check } from "../core/verdict/check";
 import type { SessionSummary } from "./check";
 import { windowCorrection } from "./context";
+import { type CostView, costView } from "./cost";
 import type { Meter } from "./meters";
 import { metersOf, usedWithoutLimit } from "./meters";
 import type { NoSessionView, Search } from "./no-session";
@@ -26,6 +27,7 @@ import { whySections } from "./why";
 export interface Status extends VerdictView {
   text: string;
   meters: Meter[];
+  cost: CostView | null;
   session: SessionSummary | null;
   /** Null until the session has been read in full. */
   alerts: number | null;
@@ -41,7 +43,6 @@ export interface Snapshot {
   noSession: NoSessionView | null;
   /** The arithmetic behind the verdict. */
   why: Section[];
-  offersHandoff: boolean;
   /** Offered where a warning rests on a window that is only assumed. */
   windowCorrection: string | null;
   plan: PlanView | null;
@@ -78,6 +79,7 @@ export function snapshotOf(facts: WindowFacts): Snapshot {
       ...verdictView(check),
       text: statusBarText(check, detail?.report.throughput),
       meters: metersOf(check),
+      cost: costView(check),
       session: shown,
       alerts: detail?.report.alerts.length ?? null,
       problems: problems.length,
@@ -86,7 +88,6 @@ export function snapshotOf(facts: WindowFacts): Snapshot {
     picker: shown && pickerView(shown, sessions, facts.pinned, now),
     noSession: shown ? null : noSessionView(facts.looked),
     why: whySections(check),
-    offersHandoff: shown !== null && check.newSession,
     windowCorrection: shown && context && windowCorrection(context),
     plan: capacity && planView(capacity, context, facts.isPlanChosen),
     used: usedWithoutLimit(check),

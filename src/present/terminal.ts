@@ -3,15 +3,25 @@
 import { oneLine } from "../core/text";
 import type { Section } from "./sections";
 
-export function textSections(sections: Section[]): string {
+const COLUMNS = 80;
+
+/** One paragraph, broken at spaces. Each line but the first is indented, and the first is taken to start there too. */
+export function wrapped(text: string, indent = 0): string {
+  const width = Math.max(COLUMNS - indent, COLUMNS / 2);
+  const lines = oneLine(text).match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "gu")) ?? [];
+  return lines.join(`\n${" ".repeat(indent)}`);
+}
+
+export function textSections(sections: Section[], layout?: "wrapped"): string {
   const blocks = sections
     .filter(({ lines }) => lines.length)
     .map(({ title, lines }) => {
       const width = lines.reduce((widest, { label }) => Math.max(widest, label.length), 0);
-      return [
-        oneLine(title),
-        ...lines.map(({ label, text }) => `  ${width ? `${oneLine(label).padEnd(width)}  ` : ""}${oneLine(text)}`),
-      ].join("\n");
+      const rows = lines.map(({ label, text }) => {
+        const start = `  ${width ? `${oneLine(label).padEnd(width)}  ` : ""}`;
+        return start + (layout ? wrapped(text, start.length) : oneLine(text));
+      });
+      return [oneLine(title), ...rows].join("\n");
     });
   return blocks.join("\n\n");
 }

@@ -1,7 +1,7 @@
 // The chart of a session's context.
 
-import type { Context } from "../core/context/context";
-import { CONTEXT_MARKS, percentOf } from "../core/context/context";
+import type { Context, Marks } from "../core/context/context";
+import { percentOf } from "../core/context/context";
 import type { DetailedSession } from "../core/session/session";
 import { allDetails } from "../core/session/session";
 import { plural } from "../core/text";
@@ -20,10 +20,10 @@ export interface Timeline {
 
 const MOST_POINTS = 400;
 
-const BANDS: Timeline["bands"] = [
-  { level: "caution", from: CONTEXT_MARKS.caution, to: CONTEXT_MARKS.newSession },
-  { level: "new-session", from: CONTEXT_MARKS.newSession, to: CONTEXT_MARKS.stop },
-  { level: "stop", from: CONTEXT_MARKS.stop, to: 100 },
+const bandsOf = ({ caution, newSession, stop }: Marks): Timeline["bands"] => [
+  { level: "caution", from: caution, to: newSession },
+  { level: "new-session", from: newSession, to: stop },
+  { level: "stop", from: stop, to: 100 },
 ];
 
 export function timelineOf(session: DetailedSession, { context, forecast }: Check): Timeline {
@@ -51,7 +51,7 @@ export function timelineOf(session: DetailedSession, { context, forecast }: Chec
       low: percentOf(low, scale),
       high: percentOf(high, scale),
     })),
-    bands: BANDS,
+    bands: bandsOf(scale.marks),
     description: describeTimeline(points, compactions.length),
   };
 }

@@ -1,88 +1,95 @@
-// The words for a decision.
+// The words for a decision. They lead with the move.
 
+import type { Move } from "../core/cost/options";
 import { oneLine, plural } from "../core/text";
 import type { Check } from "../core/verdict/check";
 import type { Reason, Verdict } from "../core/verdict/verdict";
-import { assumedWindowNote, contextPercent, PARTIAL_NOTE } from "./context";
-import { range, short } from "./format";
-import { limitSentence, resetOf } from "./limits";
-
-export const HEADLINES: Record<Verdict, string> = {
-  stop: "Stop",
-  defer: "Wait",
-  "new-session": "New session",
-  warn: "Near the limit",
-  caution: "Caution",
-  go: "Go",
-  unknown: "Unknown",
-};
+import { compactCommand } from "./compact-command";
+import { assumedWindowNote, PARTIAL_NOTE } from "./context";
+import { resetOf } from "./limits";
+import { reasonText } from "./reasons";
 
 export interface VerdictView {
   verdict: Verdict;
   newSession: boolean;
+  move: Move;
   headline: string;
+  /** The decisive reason, and then any limit that it must not hide. */
+  lead: string[];
   advice: string;
   reasons: string[];
-  /** How many of the reasons, from the first, led to the verdict. The rest belong to lesser rows. */
-  decisive: number;
+  action: MoveAction | null;
   partial: boolean;
 }
 
+/** The one button that makes the move. */
+export type MoveAction = { kind: "hand-off" } | { kind: "copy"; label: string; command: string };
+
+export function moveAction(check: Check): MoveAction | null {
+  const { move, newSession, compaction, inHand, sessionKey } = check;
+  if (move === "compact" && compaction)
+    return { kind: "copy", label: `Copy ${compaction.command}`, command: compactCommand(compaction, inHand) };
+  return newSession && sessionKey ? { kind: "hand-off" } : null;
+}
+
 export function verdictView(check: Check): VerdictView {
-  const { verdict, newSession, reasons, partial } = check;
+  const { verdict, newSession, move, reasons, partial } = check;
   return {
     verdict,
     newSession,
-    headline: HEADLINES[verdict],
+    move,
+    headline: headlineOf(check),
+    lead: leadingReasons(check).map((reason) => reasonText(reason, check)),
     advice: adviceOf(check),
     reasons: reasons.map((reason) => reasonText(reason, check)),
-    decisive: reasons.filter((reason) => reason.verdict === verdict).length,
+    action: moveAction(check),
     partial,
   };
 }
 
-function reasonText(reason: Reason, { context, capacity, now }: Check): string {
-  const used = context && `${contextPercent(context)} of the context is used`;
-  const need = capacity && `The work left needs ${range(capacity.need)}`;
-  const room = context?.room ?? 0;
-  switch (reason.code) {
-    case "context":
-      return `${used}.`;
-    case "over-mark":
-      return `${used}, over the ${reason.mark}% mark.`;
-    case "lower-bound":
-      return `${used}. The log leaves out tool results, so it may be far more.`;
-    case "near-compaction":
-      return room > 0
-        ? `Only ${short(room)} tokens are left before the agent compacts by itself.`
-        : "The agent is due to compact by itself.";
-    case "many-tasks":
-      return reason.isOverMark
-        ? `The plan has ${capacity?.tasks} tasks left.`
-        : `${used}, with ${capacity?.tasks} tasks left.`;
-    case "needs-fresh-session":
-      return `${need}, and only ${short(room)} is free here.`;
-    case "fits-nowhere":
-      return `${need}, more than any one session holds.`;
-    case "limit":
-      return limitSentence(reason.limit, now);
-    case "no-evidence":
-      return "There is no session and no budget to judge by.";
-  }
+export function leadingReasons({ reasons: [decisive, ...lesser] }: Check): Reason[] {
+  const mustShow = ({ code, verdict }: Reason): boolean =>
+    code === "fits-nowhere" || (code === "limit" ? verdict !== "caution" : code === "pace" && decisive.code !== "pace");
+  return [decisive, ...lesser.filter(mustShow)];
 }
 
-export function adviceOf({ verdict, budget, working, now }: Check): string {
-  const reset = budget.daily && resetOf(budget.daily, now);
-  const advice: Record<Verdict, string> = {
-    stop: "Hand off now.",
-    defer: reset ? `Wait until the budget ${reset}.` : "Wait for the budget to reset.",
-    "new-session": working ? "Hand off when this turn ends." : "Save the plan and start afresh.",
-    warn: (budget.weekly?.percent ?? 0) < 100 ? "The spending limit is near." : "The spending limit is reached.",
-    caution: "Go on, and watch.",
-    go: "Run it in this session.",
-    unknown: "Prompt an agent in this folder.",
-  };
-  return advice[verdict];
+const isWeekSpent = ({ budget }: Check): boolean => (budget.weekly?.percent ?? 0) >= 100;
+
+export function headlineOf(check: Check): string {
+  const { verdict, move, working } = check;
+  if (verdict === "defer") return "Wait";
+  // Which is better depends on how the turn ends.
+  if (move !== "continue" && working)
+    return `${move === "compact" ? "Compact or restart" : "Start afresh"} after this turn`;
+  if (move !== "continue")
+    return `${move === "compact" ? "Compact" : "Start afresh"}${verdict === "stop" ? " now" : ""}`;
+  if (verdict === "new-session") return "Finish up here";
+  if (verdict === "warn") return isWeekSpent(check) ? "Limit reached" : "Near the limit";
+  return verdict === "unknown" ? "No session" : verdict === "caution" ? "Go on, with care" : "Go on";
+}
+
+/** What to do about the context alone. */
+export function contextAdvice({ move, newSession, working, compaction }: Check): string | undefined {
+  if (move === "continue")
+    return newSession ? "Finish this thread here, and start afresh before the next task." : undefined;
+  if (move === "restart") return working ? "Let the agent finish, then hand off." : "Hand off to a new session.";
+  return working
+    ? `Let the agent finish. Then send ${compaction?.command}, or hand off if the task is done.`
+    : `Send ${compaction?.command} to keep the thread.`;
+}
+
+export function adviceOf(check: Check): string {
+  const { verdict, budget, now } = check;
+  const aboutContext = contextAdvice(check);
+  if (verdict === "defer") {
+    const reset = (budget.daily && resetOf(budget.daily, now)) ?? "resets";
+    return [`Wait until the budget ${reset}.`, aboutContext].filter(Boolean).join(" ");
+  }
+  if (aboutContext) return aboutContext;
+  if (verdict === "warn")
+    return isWeekSpent(check) ? "The week’s budget is spent." : "Keep what is left for what matters.";
+  if (verdict === "caution") return "Keep the next task small.";
+  return verdict === "go" ? "Run it in this session." : "Prompt an agent in this folder.";
 }
 
 export function notesOn({ context, capacity, partial }: Check): string[] {
@@ -95,6 +102,6 @@ export function notesOn({ context, capacity, partial }: Check): string[] {
 }
 
 export function verdictLine(check: Check): string {
-  const { headline, reasons, advice } = verdictView(check);
-  return oneLine(`${headline.toUpperCase()}: ${reasons.join(" ")} ${advice}`);
+  const { headline, lead, advice } = verdictView(check);
+  return oneLine(`${headline.toUpperCase()}: ${lead.join(" ")} ${advice}`);
 }

@@ -16,22 +16,18 @@ export const FITS: Record<NonNullable<Capacity["fits"]>, string> = {
 export const taskCount = (tasks: number, origin: "plan" | "todos"): string =>
   plural(tasks, origin === "plan" ? "task" : "todo item");
 
-export function capacityInBrief(
-  { tasks, finished, origin, waves, need, fits, error }: Capacity,
-  context: Context | null,
-): string {
-  if (!tasks) return `all ${taskCount(finished, origin)} finished`;
-  const byRuleOfThumb =
-    context && `${need.mid <= context.room ? "should fit" : "may not fit"} here, by a rule of thumb`;
-  const isTight = fits === "here" && need.high > (context?.room ?? 0);
+export function capacityInBrief(capacity: Capacity, context: Context | null): string {
+  const { tasks, finished, origin, waves, need, error } = capacity;
+  if (!tasks) return finished ? `all ${taskCount(finished, origin)} finished` : "no tasks left";
   const outlook = error
     ? [error]
-    : [
-        plural(waves.length, "wave"),
-        range(need),
-        isTight ? "a tight fit" : fits ? `fits ${FITS[fits]}` : byRuleOfThumb,
-      ];
+    : [plural(waves.length, "wave"), range(need), context && fitInBrief(capacity, context)];
   return dotted([`${taskCount(tasks, origin)} left`, ...outlook]);
+}
+
+function fitInBrief({ fits, need, stepsSeen }: Capacity, { room }: Context): string | null {
+  if (!stepsSeen) return `${fits === "here" ? "should fit" : "may not fit"} here, by a rule of thumb`;
+  return fits === "here" && need.high > room ? "a tight fit" : fits && `fits ${FITS[fits]}`;
 }
 
 const RUNS_ALONE = "runs alone: its files are unknown";

@@ -1,16 +1,17 @@
 import type { Capacity } from "../core/context/capacity";
 import type { Context } from "../core/context/context";
-import type { Forecast, MoveOption } from "../core/context/forecast";
-import type { Range } from "../core/estimate/range";
+import type { Forecast } from "../core/context/forecast";
 import { fileName, listed, plural } from "../core/text";
 import type { Check } from "../core/verdict/check";
 import { CONTEXT_STATUSES, contextAmount, contextPercent, promptsLeft, WINDOW_SOURCES } from "./context";
-import { ago, capitalise, dotted, range, short } from "./format";
+import { costSection } from "./cost";
+import { ago, capitalise, range, short } from "./format";
 import { limitLabel, limitLine, useDetail } from "./limits";
+import { reasonText } from "./reasons";
 import type { OptionalLine, Section } from "./sections";
 import { section } from "./sections";
 import { signalLabel } from "./signals";
-import { adviceOf, notesOn } from "./verdict";
+import { notesOn } from "./verdict";
 import { FITS, taskCount } from "./waves";
 
 const BASES: Record<Context["basis"], string> = {
@@ -19,21 +20,16 @@ const BASES: Record<Context["basis"], string> = {
   signals: "added up from signals, since the agent reports no figure",
 };
 
-/** An exact figure is a range of no width, and is shown without `≈`. */
-const amount = (tokens: Range): string => (tokens.low === tokens.high ? short(tokens.mid) : range(tokens));
-
+/** The arithmetic behind the answer. */
 export function whySections(check: Check): Section[] {
-  const { context, forecast, capacity } = check;
+  const { context, forecast, capacity, reasons } = check;
   return [
-    budgetSection(check),
+    section("Reasons", reasons.length > 1 ? reasons.map((reason) => ["", reasonText(reason, check)]) : []),
+    costSection(check),
     section("Context", context ? contextLines(context, notesOn(check)) : [["Status", "unknown: there is no session"]]),
-    section("Capacity", [
-      ...(forecast && context ? forecastLines(forecast, context) : []),
-      ...capacityLines(capacity),
-      ["Advice", adviceOf(check)],
-    ]),
-    ...(forecast ? [optionsSection(forecast)] : []),
-  ];
+    section("Capacity", [...(forecast && context ? forecastLines(forecast, context) : []), ...capacityLines(capacity)]),
+    budgetSection(check),
+  ].filter(({ lines }) => lines.length);
 }
 
 function budgetSection({ budget, now }: Check): Section {
@@ -94,28 +90,4 @@ function capacityLines(capacity: Capacity | null): OptionalLine[] {
     ],
     ["Need", tasks > 0 && `${range(need)}, ${basis}${fits ? `: that fits ${FITS[fits]}` : ""}`],
   ];
-}
-
-export function optionWords({ move }: MoveOption, isCold: boolean): { name: string; oneOffCause: string } {
-  const words = {
-    continue: { name: "Go on", oneOffCause: isCold ? "the cache has expired, so everything is read again" : "nothing" },
-    compact: {
-      name: "Compact",
-      oneOffCause: isCold ? "everything is read again to write the summary" : "the summary is written, then read",
-    },
-    restart: { name: "Restart", oneOffCause: "the fixed prompt and the handoff" },
-  };
-  return words[move];
-}
-
-function optionsSection({ options, isCold }: Forecast): Section {
-  return section(
-    "Go on, compact or restart",
-    options.map((option) => {
-      const { carried, room, oneOff } = option;
-      const { name, oneOffCause } = optionWords(option, isCold);
-      const cost = oneOff && `costs ${amount(oneOff)} once: ${oneOffCause}`;
-      return [name, dotted([`carries ${amount(carried)}`, `leaves ${amount(room)}`, cost])];
-    }),
-  );
 }

@@ -78,7 +78,7 @@ describe("Claude Code", () => {
     const home = new Home();
     home.write(".claude/settings.json", { model: "sonnet[1m]" });
     const log = claude(home, "claude-sonnet-4-5-20250929").prompt("Fix").reply("Done.", { requestedModel });
-    expect(await contextIn(home, log)).toMatchObject({ window, windowSource: "known for this model" });
+    expect(await contextIn(home, log)).toMatchObject({ window, windowSource: "the agent’s default for this model" });
   });
 });
 

@@ -12,6 +12,6 @@ test("a hook that catches up with a long log warns once, whatever old compaction
   const transcript_path = log.turn("Add the tax", 190_000).save();
   const call = { session_id: log.id, transcript_path, cwd: home.project, hook_event_name: "PostToolUse" };
   const answers = Array.from({ length: 7 }, () => home.run(["hook"], call).stdout);
-  expect(answers.filter((answer) => answer.includes("STOP"))).toHaveLength(1);
+  expect(answers.filter((answer) => answer.includes("START AFRESH NOW"))).toHaveLength(1);
   expect(home.run(["statusline"], call).stdout).not.toContain("still reading");
 });

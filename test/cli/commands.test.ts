@@ -18,7 +18,7 @@ function withSession() {
 test("check answers first, in text and in JSON", () => {
   const home = withSession();
   expect(home.run(["check", "--tasks", "9"]).stdout).toMatch(
-    /^NEW SESSION: .*\n {2}50% of the context is used, with 9 tasks left/,
+    /^START AFRESH: 50% of the context is used, with 9 tasks left/,
   );
   expect(home.json(["check", "--plan", "plan.md"])).toMatchObject({
     verdict: "new-session",

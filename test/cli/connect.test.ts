@@ -162,11 +162,11 @@ test("the connection needs no node on the PATH, takes spaces, falls silent witho
       env: { HOME: home.path, LEEWAY_SYSTEM_ROOT: home.path, PATH: home.path },
       encoding: "utf8",
     });
-  expect(statusLine().stdout).toBe("mine: session-1\n25% context\n");
+  expect(statusLine().stdout).toBe("mine: session-1\nGo on · 25% context\n");
   rmSync(installed, { recursive: true });
   expect(statusLine()).toMatchObject({ status: 0, stdout: "mine: session-1\n", stderr: "" });
   await startEngine(home);
-  expect(statusLine().stdout).toBe("mine: session-1\n25% context\n");
+  expect(statusLine().stdout).toBe("mine: session-1\nGo on · 25% context\n");
   change(home, "claude-code", "disconnect");
   expect(home.read(SETTINGS)).not.toContain("leeway");
 });

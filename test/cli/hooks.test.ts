@@ -33,12 +33,12 @@ describe("Claude Code's hook", () => {
     });
     expect(said.map((text) => text?.split(".")[0])).toEqual([
       undefined,
-      "Leeway: CAUTION",
+      "Leeway: GO ON, WITH CARE",
       undefined,
-      "Leeway: NEW SESSION",
+      "Leeway: START AFRESH",
       undefined,
       undefined,
-      "Leeway: STOP",
+      "Leeway: START AFRESH NOW",
     ]);
     expect(Math.max(...said.map((text) => countTokens(text ?? "")))).toBeLessThan(100);
     log.compact().turn("More", 140_000).save();
@@ -47,8 +47,8 @@ describe("Claude Code's hook", () => {
 
   test("adds no context from Stop or in a subagent, and keeps the news for the next chance", () => {
     const { hook, told } = claude(140_000);
-    expect([hook("Stop"), hook("PostToolUse", { agent_id: "a" })]).toEqual([undefined, undefined]);
-    expect(told("UserPromptSubmit")).toContain("NEW SESSION");
+    expect([hook("Stop").hookSpecificOutput, hook("PostToolUse", { agent_id: "a" })]).toEqual([undefined, undefined]);
+    expect(told("UserPromptSubmit")).toContain("FINISH UP HERE");
   });
 
   test("gives figures before a large plan and before a wave of subagents", () => {
@@ -158,7 +158,7 @@ test("the status line prints the figures, and its subscription limits reach the 
   const resets_at = Math.round(Date.now() / 1000) + 3600;
   const rate_limits = { five_hour: { used_percentage: 41, resets_at }, seven_day: { used_percentage: 12, resets_at } };
   expect(home.run(["statusline"], { ...payload, rate_limits }).stdout).toMatch(
-    /^70% context · 41% of 5 h · ≈\d+–\d+ prompts left · New session\n$/,
+    /^Finish up here · 70% context · 41% of 5 h · ≈\d+–\d+ prompts left · cache until \d\d:\d\d\n$/,
   );
   expect((await home.look(new ClaudeLog(home, "other").turn("Hello there").save())).budget).toMatchObject({
     daily: { percent: 41 },

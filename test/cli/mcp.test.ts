@@ -35,7 +35,7 @@ test("each tool answers", async () => {
     "route_task",
     "hand_off",
   ]);
-  expect(await call("check_budget", { tasks: 9 })).toMatch(/^Leeway: NEW SESSION\. 50% .* 9 tasks left/);
+  expect(await call("check_budget", { tasks: 9 })).toMatch(/^Leeway: START AFRESH\. 50% .* 9 tasks left/);
   expect(await call("step_summary")).toContain("1. Fix the cart");
   expect(await call("plan_waves", { plan: "plan.md" })).toContain("1. a.ts; 2. b.ts");
   expect(await call("plan_waves", { plan: "missing.md" })).toContain("there is no such file");
@@ -110,6 +110,6 @@ test("no tasks override the plan, as on the command line", async () => {
     .reply("Done.", { context: 90_000 })
     .save();
   const { call } = await client(home);
-  expect(await call("check_budget")).toMatch(/^Leeway: NEW SESSION/);
-  expect(await call("check_budget", { tasks: 0 })).toMatch(/^Leeway: CAUTION/);
+  expect(await call("check_budget")).toMatch(/^Leeway: START AFRESH/);
+  expect(await call("check_budget", { tasks: 0 })).toMatch(/^Leeway: GO ON, WITH CARE/);
 });

@@ -43,7 +43,7 @@ describe.skipIf(!canMount)("when the folder cannot be written", () => {
     }
     const rate_limits = { five_hour: { used_percentage: 41, resets_at: Date.now() / 1000 + 3600 } };
     const revealed = { rate_limits, context_window: { context_window_size: 1_000_000 } };
-    expect(disk.run(["statusline"], { ...payload, ...revealed }).stdout).toBe("14% context · 41% of 5 h\n");
+    expect(disk.run(["statusline"], { ...payload, ...revealed }).stdout).toContain(" 14% context · 41% of 5 h");
     expect(disk.run(["doctor"]).stdout).toContain("this folder cannot be written");
   });
 });

@@ -25,7 +25,7 @@ test("with no editor, the status line counts what this session has spent, and so
     .reply("Done.", { output: 70_000 })
     .save();
   home.stopClock(NOON + 90_000);
-  await vi.waitFor(() => expect(statusLine()).toContain(" 150% today · Wait"), 20_000);
+  await vi.waitFor(() => expect(statusLine()).toContain("Wait · 10% context · 150% today"), 20_000);
 });
 
 test("check counts afresh, even after the clock was set back", async () => {

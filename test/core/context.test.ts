@@ -98,39 +98,18 @@ describe("the forecast", () => {
     expect((await lookAt(log)).forecast.promptsSeen).toBe(before);
     expect((await lookAt(log.result("cart.ts").reply("Done."))).forecast.promptsSeen).toBe(before + 1);
   });
-
-  test("each option leaves the room that what it carries does not take", async () => {
-    const { forecast, context } = await lookAt(sessionAt(20_000, "claude-sonnet-4-6").turn("More", 120_000));
-    const [goOn, compact, restart] = forecast.options;
-    expect([context.room, goOn.room.mid]).toEqual([47_000, 47_000]);
-    for (const { carried, room } of [goOn, compact, restart])
-      expect([carried.low + room.high, carried.mid + room.mid, carried.high + room.low]).toEqual([
-        167_000, 167_000, 167_000,
-      ]);
-    // The first request shows a fixed prompt of about 20K. A compaction keeps 12K beside it, and a handoff 1.5K.
-    expect(compact.carried.mid).toBeCloseTo(32_000, -3);
-    expect(restart.carried.mid).toBeCloseTo(21_500, -3);
-  });
-
-  test("compacting a cold session costs reading all of it again", async () => {
-    const log = sessionAt(20_000).turn("More", 120_000);
-    const warm = (await lookAt(log)).forecast.options[1].oneOff.mid;
-    log.home.now = log.time + 2 * 3_600_000;
-    const cold = (await log.home.look()).forecast.options[1].oneOff.mid;
-    expect([warm > 12_000, warm < 20_000, cold > warm + 120_000]).toEqual([true, true, true]);
-  });
 });
 
 describe("the work left", () => {
   test("by the rule of thumb, a wave adds 10–20K, and one that no longer fits starts a session", async () => {
     const log = sessionAt(20_000).turn("More", 160_000);
     const { capacity } = await lookAt(log, { tasks: 16 });
-    expect(capacity).toMatchObject({ tasks: 16, finished: 0, need: { low: 40_000, high: 80_000 }, fits: null });
+    expect(capacity).toMatchObject({ tasks: 16, finished: 0, need: { low: 40_000, high: 80_000 }, stepsSeen: 0 });
     expect(capacity.waves).toMatchObject([
       { tasks: { length: 5 }, newSession: false, contextAfter: 175_000, adds: { low: 10_000, high: 20_000 } },
       { tasks: { length: 5 }, newSession: false, contextAfter: 190_000 },
-      { tasks: { length: 5 }, newSession: true, contextAfter: expect.closeTo(36_500, -3) },
-      { tasks: { length: 1 }, newSession: false, contextAfter: expect.closeTo(51_500, -3) },
+      { tasks: { length: 5 }, newSession: true, contextAfter: expect.closeTo(60_000, -3) },
+      { tasks: { length: 1 }, newSession: false, contextAfter: expect.closeTo(75_000, -3) },
     ]);
   });
 

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { answerHook } from "../../src/api/hook";
 import { runCheck } from "../../src/core/verdict/check";
-import { alertNotice, verdictNotice } from "../../src/core/verdict/notices";
+import { alertNotice, sessionNotices } from "../../src/core/verdict/notices";
 import { noticeView } from "../../src/present/notices";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
@@ -20,8 +20,8 @@ async function noticeOn(log, openedAt = 0) {
   await log.home.usage();
   const session = (await log.home.latest("exact", project)).session();
   const check = runCheck({ session }, project.sharedFacts());
-  const notice = verdictNotice(session, check, settings) ?? alertNotice(session, settings, openedAt);
-  return notice && noticeView(notice, session, check);
+  const notice = sessionNotices(session, check, settings)[0] ?? alertNotice(session, settings, openedAt);
+  return notice && noticeView(notice, check, session);
 }
 
 /** Equal keys get equal numbers: 0, 0, 1 is one notice, silence, and another notice. */
@@ -40,7 +40,7 @@ describe("a budget is announced once a period, whichever session is running", ()
       notices.push(await noticeOn(log.turn("Fix the cart")));
     }
     expect(numbered(notices)).toEqual(expected);
-    expect(notices[0]).toMatchObject({ severity, setting: "notify.budget", offersHandoff: false });
+    expect(notices[0]).toMatchObject({ severity, setting: "notify.budget" });
   });
 
   test("and again once a limit that was raised is reached", async () => {
@@ -101,7 +101,6 @@ describe("an alert", () => {
     expect(await noticeOn(log)).toMatchObject({
       text: expect.stringContaining("about 10,000 tokens processed by step 1"),
       setting: "notify.alerts",
-      offersHandoff: false,
     });
   });
 
@@ -116,13 +115,13 @@ describe("the agent is told", () => {
   async function told(log, rest = {}) {
     const payload = { session_id: log.id, transcript_path: log.save(), cwd: log.cwd, hook_event_name: "PostToolUse" };
     const { output } = await answerHook(log.home.open(), JSON.stringify({ ...payload, ...rest }));
-    return /Leeway: ([A-Z ]+)/.exec(output)?.[1];
+    return /Leeway: ([A-Z, ]+)/.exec(output)?.[1];
   }
 
   test.each([
-    ["once of each worse verdict", [30, 90, 95, 140], [undefined, "CAUTION", undefined, "NEW SESSION"]],
-    ["nothing when a verdict eases and comes back", [140, 100, 140], ["NEW SESSION", undefined, undefined]],
-    ["again after an all-clear", [90, 30, 90], ["CAUTION", undefined, "CAUTION"]],
+    ["once of each worse verdict", [30, 90, 95, 140], [undefined, "GO ON, WITH CARE", undefined, "START AFRESH"]],
+    ["nothing when a verdict eases and comes back", [140, 100, 140], ["FINISH UP HERE", undefined, undefined]],
+    ["again after an all-clear", [90, 30, 90], ["GO ON, WITH CARE", undefined, "GO ON, WITH CARE"]],
   ])("%s", async (_, thousands, expected) => {
     const log = new ClaudeLog(new Home());
     const said = [];
@@ -133,12 +132,12 @@ describe("the agent is told", () => {
   test("again after a compaction", async () => {
     const log = new ClaudeLog(new Home());
     await told(log.turn("Fix the cart", 140_000));
-    expect(await told(log.compact().turn("More", 90_000))).toBe("CAUTION");
+    expect(await told(log.compact().turn("More", 90_000))).toBe("GO ON, WITH CARE");
   });
 
   test.each([
     [2, undefined],
-    [3, "GO"],
+    [3, "GO ON"],
   ])("of the room before a plan of %i tasks: %s", async (tasks, expected) => {
     const log = new ClaudeLog(new Home()).turn("Fix the cart");
     const tool_input = { plan: "1. Do it\n".repeat(tasks) };

@@ -237,6 +237,6 @@ describe("the user's own prices", () => {
     expect((await usageAfter(log)).cost).toEqual(dollars(0.012));
     const follower = await log.home.latest();
     await follower.refresh();
-    expect(follower.session().prices).toMatchObject({ input: 1, output: 2 });
+    expect(follower.session().prices).toMatchObject([{ prices: { input: 1, output: 2 } }]);
   });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { runCheck } from "../../src/core/verdict/check";
-import { verdictNotice } from "../../src/core/verdict/notices";
+import { sessionNotices } from "../../src/core/verdict/notices";
 import { noticeView } from "../../src/present/notices";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
@@ -23,7 +23,8 @@ test.each([
   [{}, "unknown", false],
   [{ day: 1 }, "go", false],
   [{ context: 79_999 }, "go", false],
-  [{ context: 79_999, tasks: 50 }, "go", false],
+  [{ context: 79_999, tasks: 20 }, "go", false],
+  [{ context: 40_000, tasks: 200 }, "caution", false],
   [{ context: 80_000 }, "caution", false],
   [{ context: 80_000, tasks: 4 }, "caution", false],
   [{ context: 80_000, tasks: 5 }, "new-session", true],
@@ -62,7 +63,7 @@ test.each([
 test.each([
   [1, "here", "go"],
   [5, "in a fresh session", "new-session"],
-  [12, "in no one session", "caution"],
+  [12, "in no one session", "new-session"],
 ])("%i tasks as large as the finished ones fit %s", async (tasks, fits, verdict) => {
   const home = new Home();
   const log = new ClaudeLog(home);
@@ -112,8 +113,8 @@ describe("notifications", () => {
     const project = home.open();
     const session = (await project.sessions.latest(project.roots, "exact")).session();
     const check = runCheck({ session }, project.sharedFacts());
-    const notice = verdictNotice(session, check, project.machine.settings);
-    return notice && noticeView(notice, session, check);
+    const [notice] = sessionNotices(session, check, project.machine.settings);
+    return notice && noticeView(notice, check, session);
   };
 
   test("new-session waits for the turn to end, and stop does not", async () => {
@@ -122,9 +123,9 @@ describe("notifications", () => {
     log.save();
     expect(await noticeIn(home)).toBeUndefined();
     log.result("a").reply("Done.").save();
-    expect(await noticeIn(home)).toMatchObject({ severity: "warning", offersHandoff: true });
+    expect(await noticeIn(home)).toMatchObject({ severity: "warning", action: { kind: "hand-off" } });
     log.prompt("More").call("Bash", { command: "ls" }, { context: 180_000 }).save();
-    expect((await noticeIn(home)).text).toMatch(/Fix the cart: 90% .* Hand off now/);
+    expect((await noticeIn(home)).text).toMatch(/Fix the cart: 90% .* Let the agent finish. Then send/);
   });
 
   test("a level keeps its key until a compaction re-arms it", async () => {
@@ -173,7 +174,7 @@ test("a subscription limit that one session reported binds the agent's other ses
 
 test.each([
   [130_000, ["65% of the context is used, with 5 tasks left."]],
-  [140_000, ["70% of the context is used, over the 65% mark.", "The plan has 5 tasks left."]],
+  [140_000, ["5 tasks are left.", "70% of the context is used, over the 65% mark."]],
 ])("with five tasks left, the reasons give a context of %i once", async (context, reasons) => {
   expect(await verdictAt({ context, tasks: 5 })).toMatchObject({ reasons, partial: false });
 });

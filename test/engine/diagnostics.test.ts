@@ -104,5 +104,5 @@ test("a window takes up a settings file once it is mended", async () => {
   expect(live.snapshot.problems).toHaveLength(1);
   home.settings({ contextWindow: 500_000 });
   await live.service.pin(undefined);
-  await live.until(({ problems, status }) => [problems, status.text]).toEqual([[], "10% context"]);
+  await live.until(({ problems, status }) => [problems, status.text]).toEqual([[], "Go on · 10% context"]);
 });

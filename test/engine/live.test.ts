@@ -13,13 +13,13 @@ test("folders that appear later, appends, the tracker and a deletion all reach t
   expect(live.snapshot.status.verdict).toBe("unknown");
   const log = new ClaudeLog(home).turn("Fix the cart", 50_000);
   const path = log.save();
-  await live.until(text).toBe("25% context");
+  await live.until(text).toBe("Go on · 25% context");
   log.turn("More", 140_000).turn("And more", 142_000).save();
   home.write("shop/state/token_tracker.json", { current_day: 82_000 });
-  await live.until(text).toBe("71% context · 41% today");
+  await live.until(text).toContain("71% context · 41% today");
   await live.until(() => live.notices).toMatchObject([{ setting: "notify.newSession" }]);
   rmSync(path);
-  await live.until(text).toBe("41% today");
+  await live.until(text).toBe("Go on · 41% today");
 });
 
 test("the view follows prompts across roots, unless a session is pinned", async () => {
@@ -119,6 +119,8 @@ test("one click corrects an assumed window, for that session on every surface", 
   const live = await startEngine(home);
   await live.until((snapshot) => snapshot?.windowCorrection).toBe("My window is 1M");
   await live.service.useLargerWindow();
-  await live.until(({ status, windowCorrection }) => [status.text, windowCorrection]).toEqual(["18% context", null]);
-  expect([home.json(["check"]).verdict, home.json(["check", other]).verdict]).toEqual(["go", "stop"]);
+  await live
+    .until(({ status, windowCorrection }) => [status.text, windowCorrection])
+    .toEqual([expect.stringContaining("18% context"), null]);
+  expect([home.json(["check"]).context.percent, home.json(["check", other]).verdict]).toEqual([18, "stop"]);
 });

@@ -74,8 +74,8 @@ test("for any session and any cut, the quick answer equals the full one or says 
 });
 
 test.each([
-  [4, [/^45% context · .*New session$/]],
-  [12, [/^45% context · still reading · /, /still reading/, /^45% context · ≈.*New session$/]],
+  [4, [/^Start afresh: \d+ tasks left · 45% context · ≈/]],
+  [12, [/45% context · still reading · /, /still reading/, /^Start afresh: \d+ tasks left · 45% context · ≈/]],
 ])("with a plan in the middle of %i MB, the status line agrees with check or says why not", (megabytes, lines) => {
   const home = new Home();
   const log = pad(new ClaudeLog(home).turn("Fix the cart"), megabytes / 2).create("plan.md", PLAN);

@@ -29,7 +29,7 @@ test("steps that an earlier check read still size the tasks", async () => {
       .reply("Done.");
   for (const part of "abc") build(part);
   log.save();
-  expect((await home.look(undefined, { tasks: 3 })).capacity).toMatchObject({ stepsSeen: 0, fits: null });
+  expect((await home.look(undefined, { tasks: 3 })).capacity).toMatchObject({ stepsSeen: 0 });
 
   for (const part of "de") build(part);
   log.turn("Tidy up", 78_000).save();

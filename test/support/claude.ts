@@ -8,6 +8,7 @@ export class ClaudeLog {
   model = "claude-sonnet-4-5";
   time = Date.now() - 5 * 60_000;
   common = {};
+  cacheFor = "1h";
 
   constructor(home, id = "session-1", cwd = home.project) {
     this.home = home;
@@ -60,7 +61,7 @@ export class ClaudeLog {
       stop_reason,
       usage: { ...counts, ...usage },
     };
-    return this.add({ type: "assistant", message, ...rest }, ms);
+    return this.add({ type: "assistant", message, promptCacheRequested: this.cacheFor, ...rest }, ms);
   }
 
   reply(text, options = {}) {

@@ -3,7 +3,8 @@ import type { Verdict } from "../../src/core/verdict/verdict";
 import type { Meter } from "../../src/present/meters";
 import type { PickerView } from "../../src/present/picker";
 import type { Snapshot } from "../../src/present/snapshot";
-import { command, navigate, navigation } from "../editor";
+import type { MoveAction } from "../../src/present/verdict";
+import { command, editor, navigate, navigation } from "../editor";
 import { facts, icon, link, span, type View } from "../parts";
 import { button } from "../toolkit";
 
@@ -23,14 +24,19 @@ export function picker({ title, detail }: PickerView): View {
   </button>`;
 }
 
-export function answer({ status, why, offersHandoff, windowCorrection }: Snapshot): View {
+const moveButton = (action: MoveAction): View =>
+  action.kind === "copy"
+    ? button(action.label, () => void editor.copy(action.command))
+    : button("Hand off", command("handOff"));
+
+export function answer({ status, why, windowCorrection }: Snapshot): View {
   const explanation = why.map(({ title, lines }) => html`<h3>${title}</h3>${facts(lines)}`);
   return html`<section class="verdict ${status.verdict}" aria-label="Verdict">
     <h2 aria-live="polite">${icon(ICONS[status.verdict])}${status.headline}</h2>
-    <p>${(navigation.why ? status.reasons : status.reasons.slice(0, status.decisive)).join(" ")}</p>
+    ${status.lead.map((reason) => html`<p>${reason}</p>`)}
     <p class="advice">${status.advice}</p>
     <div class="actions">
-      ${offersHandoff ? button("Hand off", command("handOff")) : nothing}
+      ${status.action ? moveButton(status.action) : nothing}
       ${windowCorrection ? link(windowCorrection, command("useLargerWindow")) : nothing}
       <button class="link" aria-expanded=${navigation.why} aria-controls="why" @click=${() => navigate({ why: !navigation.why })}>Why?</button>
     </div>
@@ -55,5 +61,8 @@ export function meters({ status, used }: Snapshot): View {
   const unlimited = used
     ? html`<div class="meter"><div class="row"><span>Tokens used</span>${link("Set a budget", command("setBudget"))}</div><p class="note">${used}</p></div>`
     : nothing;
-  return html`${status.meters.map(meter)}${unlimited}`;
+  const cost = status.cost
+    ? html`<div class="meter"><div class="row"><span>Next request</span><strong>${status.cost.value}</strong></div><p class="note">${status.cost.detail}</p></div>`
+    : nothing;
+  return html`${status.meters.map(meter)}${cost}${unlimited}`;
 }

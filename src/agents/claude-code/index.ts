@@ -19,6 +19,7 @@ export const claudeCode = defineAgent({
   name: "claude-code",
   label: "Claude Code",
   command: "claude",
+  compaction: { command: "/compact", takesFocus: true },
   typicalFixedPrompt: 21_000,
   readerRevision: 3,
   subscribedModels: /^claude-/,

@@ -1,6 +1,8 @@
 import { join } from "node:path";
+import { SECOND } from "../../core/calendar";
+import type { EventBody } from "../../core/events";
 import type { Source } from "../kit/agent";
-import { type Json, optional, text } from "../kit/json";
+import { count, type Json, optional, text } from "../kit/json";
 import { commonAnswer, commonCall, commonHooks, type Link } from "../kit/link";
 import { limitsIn } from "./limits";
 import { configFolder, mainSource, stateFile } from "./paths";
@@ -12,6 +14,11 @@ const EVENTS = { UserPromptSubmit: "", PreToolUse: "Agent|Task|ExitPlanMode|Writ
 
 const sourceOf = ({ transcript_path }: Json): Source | undefined =>
   text(transcript_path) ? mainSource(text(transcript_path)) : undefined;
+
+function cacheIn({ prompt_cache }: Json): EventBody[] {
+  const expiresAt = count(prompt_cache?.expires_at) * SECOND;
+  return expiresAt ? [{ kind: "cache", expiresAt }] : [];
+}
 
 export const link: Link = {
   afterwards: (hasTools) =>
@@ -43,7 +50,12 @@ export const link: Link = {
     const limits = limitsIn(payload.rate_limits);
     const [session, cwd] = [text(payload.session_id), text(payload.workspace?.project_dir ?? payload.cwd)];
     return session
-      ? { session, cwd, source: sourceOf(payload), observed: [...revealedIn(payload, home), ...limits] }
+      ? {
+          session,
+          cwd,
+          source: sourceOf(payload),
+          observed: [...revealedIn(payload, home), ...cacheIn(payload), ...limits],
+        }
       : undefined;
   },
 

@@ -13,3 +13,12 @@ export function plainId(model: string): string {
 }
 
 export const isClaude = (model: string): boolean => plainId(model).startsWith("claude-");
+
+const CHOICE = /^<local-command-stdout>Set model to .{0,30}?(Opus|Sonnet|Haiku|Fable) (\d)(?:\.(\d))?( \(1M)?/;
+
+/** The model that `/model` says it has set, if that is another than the present one. */
+export function chosenModel(written: string, present = ""): string | undefined {
+  const [, family, major, minor, large] = CHOICE.exec(written) ?? [];
+  const id = family && ["claude", family.toLowerCase(), major, minor].filter(Boolean).join("-");
+  return id && id !== plainId(present) ? id + (large ? LARGE_MARK : "") : undefined;
+}

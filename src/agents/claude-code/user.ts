@@ -3,6 +3,8 @@
 import { fileName } from "../../core/text";
 import { contentText, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
 import { resultEvent } from "../kit/results";
+import { noteModel } from "./assistant";
+import { chosenModel } from "./model-id";
 import { noteNewTurn, settleQueued } from "./queue";
 import type { Line } from "./state";
 import { isCaveat, summaryEvent, writtenEvent } from "./written";
@@ -24,6 +26,7 @@ export function readUser(record: Json, line: Line): void {
     line.say({ kind: "injected", text: written, label: "text added by a command or skill" });
   } else if (readWritten(content, record, line) && !line.lane.thread) noteNewTurn(line.state);
   line.lane.afterCaveat = isCaveat(written);
+  noteModel(line, chosenModel(written, line.lane.model) ?? "", false);
 }
 
 /** Returns whether it was a prompt. */

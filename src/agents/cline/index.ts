@@ -21,6 +21,7 @@ export const cline = defineAgent({
   name: "cline",
   ownFolder: folderNamed(".cline"),
   label: "Cline",
+  compaction: { command: "/smol" },
   ...shared,
   formats: { session: sessionFormat, task: taskFormat(false), model: clineModelFormat },
   roots: clineRoots,

@@ -10,6 +10,7 @@ export const codex = defineAgent({
   name: "codex",
   label: "Codex",
   command: "codex",
+  compaction: { command: "/compact" },
   typicalFixedPrompt: 13_000,
   readerRevision: 3,
   subscribedModels: /^(gpt-(?!oss)|codex-|o\d)/,

@@ -9,6 +9,7 @@ export const copilotCli = defineAgent({
   name: "copilot-cli",
   label: "Copilot CLI",
   command: "copilot",
+  compaction: { command: "/compact" },
   typicalFixedPrompt: 12_000,
   formats: { events: eventsFormat, store: storeFormat },
   readerRevision: 3,

@@ -13,6 +13,7 @@ export const cursor = defineAgent({
   name: "cursor",
   label: LABEL,
   typicalFixedPrompt: 14_000,
+  compaction: { command: "/summarize" },
   omitsToolResults: true,
   whyNoUsage: "it keeps no token counts on disk. Connect it, and its hook records them",
   formats: {

@@ -9,6 +9,7 @@ export const gemini = defineAgent({
   name: "gemini",
   label: "Gemini CLI",
   command: "gemini",
+  compaction: { command: "/compress" },
   typicalFixedPrompt: 10_000,
   omitsRequests: true,
   formats: { chat: chatFormat, "old-chat": oldChatFormat },

@@ -2,6 +2,7 @@
 import type { Preset } from "../../core/dispatch/vocabulary";
 import type { Emit, EventBody } from "../../core/events";
 import type { Revelations } from "../../core/session/revelations";
+import type { CompactCommand } from "../../core/session/session";
 import type { WindowRules } from "../../core/session/window-rules";
 import type { Json } from "./json";
 import type { Link } from "./link";
@@ -41,6 +42,7 @@ export interface Agent {
   memoryFolder?(main: Source): string;
   /** The terminal command that starts a new session. */
   command?: string;
+  compaction?: CompactCommand;
   link?: Link;
 }
 

@@ -71,6 +71,8 @@ export interface HookCall extends AgentCall {
   action?: Action;
   /** Who would hear an answer to this event. */
   reaches: { agent: boolean; user: boolean };
+  /** Set between turns: the user is sending a prompt, or the agent has finished. */
+  moment?: "prompt" | "turn-end";
 }
 
 export interface HookReply {
@@ -78,6 +80,8 @@ export interface HookReply {
   toUser?: string;
   /** Why the user should be asked before the action goes ahead. */
   question?: string;
+  /** Why the prompt is not sent. */
+  heldBecause?: string;
 }
 
 export interface Hooks {
@@ -111,20 +115,24 @@ export function commonCall(payload: Json): Omit<HookCall, "observed"> | undefine
   // A subagent has a context of its own, and context added at Stop costs one more model call.
   const isMain = !payload.agent_id;
   const reaches = { agent: isMain && event !== "Stop", user: isMain && event !== "SessionStart" };
+  // A background task's notice also comes as a prompt, in tags.
+  const isTyped = event === "UserPromptSubmit" && !text(payload.prompt).startsWith("<");
   return {
     event,
     session,
     reaches,
+    moment: isTyped ? "prompt" : event === "Stop" ? "turn-end" : undefined,
     cwd: text(payload.cwd),
     turn: optional(payload.prompt_id ?? payload.turn_id) ?? "",
   };
 }
 
 export function commonAnswer(
-  { toAgent, toUser, question }: HookReply,
+  { toAgent, toUser, question, heldBecause }: HookReply,
   { event }: HookCall,
   decision: "ask" | "deny",
 ): object {
+  if (heldBecause) return { decision: "block", reason: heldBecause };
   const specific = {
     additionalContext: toAgent,
     ...(question && { permissionDecision: decision, permissionDecisionReason: question }),

@@ -9,6 +9,7 @@ export const opencode = defineAgent({
   name: "opencode",
   label: LABEL,
   command: "opencode",
+  compaction: { command: "/compact" },
   typicalFixedPrompt: 7500,
   readerRevision: 3,
   formats: { v1: sessionFormat(V1), v2: sessionFormat(V2), files: filesFormat },

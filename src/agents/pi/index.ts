@@ -13,6 +13,7 @@ const piLike = (name: string, label: string, typicalFixedPrompt: number): Agent 
     name,
     label,
     command: name,
+    compaction: { command: "/compact", takesFocus: true },
     typicalFixedPrompt,
     readerRevision: 3,
     formats: { session: sessionFormat },

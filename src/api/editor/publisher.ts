@@ -4,7 +4,7 @@ import type { Session } from "../../core/session/session";
 import { lastPromptedAt } from "../../core/session/session";
 import type { Check } from "../../core/verdict/check";
 import { runCheck } from "../../core/verdict/check";
-import { alertNotice, verdictNotice } from "../../core/verdict/notices";
+import { alertNotice, limitNotices, type Notice, sessionNotices } from "../../core/verdict/notices";
 import type { LiveLoop } from "../../engine/live/loop";
 import type { Project } from "../../engine/sessions/project";
 import type { SessionSummary } from "../../present/check";
@@ -54,8 +54,9 @@ export class Publisher {
       ? { session: selected.detailedSession(), report: reportOf(project, selected) }
       : undefined;
     this.sessions = checked.map(({ session, check }) => summariseSession(session, check));
+    const ofProject = runCheck({ plan }, shared);
     this.latest = snapshotOf({
-      check: checked.find(({ follower }) => follower === selected)?.check ?? runCheck({ plan }, shared),
+      check: checked.find(({ follower }) => follower === selected)?.check ?? ofProject,
       shownKey: selected?.found.key,
       sessions: this.sessions,
       detail,
@@ -70,7 +71,10 @@ export class Publisher {
     const own = checked.filter(({ follower }) => sessions.isOwn(follower));
     return {
       snapshot: this.latest,
-      notices: own.flatMap(({ session, check }) => this.#newNotices(session, check)),
+      notices: [
+        ...this.#unheard(limitNotices(ofProject, shared.settings), ofProject),
+        ...own.flatMap(({ session, check }) => this.#unheard(this.#dueFor(session, check), check, session)),
+      ],
       isAgeing: Boolean(detail?.report.throughput.live.length) || this.sessions.some(({ working }) => working),
     };
   }
@@ -83,12 +87,16 @@ export class Publisher {
     });
   }
 
-  #newNotices(session: Session, check: Check): NoticeView[] {
+  #dueFor(session: Session, check: Check): Notice[] {
     const { settings } = this.project.machine;
-    const due = [verdictNotice(session, check, settings), alertNotice(session, settings, this.#startedAt)];
-    const fresh = due.filter((notice) => notice !== undefined).filter(({ key }) => !this.#noticed.has(key));
+    const alert = alertNotice(session, settings, this.#startedAt);
+    return [...sessionNotices(session, check, settings), ...(alert ? [alert] : [])];
+  }
+
+  #unheard(due: Notice[], check: Check, session?: Session): NoticeView[] {
+    const fresh = due.filter(({ key }) => !this.#noticed.has(key));
     for (const { key } of fresh) this.#noticed.add(key);
-    return fresh.map((notice) => noticeView(notice, session, check));
+    return fresh.map((notice) => noticeView(notice, check, session));
   }
 }
 

@@ -11,7 +11,7 @@ import { mirrorSettings, settingsPath } from "../../engine/machine/settings-file
 import { writeFiles } from "../../engine/platform/write";
 import { PlanFile, readPlan } from "../../engine/sessions/plan-file";
 import { Project } from "../../engine/sessions/project";
-import { recordObservations } from "../../engine/sources/observations";
+import { recordChoice } from "../../engine/sources/observations";
 import { historyView } from "../../present/history";
 import type { Snapshot } from "../../present/snapshot";
 import { createApi } from "..";
@@ -120,19 +120,18 @@ export function openWindow(events: WindowEvents): WindowApi {
       loop.chosenPlan = plan?.path ? new PlanFile(loop.project.machine, plan.path, plan.tasks) : undefined;
       await loop.update();
     },
+    async setTasksLeft(change) {
+      await api.setTasksLeft(change);
+      loop.chosenPlan = undefined;
+      await loop.update();
+    },
     async useLargerWindow() {
       const { machine, clock } = loop.project;
       const { selected } = loop.sessions;
-      const tokens = selected && contextOf(selected.session(), machine.settings.contextWindow).largerWindow;
+      const tokens = selected && contextOf(selected.session(), machine.settings).largerWindow;
       if (!selected || !tokens) return;
       const { agent, source } = selected.found;
-      recordObservations(
-        machine.store,
-        agent.name,
-        source.session,
-        [{ kind: "window", tokens, byUser: true }],
-        clock(),
-      );
+      recordChoice(machine.store, agent.name, source.session, { kind: "window", tokens, byUser: true }, clock());
       await loop.update();
     },
     async saveExport(path, content) {

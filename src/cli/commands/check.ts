@@ -1,21 +1,23 @@
+import { inputError } from "../../core/errors";
 import { MOST_TASKS } from "../../core/plan/task";
-import { checkJson, checkText } from "../../present/check";
+import { checkJson, checkText, whyText } from "../../present/check";
 import { wavesJson, wavesText } from "../../present/waves";
 import { skipCodeCache } from "./code-cache";
 import type { Invocation } from "./invocation";
 
-const HANDOFF_HINT = '\n\nRun "leeway handoff" to preview the checkpoint and the resume prompt.';
+const HOW_TO_HAND_OFF = 'Run "leeway handoff".';
 
 export async function checkCommand(invocation: Invocation): Promise<void> {
-  const { check, session } = await invocation.api.check({
-    transcript: invocation.operands[0],
-    plan: invocation.plan(),
-    tasks: invocation.wholeNumber("tasks", 0, MOST_TASKS),
-  });
+  const [transcript] = invocation.operands;
+  const tasks = invocation.wholeNumber("tasks", 0, MOST_TASKS);
+  const [keeps, clears] = [invocation.flag("keep"), invocation.flag("clear-tasks")];
+  if (keeps && tasks === undefined) throw inputError("--keep needs --tasks N");
+  if (clears && tasks !== undefined) throw inputError("Give either --tasks or --clear-tasks, not both");
+  if (keeps || clears) await invocation.api.setTasksLeft({ transcript, tasks });
+  const { check, session } = await invocation.api.check({ transcript, plan: invocation.plan(), tasks });
   if (!session) skipCodeCache();
-  invocation.answer(
-    checkJson(check, session),
-    () => checkText(check, session) + (check.newSession ? HANDOFF_HINT : ""),
+  invocation.answer(checkJson(check, session), () =>
+    [checkText(check, session, HOW_TO_HAND_OFF), invocation.flag("why") && whyText(check)].filter(Boolean).join("\n\n"),
   );
 }
 

@@ -1,12 +1,13 @@
 // Whether the remaining work fits.
 import { isInputError } from "../errors";
 import type { Range } from "../estimate/range";
-import { type Plan, type Task, unfinished } from "../plan/task";
+import { type Plan, planOfSize, type Task, unfinished } from "../plan/task";
 import { tasksFromTodos } from "../plan/todos";
 import { planWaves } from "../plan/waves";
-import type { Session } from "../session/session";
-import type { Context } from "./context";
-import { freshRoom, type TaskCost, taskCostOf } from "./forecast";
+import { type Session, tasksLeftOf } from "../session/session";
+import { type Context, ceilingOf } from "./context";
+import { type TaskCost, taskCostOf } from "./forecast";
+import type { FreshStart } from "./habits";
 
 export interface Wave {
   tasks: Task[];
@@ -18,51 +19,68 @@ export interface Wave {
 }
 
 export interface Capacity {
-  /** A plan's tasks weigh in the verdict by their number. The agent's own small todo items do not. */
+  /** The tasks of a plan, or as many as the user typed, weigh in the verdict by their number. Small todo items do not. */
   origin: "plan" | "todos";
   path?: string;
+  /** The user typed their number for this session. */
+  isTyped: boolean;
   tasks: number;
   finished: number;
   waves: Wave[];
   /** Why no waves could be planned. */
   error?: string;
   need: Range;
+  /** With none, `need` is a rule of thumb. */
   stepsSeen: number;
-  /** Null where `need` is only a rule of thumb or the context is unknown. */
+  /** Null where the context is unknown. */
   fits: "here" | "fresh-session" | "nowhere" | null;
+  /** Where they fit nowhere, how many of them one session holds. */
+  splitAfter?: number;
   freshRoom: number | null;
 }
 
+export interface Work {
+  /** Stands in for the session's own. */
+  plan?: Plan;
+  session?: Session;
+}
+
 export function capacityOf(
-  given: Plan | undefined,
-  session: Session | undefined,
+  { plan: given, session }: Work,
   context: Context | null,
+  fresh: FreshStart | null,
   waveSize: number,
 ): Capacity | null {
+  const typed = given || !session ? undefined : tasksLeftOf(session);
+  const named = typed === undefined ? given : planOfSize(typed);
   // What the unread part of a transcript did to its plan is not known.
-  if (session?.partial && !given) return null;
-  const plan = given ?? (unfinished(session?.plan?.tasks ?? []).length ? session?.plan : undefined);
+  if (session?.partial && !named) return null;
+  const plan = named ?? (unfinished(session?.plan?.tasks ?? []).length ? session?.plan : undefined);
   const all = plan?.tasks ?? tasksFromTodos(session?.vitals.todos ?? []);
   const open = unfinished(all);
-  if (!open.length && !given) return null;
+  if (!open.length && !named) return null;
 
   const { groups, error } = groupTasks(all, waveSize);
   const cost = taskCostOf(session);
-  const need = cost.of(open.length, groups.length || Math.ceil(open.length / waveSize));
-  const fresh = context && (session ? freshRoom(session, context) : context.window);
-  const fit = (room: number, freshRoom: number): Capacity["fits"] =>
-    need.mid <= room ? "here" : need.mid <= freshRoom ? "fresh-session" : "nowhere";
+  const wavesInAll = (plan && groups.length) || Math.ceil(open.length / waveSize);
+  const needOf = (tasks: number): Range => cost.of(tasks, Math.ceil((tasks * wavesInAll) / (open.length || 1)));
+  const need = needOf(open.length);
+  const freshRoom = context && (fresh?.room ?? context.window);
+  const mostRoom = (fresh?.isRoomier === false ? context?.room : freshRoom) ?? 0;
+  const fits = context && (need.mid <= context.room ? "here" : need.mid <= mostRoom ? "fresh-session" : "nowhere");
   return {
     origin: plan ? "plan" : "todos",
     path: plan?.path,
+    isTyped: typed !== undefined,
     tasks: open.length,
     finished: all.length - open.length,
-    waves: sized(groups, cost, context, fresh),
+    waves: sized(groups, cost, context, freshRoom),
     error,
     need,
     stepsSeen: cost.stepsSeen,
-    fits: context && fresh !== null && cost.stepsSeen ? fit(context.room, fresh) : null,
-    freshRoom: fresh,
+    fits,
+    splitAfter: fits === "nowhere" ? open.findIndex((_, before) => needOf(before + 1).mid > mostRoom) : undefined,
+    freshRoom,
   };
 }
 
@@ -84,7 +102,7 @@ function groupTasks(tasks: Task[], size: number): { groups: Task[][]; error?: st
 }
 
 function sized(groups: Task[][], cost: TaskCost, context: Context | null, fresh: number | null): Wave[] {
-  const ceiling = context && (context.compactsAt ?? context.window);
+  const ceiling = context && ceilingOf(context);
   let here = { tasks: 0, waves: 0, room: context?.room ?? 0 };
   return groups.map((tasks) => {
     const newSession = fresh !== null && cost.of(here.tasks + tasks.length, here.waves + 1).mid > here.room;

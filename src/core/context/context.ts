@@ -5,6 +5,7 @@ import { allVitals, fixedPromptOf, lacksToolResults, type Session } from "../ses
 import type { SignalCounts } from "../session/signal-counts";
 import { contentTokens } from "../session/vitals";
 import type { WindowRules } from "../session/window-rules";
+import type { Settings } from "../settings/schema";
 import { type Signal, signalsOf, tokensFromSignals } from "./signals";
 import { type ContextWindow, resolveWindow } from "./window";
 
@@ -18,6 +19,7 @@ export interface Context {
   range: Range | null;
   lowerBound: boolean;
   status: "ok" | "caution" | "at-risk";
+  marks: Marks;
   windowSource: ContextWindow["source"];
   /** What an assumed window may be instead. */
   largerWindow?: number;
@@ -30,7 +32,22 @@ export interface Context {
   compactions: number;
 }
 
-export const CONTEXT_MARKS = { caution: 40, newSession: 65, stop: 85 };
+/** In percent of the window. */
+export interface Marks {
+  caution: number;
+  newSession: number;
+  stop: number;
+}
+
+/** Where the user's marks are out of order, the graver one holds. */
+function marksIn(settings: Settings): Marks {
+  const stop = settings["marks.stop"];
+  const newSession = Math.min(settings["marks.newSession"], stop);
+  return { caution: Math.min(settings["marks.caution"], newSession), newSession, stop };
+}
+
+/** Nine in ten published sessions have less. A first request that is larger may hold a resumed conversation. */
+export const LARGEST_USUAL_FIXED_PROMPT = 45_000;
 
 type InUse = Pick<Context, "tokens" | "basis" | "range" | "lowerBound">;
 
@@ -38,10 +55,13 @@ export function percentOf(tokens: number, { window, offset }: Pick<Context, "win
   return Math.min(100, (100 * Math.max(0, tokens - offset)) / (window - offset));
 }
 
+/** The most that the context can hold before the agent compacts it, or fails. */
+export const ceilingOf = ({ compactsAt, window }: Context): number => compactsAt ?? window;
+
 export const warnsOnAssumedWindow = ({ windowSource, status }: Context): boolean =>
   windowSource === "assumed" && status !== "ok";
 
-export function contextOf(session: Session, windowSetting: number): Context {
+export function contextOf(session: Session, settings: Settings): Context {
   const { gauge, signals: counts } = session.vitals;
   const gauges = allVitals(session).map((vitals) => vitals.gauge);
   const reported = maxBy(
@@ -50,20 +70,22 @@ export function contextOf(session: Session, windowSetting: number): Context {
   );
   const stated = windowOfPresentModel(gauge, reported);
   const window = resolveWindow(session.windowRules, {
-    setting: windowSetting || (stated?.byUser ? stated.tokens : 0),
+    setting: settings.contextWindow || (stated?.byUser ? stated.tokens : 0),
     reported: stated,
     // The peak may be from before the window was last set.
     sightings: [...sightingsIn(gauges), ...(gauge.latest && !gauge.latest.estimated ? [gauge.latest] : [])],
   });
   const signals = signalsOf(counts);
-  return describe(inUse(session, signals, window.tokens), window, session.windowRules, signals, gauge.compactions);
+  const fill = fillOf(inUse(session, signals, window.tokens), window, session.windowRules, marksIn(settings));
+  return { ...fill, signals, compactions: gauge.compactions };
 }
 
 /** For a user with no transcript, who ticked what applies. */
-export function contextFromSignals(counts: SignalCounts, windowSetting: number): Context {
-  const window = resolveWindow({}, { setting: windowSetting, sightings: [] });
+export function contextFromSignals(counts: SignalCounts, settings: Settings): Context {
+  const window = resolveWindow({}, { setting: settings.contextWindow, sightings: [] });
   const signals = signalsOf(counts);
-  return describe(bySignals(tokensFromSignals(signals, window.tokens), false), window, {}, signals, 0);
+  const used = bySignals(tokensFromSignals(signals, window.tokens), false);
+  return { ...fillOf(used, window, {}, marksIn(settings)), signals, compactions: 0 };
 }
 
 function inUse(session: Session, signals: Signal[], window: number): InUse {
@@ -77,7 +99,8 @@ function inUse(session: Session, signals: Signal[], window: number): InUse {
     return { tokens: reading.tokens, basis: "reported", range: null, lowerBound: false };
 
   const addedSince = reading === gauge.latest ? gauge.addedSince : 0;
-  const tokens = (reading?.tokens ?? fixedPromptOf(session) + (gauge.keptTokens ?? 0)) + addedSince;
+  const fixedPrompt = Math.min(fixedPromptOf(session), LARGEST_USUAL_FIXED_PROMPT);
+  const tokens = (reading?.tokens ?? fixedPrompt + (gauge.keptTokens ?? 0)) + addedSince;
   const fromSignals = tokensFromSignals(signals, window);
   if (!reading && lacksToolResults(session))
     return bySignals(fromSignals.mid > tokens ? fromSignals : rangeAround(tokens), true);
@@ -92,13 +115,12 @@ const bySignals = (range: Range, lowerBound: boolean): InUse => ({
   lowerBound,
 });
 
-function describe(
+function fillOf(
   used: InUse,
   window: ContextWindow,
   rules: WindowRules,
-  signals: Signal[],
-  compactions: number,
-): Context {
+  marks: Marks,
+): Omit<Context, "signals" | "compactions"> {
   const scale = { window: window.tokens, offset: (rules.offset ?? 0) < window.tokens ? (rules.offset ?? 0) : 0 };
   const percent = percentOf(used.tokens, scale);
   const threshold = rules.compactsAt?.(window.tokens) ?? 0;
@@ -107,12 +129,11 @@ function describe(
     ...used,
     ...scale,
     percent,
-    status: percent < CONTEXT_MARKS.caution ? "ok" : percent <= CONTEXT_MARKS.newSession ? "caution" : "at-risk",
+    status: percent < marks.caution ? "ok" : percent <= marks.newSession ? "caution" : "at-risk",
+    marks,
     windowSource: window.source,
     largerWindow: window.larger,
     compactsAt,
     room: Math.max(0, (compactsAt ?? window.tokens) - used.tokens),
-    signals,
-    compactions,
   };
 }

@@ -14,6 +14,14 @@ export const addRanges = (a: Range, b: Range): Range => ({
   high: a.high + b.high,
 });
 
+export const mapRange = ({ low, mid, high }: Range, change: (value: number) => number): Range => ({
+  low: change(low),
+  mid: change(mid),
+  high: change(high),
+});
+
+export const exactly = (value: number): Range => ({ low: value, mid: value, high: value });
+
 export const midpoint = (range: Range): number => (range.low + range.high) / 2;
 
 /** At least ±25% around an estimate. `doubt` widens it by tokens that may or may not be there. */

@@ -2,9 +2,10 @@
 
 import { calcPrice, type ModelPrice } from "@pydantic/genai-prices";
 import { HOUR } from "../calendar";
+import { unique } from "../collections";
 import { parseModelId, plainName } from "./model-id";
 import { NEWER_MODELS } from "./newer-models";
-import { FREE, type Prices } from "./prices";
+import { FREE, type Prices, type PriceTier } from "./prices";
 import { rateFactor, type Service, searchRateOf } from "./service";
 
 /** Bedrock puts the maker, and perhaps a region, before a model's name. */
@@ -61,4 +62,17 @@ export function listPrices(service: Service): PriceList {
       thousandSearches: listed(tariff.web_searches_kcount) || searchRate,
     };
   };
+}
+
+/** In rising order. Empty where the price is not known. */
+export function priceTiers(service: Service, time: number): PriceTier[] {
+  const starts = Object.values(tariffOf(service.model, time) ?? {}).flatMap((price) =>
+    typeof price === "object" ? price.tiers.map(({ start }) => start) : [],
+  );
+  return unique([0, ...starts])
+    .sort((a, b) => a - b)
+    .flatMap((above) => {
+      const prices = listPrices(service)(time, above + 1);
+      return prices ? { above, prices } : [];
+    });
 }

@@ -12,6 +12,12 @@ export interface Prices {
   thousandSearches?: number;
 }
 
+/** The prices of a request whose prompt is above a size. Most models have one tier, above 0. */
+export interface PriceTier {
+  above: number;
+  prices: Prices;
+}
+
 export const FREE: Prices = { input: 0, cacheRead: 0, cacheWrite: 0, longCacheWrite: 0, output: 0 };
 
 export interface Billable extends Omit<Usage, "lowerBound"> {

@@ -7,13 +7,14 @@ export interface Activity {
   /** As the agent asked for it, which may say more than the id that answered. */
   model?: string;
   isAsRequested?: boolean;
-  /** Who served the latest response, and whether the agent put a price on it. */
+  /** Who served the latest response and how, and whether the agent put a price on it. */
   provider?: string;
+  tier?: string;
+  region?: string;
   isBilled?: boolean;
   lastEventAt: number;
   phase: "idle" | "generating" | "replied" | "running-tool";
   phaseSince: number;
-  cacheLifetimeMs?: number;
   /** When it began. It is 0 from the first prompt on. */
   unpromptedSince?: number;
 }
@@ -48,9 +49,10 @@ export function recordActivity(activity: Activity, event: SessionEvent): void {
   }
   if (event.kind === "model") activity.model = event.model;
   if (event.kind === "model" && event.asRequested) activity.isAsRequested = true;
-  if (event.kind === "response" && !event.aside && totalTokens(event.usage))
-    Object.assign(activity, { provider: event.provider, isBilled: Boolean(event.cost) });
-  if (event.kind === "response") activity.cacheLifetimeMs = event.cacheLifetimeMs ?? activity.cacheLifetimeMs;
+  if (event.kind === "response" && !event.aside && totalTokens(event.usage)) {
+    const { provider, tier, region, cost } = event;
+    Object.assign(activity, { provider, tier, region, isBilled: Boolean(cost) });
+  }
 }
 
 export const isWorking = ({ phase, lastEventAt }: Activity, now: number): boolean =>

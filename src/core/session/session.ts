@@ -1,6 +1,6 @@
 import { groupBy, maxBy, sum } from "../collections";
 import type { Plan } from "../plan/task";
-import type { Prices } from "../pricing/prices";
+import type { PriceTier } from "../pricing/prices";
 import type { Usage } from "../tokens";
 import { addedUp, hasMoreTokens } from "../tokens";
 import type { Detail } from "./detail";
@@ -21,6 +21,7 @@ export interface Session {
     typicalFixedPrompt: number;
     omitsToolResults?: boolean;
     subscribedModels?: RegExp;
+    compaction?: CompactCommand;
   };
   /** The folder of the agent's sessions, which tells one sign-in from another. */
   account?: string;
@@ -36,12 +37,19 @@ export interface Session {
   hasGaps?: boolean;
   changedAt: number;
   windowRules: WindowRules;
-  /** Per million tokens, if the model has a list price. */
-  prices?: Prices;
+  /** Empty where the model has no price. */
+  prices: PriceTier[];
   /** The plan that the session wrote or had accepted. */
   plan?: Plan;
   /** The opening words of the first prompt that said anything. They are read from the transcript when asked for. */
   firstPrompt(): string | undefined;
+}
+
+/** What a user types to make the agent compact its conversation. */
+export interface CompactCommand {
+  command: string;
+  /** Words after the command say what to keep. */
+  takesFocus?: boolean;
 }
 
 /** What a report knows as well. */
@@ -52,6 +60,8 @@ export interface DetailedSession extends Session {
 }
 
 export const sessionKey = (agent: string, id: string): string => `${agent}:${id}`;
+
+export const idOf = ({ key, agent }: Session): string => key.slice(sessionKey(agent.name, "").length);
 
 export const allVitals = ({ vitals, sideVitals }: Session): Vitals[] => [vitals, ...sideVitals];
 
@@ -82,6 +92,9 @@ export const lastPromptedAt = ({ vitals, changedAt }: Session): number =>
   vitals.lastPromptAt || vitals.activity.unpromptedSince || changedAt;
 
 export const lastAnswerAt = ({ vitals }: Session): number => Math.max(0, ...Object.values(vitals.answers));
+
+export const tasksLeftOf = (session: Session): number | undefined =>
+  session.sideVitals.find(({ tasksLeft }) => tasksLeft !== undefined)?.tasksLeft;
 
 export const fixedPromptOf = ({ vitals, agent }: Session): number =>
   vitals.gauge.fixedPrompt ?? agent.typicalFixedPrompt;

@@ -31,8 +31,12 @@ import {
 import type { Activity } from "./activity";
 import { noActivity, recordActivity } from "./activity";
 import type { AnnotatedEvent } from "./annotated";
+import type { CacheUse } from "./cache-use";
+import { recordCacheUse } from "./cache-use";
 import type { Gauge } from "./gauge";
 import { beginGrowth, emptyGauge, recordCompaction, recordContext, recordModelChange } from "./gauge";
+import type { Progress } from "./progress";
+import { recordFinishedCall, recordTodos } from "./progress";
 import type { SignalCounts } from "./signal-counts";
 import { countCall, countPrompt, countResult, emptySignalCounts } from "./signal-counts";
 import type { SpendLog } from "./spend";
@@ -47,6 +51,10 @@ export interface Vitals {
   lastPromptAt: number;
   activity: Activity;
   gauge: Gauge;
+  cache: CacheUse;
+  progress: Progress;
+  /** The number of tasks that the user typed. */
+  tasksLeft?: number;
   /** What has entered the window since the last compaction. */
   content: Partial<Record<Category, number>>;
   /** The opening prompts by every tokenizer, until a model says which one counts. */
@@ -85,6 +93,8 @@ export const emptyVitals = (cwd?: string): Vitals => ({
   lastPromptAt: 0,
   activity: noActivity(),
   gauge: emptyGauge(),
+  cache: {},
+  progress: { filesInHand: [] },
   content: {},
   signals: emptySignalCounts(),
   steps: emptyCutter(),
@@ -155,6 +165,7 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
     case "todos":
     case "todo":
       vitals.todos = applyTodoEvent(vitals.todos, event);
+      recordTodos(vitals.progress, vitals.todos);
       return { cut: cutAtTodos(steps, vitals.todos) };
     case "turn-end": {
       const unanswered = vitals.awaitedCalls.splice(0).length;
@@ -164,6 +175,15 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
       return { isNewFigure: recordContext(gauge, event, contentTokens(vitals), vitals.version) };
     case "window":
       if (event.tokens > 0) gauge.window = { tokens: event.tokens, time: event.time, byUser: event.byUser };
+      return {};
+    case "response":
+      recordCacheUse(vitals.cache, event, vitals.activity.model);
+      return {};
+    case "cache":
+      vitals.cache.stated = { time: event.time, expiresAt: event.expiresAt };
+      return {};
+    case "tasks-left":
+      vitals.tasksLeft = event.count;
       return {};
     case "window-range":
       gauge.windowRange = event;
@@ -228,6 +248,8 @@ function onCall(vitals: Vitals, event: EventOf<"call">): Measured {
   const size = addContent(vitals, "output", event.input, FRAMING.call);
   const isSettled = vitals.awaitedCalls.length === 0 || !vitals.resultsSeen;
   countCall(vitals.signals, call, event.action);
+  // Where no result is logged, the call is all there is to go by.
+  if (!vitals.resultsSeen) recordFinishedCall(vitals.progress, call, vitals.gauge);
   pushBounded(vitals.awaitedCalls, call, MOST_AWAITED_CALLS);
   if (call.model) vitals.failedModels = vitals.failedModels.filter((model) => model !== call.model);
   return { size, call, cut: cutAtCall(vitals.steps, size, call, event.time, isSettled) };
@@ -242,6 +264,7 @@ function onResult(vitals: Vitals, event: EventOf<"result">): Measured {
   addToStep(vitals.steps, size, event.time);
   if (!call) return { size };
   noteOutcome(vitals.steps, call, event.failed);
+  if (!event.failed) recordFinishedCall(vitals.progress, call, vitals.gauge);
   countResult(vitals.signals, call, event, size.tokens);
   if (call.model && event.failed) vitals.failedModels = unique([...vitals.failedModels, call.model]);
   return { size, call };

@@ -49,6 +49,9 @@ const ownLimit = (period: string): Setting<number> =>
     global: true,
   });
 
+const mark = (percent: number, description: string): Setting<number> =>
+  setting(() => whole(1).check(z.lte(100)), { default: percent, description, global: true });
+
 const notification = (description: string, on = true): Setting<boolean> =>
   setting(() => z.boolean(), { default: on, description });
 
@@ -60,6 +63,21 @@ export const SETTINGS = {
     default: 0,
     description: "The context window in tokens, for when Leeway has it wrong. 0 finds it from the agent and the model.",
   }),
+  "marks.caution": mark(40, "The percentage of the context window from which Leeway advises caution."),
+  "marks.newSession": mark(65, "The percentage of the context window above which the next task needs a new session."),
+  "marks.stop": mark(85, "The percentage of the context window above which Leeway says to compact or start afresh."),
+  contextCeiling: setting(() => whole(0), {
+    default: 0,
+    description:
+      "Advise compacting or starting afresh above this many tokens, however large the window. Answers get worse in a very long context. 0 means no ceiling.",
+    global: true,
+  }),
+  holdColdPrompts: setting(() => z.boolean(), {
+    default: false,
+    description:
+      "In a connected agent, hold a prompt back once when the cache has expired and starting afresh is cheaper. Sending it again lets it through.",
+    global: true,
+  }),
   alertInterval: setting(() => whole(1), {
     default: 10_000,
     description:
@@ -67,7 +85,9 @@ export const SETTINGS = {
   }),
   waveSize: setting(() => whole(1), { default: 5, description: "The most tasks to run in parallel in one wave." }),
   "notify.stop": notification("Notify when the context is almost full."),
-  "notify.newSession": notification("Notify, once the agent’s turn has ended, when a new session is advised."),
+  "notify.newSession": notification(
+    "Notify, once the agent’s turn has ended, when compacting or a new session is advised.",
+  ),
   "notify.budget": notification("Notify when a daily, weekly or subscription limit reaches 90%."),
   "notify.caution": notification("Notify once when room is getting short just as large work begins."),
   "notify.alerts": notification(

@@ -1,17 +1,18 @@
 // Gathers the facts for "should I start a new session?", and decides.
 
-import { capacityOf } from "../context/capacity";
+import { capacityOf, type Work } from "../context/capacity";
 import { contextFromSignals, contextOf } from "../context/context";
 import { forecastOf } from "../context/forecast";
-import type { Sizes } from "../context/growth";
-import { pool } from "../context/growth";
+import type { Habits } from "../context/habits";
+import { freshStartOf, growthIn, habitsBeside } from "../context/habits";
+import { cacheOf, NO_CACHE } from "../cost/cache";
+import { costOf } from "../cost/options";
 import type { Budget, SessionNamer } from "../limits/budget";
 import { budgetOf } from "../limits/budget";
 import type { RecentUse } from "../limits/limits";
 import type { AgentLimitReading, Answers } from "../limits/readings";
 import { readingsInForce } from "../limits/readings";
 import type { Tracker } from "../limits/tracker";
-import type { Plan } from "../plan/task";
 import { isWorking } from "../session/activity";
 import type { Session } from "../session/session";
 import { allVitals, modelOf } from "../session/session";
@@ -19,6 +20,7 @@ import type { SignalCounts } from "../session/signal-counts";
 import type { Settings } from "../settings/schema";
 import type { Decision, Facts } from "./verdict";
 import { decide } from "./verdict";
+import { workInHand } from "./work-in-hand";
 
 export type Check = Facts & Decision;
 
@@ -32,32 +34,42 @@ export interface SharedFacts {
   limitReadings: AgentLimitReading[];
   /** In any session, by sign-in. */
   answers?: Record<string, Answers>;
-  /** How much each of the user's latest sessions grew under a prompt, by its key. */
-  growth: Record<string, Sizes>;
+  habits: Habits;
 }
 
-export interface CheckSubject {
-  session?: Session;
-  /** Stands in for the session's own plan. */
-  plan?: Plan;
+export interface CheckSubject extends Work {
   /** Stands in for a session. */
   signals?: SignalCounts;
+  /** What a hook knows of the turn, since the transcript may be behind it or ahead. */
+  turn?: "none" | "starting";
 }
 
 export function runCheck(subject: CheckSubject, shared: SharedFacts): Check {
-  const { session, plan, signals } = subject;
+  const { session, signals, turn } = subject;
   const { now, settings } = shared;
-  const bySignals = signals ? contextFromSignals(signals, settings.contextWindow) : null;
-  const context = session ? contextOf(session, settings.contextWindow) : bySignals;
-  const canForecast = session && context && context.basis !== "signals";
+  const bySignals = signals ? contextFromSignals(signals, settings) : null;
+  const context = session ? contextOf(session, settings) : bySignals;
+  const working = turn ? turn === "starting" : session !== undefined && isWorking(session.vitals.activity, now);
+  const isRequesting = working && (turn === "starting" || session?.vitals.activity.phase === "generating");
+  const cache = session ? cacheOf(session, now, isRequesting) : NO_CACHE;
+  const others = session ? habitsBeside(session, shared.habits) : [];
+  const fresh = session && context ? freshStartOf(session, context, others, now) : null;
+  const isMeasured = session && context && fresh && context.basis !== "signals";
   const facts: Facts = {
     now,
+    sessionKey: session?.key,
     context,
+    contextCeiling: settings.contextCeiling,
     budget: budgetFor(session, shared),
-    forecast: canForecast ? forecastOf(session, context, growthElsewhere(session, shared), now) : null,
-    capacity: capacityOf(plan, session, context, settings.waveSize),
-    prices: session?.prices ?? null,
-    working: session !== undefined && isWorking(session.vitals.activity, now),
+    forecast: isMeasured ? forecastOf(session, context, growthIn(others), now) : null,
+    capacity: capacityOf(subject, context, fresh, settings.waveSize),
+    fresh,
+    cache,
+    // A move is made when the turn has ended, and by then its requests have renewed the cache.
+    cost: isMeasured ? costOf(session, context, fresh, working ? "warm" : cache.state) : null,
+    inHand: session ? workInHand(session) : null,
+    compaction: session?.agent.compaction,
+    working,
     partial: session?.partial ?? false,
   };
   return { ...facts, ...decide(facts) };
@@ -89,6 +101,3 @@ function budgetFor(
 /** A transcript that was named may lie in a folder that only its own status line knows of. */
 const signInOf = (session: Session, readings: AgentLimitReading[]): string | undefined =>
   readings.find(({ account }) => account && session.path.startsWith(account))?.account ?? session.account;
-
-const growthElsewhere = (session: Session, { growth }: SharedFacts): Sizes =>
-  pool(Object.entries(growth).flatMap(([key, sizes]) => (key === session.key ? [] : sizes)));

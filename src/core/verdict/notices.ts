@@ -6,16 +6,16 @@ import type { SettingName, Settings } from "../settings/schema";
 import type { Alert } from "../steps/alerts";
 import { alertsOf } from "../steps/alerts";
 import type { Check } from "./check";
+import type { Reason } from "./verdict";
 
 export interface Notice {
   key: string;
-  session: string;
+  /** Absent for a limit, which belongs to no one session. */
+  session?: string;
   /** The setting that silences it, unless the user asked for it in a prompt. */
   setting?: Extract<SettingName, `notify.${string}`>;
   severity: "error" | "warning" | "information";
-  /** Set where the notice is about an alert, and not about the verdict. */
-  alert?: Alert;
-  offersHandoff: boolean;
+  about: { alert: Alert } | { limit: Limit } | { reason: Reason };
 }
 
 /** Opening an old session notifies nothing. */
@@ -27,36 +27,44 @@ const isActive = (session: Session, now: number): boolean => now - lastActiveAt(
 /** Changes with each compaction, which re-arms the notices about the context. */
 export const fillKey = ({ key, vitals }: Session): string => `${key} ${vitals.gauge.compactedAt}`;
 
-export function verdictNotice(session: Session, check: Check, settings: Settings): Notice | undefined {
-  const { now } = check;
+/** Each kind of trouble notifies by itself, so that none hides another. */
+export function sessionNotices(session: Session, check: Check, settings: Settings): Notice[] {
   // Each further part of a transcript may hold an old compaction, which would re-arm the notice.
-  if (!isActive(session, now) || session.partial) return undefined;
-  const notice = (
-    key: string,
-    setting: NonNullable<Notice["setting"]>,
-    severity: Notice["severity"],
-  ): Notice | undefined =>
-    settings[setting] ? { key, session: session.key, setting, severity, offersHandoff: check.newSession } : undefined;
-  // A budget is shared by all sessions, so it is announced once a period, not once a session.
-  const period = (limit: Limit | null): string => {
-    const end = limit?.unit === "percent" && limit.resetsAt ? Math.round(limit.resetsAt / (30 * MINUTE)) : undefined;
-    return `${JSON.stringify([limit?.owner, limit?.span, limit?.limit])} ${end ?? dayKey(limit?.period === "week" ? startOfWeek(now) : now)}`;
-  };
-  const key = `${fillKey(session)} ${check.verdict}`;
-  switch (check.verdict) {
-    case "stop":
-      return notice(key, "notify.stop", "error");
-    case "defer":
-      return notice(period(check.budget.daily), "notify.budget", "error");
-    case "new-session":
-      return check.working ? undefined : notice(key, "notify.newSession", "warning");
-    case "warn":
-      return notice(period(check.budget.weekly), "notify.budget", "warning");
-    case "caution":
-      return isMomentThatMatters(session, check) ? notice(key, "notify.caution", "information") : undefined;
-    default:
-      return undefined;
-  }
+  if (!isActive(session, check.now) || session.partial) return [];
+  const aboutContext = contextNotice(session, check, settings);
+  return [...(aboutContext ? [aboutContext] : []), ...limitNotices(check, settings)];
+}
+
+/** A limit is shared by all sessions, so it is announced once a period, not once a session. */
+export function limitNotices({ budget, now }: Check, settings: Settings): Notice[] {
+  const critical = settings["notify.budget"] ? budget.limits.filter(({ status }) => status === "critical") : [];
+  return critical.map((limit) => {
+    const isWeek = limit.period === "week";
+    const end = limit.unit === "percent" && limit.resetsAt ? Math.round(limit.resetsAt / (30 * MINUTE)) : undefined;
+    return {
+      key: `${JSON.stringify([limit.owner, limit.span, limit.limit])} ${end ?? dayKey(isWeek ? startOfWeek(now) : now)}`,
+      setting: "notify.budget",
+      severity: isWeek ? "warning" : "error",
+      about: { limit },
+    };
+  });
+}
+
+const CONTEXT_NOTICES: Partial<Record<Reason["verdict"], Required<Pick<Notice, "setting" | "severity">>>> = {
+  stop: { setting: "notify.stop", severity: "error" },
+  "new-session": { setting: "notify.newSession", severity: "warning" },
+  caution: { setting: "notify.caution", severity: "information" },
+};
+
+export function contextNotice(session: Session, check: Check, settings: Settings): Notice | undefined {
+  // A cache expires while the user is away, and a limit at 90% has a notice of its own.
+  const reason = check.reasons.find(({ code, verdict }) => code !== "cold-cache" && CONTEXT_NOTICES[verdict]);
+  const kind = reason && CONTEXT_NOTICES[reason.verdict];
+  if (!kind || !settings[kind.setting]) return undefined;
+  if (reason.verdict === "new-session" && check.working) return undefined;
+  if (reason.verdict === "caution" && (check.verdict !== "caution" || !isMomentThatMatters(session, check)))
+    return undefined;
+  return { ...kind, key: `${fillKey(session)} ${reason.verdict}`, session: session.key, about: { reason } };
 }
 
 function isMomentThatMatters({ vitals }: Session, { capacity }: Check): boolean {
@@ -81,7 +89,6 @@ export function alertNotice(session: Session, settings: Settings, since: number)
     session: session.key,
     setting: alert.requested ? undefined : "notify.alerts",
     severity: "information",
-    alert,
-    offersHandoff: false,
+    about: { alert },
   };
 }

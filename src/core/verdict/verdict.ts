@@ -1,9 +1,15 @@
+// The decision: how grave things are, and what to do next.
+
 import type { Capacity } from "../context/capacity";
-import { CONTEXT_MARKS, type Context } from "../context/context";
+import type { Context } from "../context/context";
 import type { Forecast } from "../context/forecast";
+import type { FreshStart } from "../context/habits";
+import type { Cache } from "../cost/cache";
+import type { Cost, Move } from "../cost/options";
 import { BUDGET_MARKS, type Budget } from "../limits/budget";
 import type { Limit } from "../limits/limits";
-import type { Prices } from "../pricing/prices";
+import type { CompactCommand } from "../session/session";
+import type { WorkInHand } from "./work-in-hand";
 
 /** From the gravest down. */
 export const VERDICTS = ["stop", "defer", "new-session", "warn", "caution", "go", "unknown"] as const;
@@ -15,11 +21,18 @@ export const isAtLeast = (verdict: Verdict, level: Verdict): boolean =>
 /** All that a decision may rest on. */
 export interface Facts {
   now: number;
+  sessionKey?: string;
   context: Context | null;
+  /** The user's own, in tokens. 0 is none. */
+  contextCeiling: number;
   budget: Budget;
   forecast: Forecast | null;
   capacity: Capacity | null;
-  prices: Prices | null;
+  fresh: FreshStart | null;
+  cache: Cache;
+  cost: Cost | null;
+  inHand: WorkInHand | null;
+  compaction?: CompactCommand;
   /** The agent is in the middle of a turn. */
   working: boolean;
   /** They come from the start and the end of a transcript whose middle is still to be read. */
@@ -28,62 +41,117 @@ export interface Facts {
 
 type Ground =
   | { code: "over-mark"; mark: number }
-  | { code: "limit"; limit: Limit }
+  | { code: "limit" | "pace"; limit: Limit }
   /** Above the mark, the context has a reason of its own. */
   | { code: "many-tasks"; isOverMark: boolean }
-  | { code: "context" | "lower-bound" | "near-compaction" | "needs-fresh-session" | "fits-nowhere" | "no-evidence" };
+  | { code: "context" | "lower-bound" | "over-ceiling" | "near-compaction" | "next-prompt-cut" }
+  | { code: "needs-fresh-session" | "fits-nowhere" | "payback" | "cold-cache" | "no-evidence" };
 
 export type Reason = Ground & { verdict: Verdict };
 
 export interface Decision {
   verdict: Verdict;
   newSession: boolean;
-  /** The gravest first. */
-  reasons: Reason[];
+  move: Move;
+  /** The gravest first, and of those the most telling. */
+  reasons: [Reason, ...Reason[]];
 }
 
 const MANY_TASKS = 5;
 const LAST_ROOM_SHARE = 0.05;
+/**
+ * How many requests a move may take to pay back. The gain ends where the agent would have compacted anyway, so it grows
+ * with the room that a fresh session has. Fitted on published sessions: see docs/performance.md.
+ */
+const SOON = { roomPerRequest: 7000, mostRequests: 30 };
+/** A move from a smaller context saves too little to be worth the trouble. */
+const SMALLEST_COSTLY = { timesFresh: 1.25, tokensIfWarm: 95_000 };
+
+export const callsForNewSession = ({ verdict }: Reason): boolean => verdict === "stop" || verdict === "new-session";
 
 export function decide(facts: Facts): Decision {
-  const reasons = [...contextReasons(facts), ...budgetReasons(facts.budget), ...capacityReasons(facts)];
-  reasons.sort((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
-  const [gravest = allClear(facts), ...lesser] = reasons;
+  const found = [...workReasons(facts), ...costReasons(facts), ...roomReasons(facts), ...budgetReasons(facts.budget)];
+  found.sort((a, b) => VERDICTS.indexOf(a.verdict) - VERDICTS.indexOf(b.verdict));
+  const [gravest = allClear(facts), ...lesser] = found;
+  const pressing = found.filter(callsForNewSession);
+  // The mark alone can wait for the end of the thread, where going on is known to be cheaper.
+  const canWait = ({ code, verdict }: Reason): boolean =>
+    code === "over-mark" && verdict === "new-session" && facts.cost !== null;
   return {
     verdict: gravest.verdict,
-    newSession: reasons.some(({ verdict }) => verdict === "stop" || verdict === "new-session"),
+    newSession: pressing.length > 0,
+    move: pressing.every(canWait) ? "continue" : wayOut(facts),
     reasons: [gravest, ...lesser],
   };
 }
 
-/** Each band of a figure gives its reason once: a context over 85% is not also said to be over 65% and 40%. */
-function contextReasons({ context, capacity }: Facts): Reason[] {
-  if (!context) return [];
-  const { caution, newSession, stop } = CONTEXT_MARKS;
-  const { percent } = context;
-  const hasManyTasks = percent >= caution && capacity?.origin === "plan" && capacity.tasks >= MANY_TASKS;
+/** A compaction keeps the thread, but reads the whole context once more, which only a warm cache makes cheap. */
+function wayOut({ inHand, compaction, cache, working }: Facts): Move {
+  const hasLapsed = cache.state !== "warm" && cache.expiresAt !== null;
+  return compaction && (working || (inHand && !hasLapsed)) ? "compact" : "restart";
+}
+
+export const isCostly = ({ context, fresh, cost }: Facts): boolean =>
+  Boolean(cost && context && fresh && context.tokens >= SMALLEST_COSTLY.timesFresh * fresh.tokens.mid);
+
+/** Judged by a restart alone, so that the choice between the two ways out never makes the advice milder. */
+function costReasons(facts: Facts): Reason[] {
+  const { context, cost, fresh } = facts;
+  if (!context || !cost || !fresh || !isCostly(facts)) return [];
+  const soon = Math.min(SOON.mostRequests, fresh.room / SOON.roomPerRequest);
+  const isSoon = (payback: number | null): boolean => payback !== null && payback <= soon;
+  const { payback } = cost.options.restart;
   const reasons: Reason[] = [];
-  if (percent > stop) reasons.push({ verdict: "stop", code: "over-mark", mark: stop });
-  else if (percent > newSession) reasons.push({ verdict: "new-session", code: "over-mark", mark: newSession });
-  else if (percent >= caution && !hasManyTasks) reasons.push({ verdict: "caution", code: "context" });
-  else if (percent < caution && context.lowerBound) reasons.push({ verdict: "caution", code: "lower-bound" });
-  if (context.compactsAt !== null && context.room < LAST_ROOM_SHARE * context.window)
-    reasons.push({ verdict: "stop", code: "near-compaction" });
-  if (hasManyTasks) reasons.push({ verdict: "new-session", code: "many-tasks", isOverMark: percent > newSession });
+  if (isSoon(payback) && cost.options.continue.first.mid > cost.nextRequest.warm)
+    reasons.push({ verdict: "new-session", code: "cold-cache" });
+  if (isSoon(cost.warmPayback) && context.tokens >= SMALLEST_COSTLY.tokensIfWarm)
+    reasons.push({ verdict: "new-session", code: "payback" });
   return reasons;
 }
 
-function budgetReasons({ daily, weekly }: Budget): Reason[] {
+const hasManyTasks = ({ context, capacity }: Facts): boolean =>
+  Boolean(context && context.status !== "ok" && capacity?.origin === "plan" && capacity.tasks >= MANY_TASKS);
+
+function workReasons(facts: Facts): Reason[] {
+  const { context, capacity, fresh } = facts;
+  const reasons: Reason[] = [];
+  if (hasManyTasks(facts))
+    reasons.push({ verdict: "new-session", code: "many-tasks", isOverMark: context?.status === "at-risk" });
+  if (!capacity?.fits || capacity.fits === "here") return reasons;
+  // The rule of thumb is for a plan's tasks, and says nothing of todo items.
+  if (capacity.origin === "todos" && !capacity.stepsSeen) return reasons;
+  const code = capacity.fits === "nowhere" ? "fits-nowhere" : "needs-fresh-session";
+  return [...reasons, { verdict: capacity.stepsSeen && fresh?.isRoomier ? "new-session" : "caution", code }];
+}
+
+/** Each band of a figure gives its reason once: a context over 85% is not also said to be over 65% and 40%. */
+function roomReasons(facts: Facts): Reason[] {
+  const { context, contextCeiling, forecast, fresh } = facts;
+  if (!context) return [];
+  const { percent, marks, status, compactsAt, room } = context;
+  const reasons: Reason[] = [];
+  if (percent > marks.stop) reasons.push({ verdict: "stop", code: "over-mark", mark: marks.stop });
+  if (contextCeiling && context.tokens > contextCeiling) reasons.push({ verdict: "new-session", code: "over-ceiling" });
+  if (compactsAt !== null && room < LAST_ROOM_SHARE * context.window)
+    reasons.push({ verdict: "stop", code: "near-compaction" });
+  else if (compactsAt !== null && fresh?.isRoomier && forecast && forecast.perPrompt.mid > room)
+    reasons.push({ verdict: "new-session", code: "next-prompt-cut" });
+  if (status === "at-risk" && percent <= marks.stop)
+    reasons.push({ verdict: "new-session", code: "over-mark", mark: marks.newSession });
+  if (status === "caution" && !hasManyTasks(facts)) reasons.push({ verdict: "caution", code: "context" });
+  if (status === "ok" && context.lowerBound) reasons.push({ verdict: "caution", code: "lower-bound" });
+  return reasons;
+}
+
+function budgetReasons({ daily, weekly, limits }: Budget): Reason[] {
   const reasonsOf = (limit: Limit | null, whenCritical: Verdict): Reason[] => {
     if (!limit || limit.percent < BUDGET_MARKS.caution) return [];
     return [{ verdict: limit.percent >= BUDGET_MARKS.critical ? whenCritical : "caution", code: "limit", limit }];
   };
-  return [...reasonsOf(daily, "defer"), ...reasonsOf(weekly, "warn")];
-}
-
-function capacityReasons({ capacity }: Facts): Reason[] {
-  if (capacity?.fits === "fresh-session") return [{ verdict: "new-session", code: "needs-fresh-session" }];
-  return capacity?.fits === "nowhere" ? [{ verdict: "caution", code: "fits-nowhere" }] : [];
+  const filling = limits
+    .filter(({ pace }) => pace)
+    .map((limit): Reason => ({ verdict: "caution", code: "pace", limit }));
+  return [...filling, ...reasonsOf(daily, "defer"), ...reasonsOf(weekly, "warn")];
 }
 
 function allClear({ context, budget }: Facts): Reason {

@@ -18,13 +18,25 @@ export interface LastWarning {
 
 /** A verdict that eases a little and comes back is no news. Only an all-clear or a compaction starts again. */
 export function nextWarning(last: LastWarning | undefined, seen: string, check: Check): LastWarning {
-  const { verdict, context, partial } = check;
+  const { reasons, context, partial } = check;
+  // What the context costs is the user's matter, and no reason to interrupt the work.
+  const verdict = reasons.find(({ code }) => code !== "payback" && code !== "cold-cache")?.verdict ?? "go";
   const { round = 0 } = last ?? {};
   const fill = partial ? last?.fill : seen;
   const isOnlyDoubt = verdict === "caution" && context?.lowerBound && context.status === "ok";
   if (!isAtLeast(verdict, "caution") || isOnlyDoubt) return { fill, verdict: "go", round };
   const isKnown = last !== undefined && (last.fill ?? fill) === fill && isAtLeast(last.verdict, verdict);
   return isKnown ? { ...last, fill } : { fill, verdict, round: round + 1 };
+}
+
+/** Going on must cost this many restarts for every pause to be worth a word. Below that, one in each fill is. */
+const RESTARTS_WORTH_REPEATING = 1.5;
+
+/** Set where a prompt goes into a cold and costly session. It stays the same while the warning must not be repeated. */
+export function coldPromptOccasion({ cache, cost, reasons }: Check, fill: string, isHeld: boolean): string | undefined {
+  if (!cost || cache.state !== "cold" || !reasons.some(({ code }) => code === "cold-cache")) return undefined;
+  const isDear = cost.nextRequest.cold >= RESTARTS_WORTH_REPEATING * cost.options.restart.first.mid;
+  return `cold ${fill} ${isHeld || isDear ? cache.expiresAt : ""}`;
 }
 
 export const isLargePlan = (tasks: Task[]): boolean => unfinished(tasks).length >= MOMENTS.tasks;

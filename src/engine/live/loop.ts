@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf } from "../../core/errors";
-import { limitReadingsPath, rememberGrowth } from "../machine/recent";
+import { rememberHabits } from "../machine/habits";
+import { limitReadingsPath } from "../machine/recent";
 import { stampOf, statOf } from "../platform/files";
 import type { PlanFile } from "../sessions/plan-file";
 import type { Project } from "../sessions/project";
@@ -133,7 +134,7 @@ export class LiveLoop {
     this.#savedAt = Date.now();
     for (const follower of all) follower.saveVitals();
     const sessions = all.map((follower) => follower.session());
-    rememberGrowth(this.project.machine.store, sessions, this.project.clock());
+    rememberHabits(this.project.machine.store, sessions, this.project.clock());
   }
 
   #publish(): void {

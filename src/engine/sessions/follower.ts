@@ -13,7 +13,7 @@ import { statOf } from "../platform/files";
 import { problemOf, sourceKey } from "../sources/cursor";
 import { observedSource } from "../sources/observations";
 import type { ModelFacts } from "./model-facts";
-import { lookUpModel } from "./model-facts";
+import { lookUpModel, serviceKey } from "./model-facts";
 import { PlanFile } from "./plan-file";
 import { SourceFollower } from "./source-follower";
 
@@ -118,13 +118,13 @@ export class Follower {
 
   session(): Session {
     const { key, agent, source } = this.found;
-    const { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels } = agent;
+    const { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels, compaction } = agent;
     const { vitals, cursor } = this.#transcript;
     const { own } = vitals.plans;
     return {
       key,
       path: source.path,
-      agent: { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels },
+      agent: { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels, compaction },
       account: subscribedModels && accountOf(this.found),
       vitals,
       sideVitals: this.#sides.map((side) => side.vitals),
@@ -133,7 +133,7 @@ export class Follower {
       hasGaps: [this.#transcript, ...this.#subagents].some(({ cursor }) => cursor && problemOf(cursor)),
       changedAt: Math.max(source.changedAt ?? 0, cursor?.changedAt ?? 0),
       windowRules: { ...this.#windowRules, recent: this.#recentSightings() },
-      prices: this.#model?.prices,
+      prices: this.#model?.prices ?? [],
       plan: own && { path: this.#located(own.path), tasks: withProgress(this.#planFile?.tasks ?? own.tasks, own) },
       firstPrompt: () => this.#transcript.firstPrompt(),
     };
@@ -191,15 +191,16 @@ export class Follower {
     const { agent, home } = this.found;
     const model = modelIn(this.#conversation) ?? "";
     const { version, activity, gauge } = this.#transcript.vitals;
-    const { provider, isBilled, isAsRequested } = activity;
+    const { provider, tier, region, isBilled, isAsRequested } = activity;
     const reportsWindow = windowOfPresentModel(gauge, gauge.window) !== undefined;
     const revealed = inForce(this.#sides[0]?.vitals.gauge ?? {}, gauge.modelChangedAt);
     const facts = { model, provider, isBilled, isAsRequested, reportsWindow, version, cwd: this.cwd, ...revealed };
     // A hurried reading that is behind already does without prices, and loads the catalog only for a window.
     const rules = this.#isPartial ? agent.windowRules(facts, home) : {};
     const canWait = Boolean(rules.configured ?? rules.listed ?? rules.assumed);
-    if (model !== this.#model?.model)
-      this.#model = model && !canWait ? await lookUpModel(this.machine, model) : undefined;
+    const service = { model, provider, tier, region };
+    if (serviceKey(service) !== this.#model?.key)
+      this.#model = model && !canWait ? await lookUpModel(this.machine, service) : undefined;
     const catalog = this.#model?.window;
     this.#windowRules = { ...agent.windowRules({ ...facts, catalog }, home), catalog };
   }

@@ -2,6 +2,7 @@ import type { Workspace } from "../../agents/kit/agent";
 import { unique } from "../../core/collections";
 import type { Preset } from "../../core/dispatch/vocabulary";
 import type { SharedFacts } from "../../core/verdict/check";
+import { readHabits } from "../machine/habits";
 import type { Machine } from "../machine/machine";
 import { readRecentFacts } from "../machine/recent";
 import { sessionNamer } from "../machine/titles";
@@ -25,8 +26,8 @@ export class Project {
   }
 
   /** The folder itself comes first, then the repository that it is in. */
-  static at(folder: string, machine: Machine): Project {
-    return new Project(machine, unique([folder, projectRoot(folder, machine.homes[0].path)]));
+  static at(folder: string, machine: Machine, clock?: () => number): Project {
+    return new Project(machine, unique([folder, projectRoot(folder, machine.homes[0].path)]), clock);
   }
 
   get workspace(): Workspace {
@@ -41,6 +42,7 @@ export class Project {
       now,
       settings,
       tracker: this.tracker.read(now),
+      habits: readHabits(store),
       nameSession: sessionNamer(this.machine),
       ...readRecentFacts(store),
     };

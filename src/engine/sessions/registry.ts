@@ -2,8 +2,10 @@ import type { Workspace } from "../../agents/kit/agent";
 import { EVERYWHERE } from "../../agents/kit/agent";
 import { MINUTE } from "../../core/calendar";
 import { groupBy } from "../../core/collections";
+import { inputError } from "../../core/errors";
 import { hasContent, lastActiveAt, lastPrompted, sessionKey } from "../../core/session/session";
 import type { Machine } from "../machine/machine";
+import { statOf } from "../platform/files";
 import { workspaceOf } from "../platform/workspace";
 import type { Depth, FoundSession } from "./follower";
 import { Follower } from "./follower";
@@ -12,6 +14,7 @@ import { foundSession, recogniseFile } from "./recognise";
 /** Sessions written to this close together run side by side, and the one last prompted is meant. */
 const SIDE_BY_SIDE = 5 * MINUTE;
 const MOST_OPENED = 100;
+const SHORTEST_ID = 4;
 
 /** Every agent's sessions on the machine. A workspace is a filter on them. */
 export class SessionRegistry {
@@ -50,9 +53,16 @@ export class SessionRegistry {
     return found;
   }
 
-  /** The session in a file that the user named. */
-  recognise(path: string): Promise<FoundSession> {
-    return recogniseFile(this.machine, path);
+  /** The session that the user named, by its file, its id or the start of its id. */
+  async recognise(name: string): Promise<FoundSession> {
+    const isId = /^[\w:-]+$/.test(name) && !statOf(name);
+    const all = isId ? this.list(EVERYWHERE) : [];
+    const whole = all.filter(({ key, source }) => key === name || source.session === name);
+    const begun = all.filter(({ source }) => name.length >= SHORTEST_ID && source.session.startsWith(name));
+    const [found, other] = whole.length ? whole : begun;
+    if (other) throw inputError(`More than one session has an id that begins with ${name}`);
+    if (isId && !found) throw inputError(`There is no file named ${name}, and no session has that id`);
+    return found ?? recogniseFile(this.machine, name);
   }
 
   /** It has read nothing yet. */

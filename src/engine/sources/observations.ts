@@ -1,6 +1,7 @@
 // What only hooks, the status line and pi's extension can see is kept as a log of events for each session.
 import { basename } from "node:path";
 import { type HomeFolder, logFormat, type Source } from "../../agents/kit/agent";
+import { causeOf, inputError } from "../../core/errors";
 import type { EventBody, SessionEvent } from "../../core/events";
 import type { Store } from "../platform/store";
 
@@ -32,10 +33,24 @@ export function recordObservations(
   events: EventBody[],
   time: number,
 ): void {
-  const lines = events.map((event) => JSON.stringify({ ...event, time }));
   try {
-    if (lines.length) store.appendLines(observedSource(store, agent, session).path, lines);
+    append(store, observedSource(store, agent, session), events, time);
   } catch {
     // A full disk must not disturb the agent. The diagnostics name it.
   }
+}
+
+/** What the user has said of a session. They are told if it cannot be kept. */
+export function recordChoice(store: Store, agent: string, session: string, event: EventBody, time: number): void {
+  const source = observedSource(store, agent, session);
+  try {
+    append(store, source, [event], time);
+  } catch (error) {
+    throw inputError(`Cannot write ${source.path}: ${causeOf(error)}`);
+  }
+}
+
+function append(store: Store, { path }: Source, events: EventBody[], time: number): void {
+  const lines = events.map((event) => JSON.stringify({ ...event, time }));
+  if (lines.length) store.appendLines(path, lines);
 }

@@ -1,24 +1,25 @@
 import vscode = require("vscode");
 
+import type { Capacity } from "../../core/context/capacity";
 import { MOST_TASKS } from "../../core/plan/task";
 import type { SignalCounts } from "../../core/session/signal-counts";
 import { isAtLeast } from "../../core/verdict/verdict";
-import { checkText } from "../../present/check";
+import { checkText, whyText } from "../../present/check";
 import { SIGNAL_CHOICES } from "../../present/signals";
-import { verdictLine } from "../../present/verdict";
+import { moveAction, verdictLine } from "../../present/verdict";
 import type { App } from "../ui/app";
+import { actionLabel, takeAction } from "../ui/move-action";
 import { SHOW_MESSAGE } from "../ui/notifications";
 
 export async function checkSession({ engine, reports }: App): Promise<void> {
-  const { check: known } = await engine.api.check({ skipLedger: true });
+  const { check: known, session } = await engine.api.check({ skipLedger: true });
   const signals = known.context ? undefined : await tickSignals();
   if (!known.context && !signals) return;
-  const planned = known.capacity?.origin === "plan" ? String(known.capacity.tasks) : "";
+  const { capacity } = known;
+  const planned = capacity?.origin === "plan" ? String(capacity.tasks) : "";
   const typed = await vscode.window.showInputBox({
     title: "Should I start a new session?",
-    prompt: planned
-      ? "How many tasks are still to do? This is the number left in the session’s plan."
-      : "How many tasks are still to do? Leave it empty if there is no plan.",
+    prompt: `How many tasks are still to do? ${taskHint(capacity)}`,
     value: planned,
     validateInput: (value) =>
       /^\d*$/.test(value.trim()) && Number(value) <= MOST_TASKS
@@ -27,17 +28,23 @@ export async function checkSession({ engine, reports }: App): Promise<void> {
   });
   if (typed === undefined) return;
 
-  const { check, session } = await engine.api.check({
-    signals,
-    tasks: typed.trim() === planned ? undefined : Number(typed),
-  });
-  const report = checkText(check, session);
-  const choices = [...(check.newSession && known.context ? ["Hand Off"] : []), "Full Report"];
+  const tasks = typed.trim() ? Number(typed) : undefined;
+  const isChanged = typed.trim() !== planned;
+  if (session && isChanged) await engine.api.setTasksLeft({ session: session.key, tasks });
+  const { check } = await engine.api.check({ signals, tasks: !session && isChanged ? tasks : undefined });
+  const action = moveAction(check);
+  const choices = [...(action ? [actionLabel(action)] : []), "Full Report"];
   const severity = isAtLeast(check.verdict, "warn") ? "warning" : "information";
   void SHOW_MESSAGE[severity](verdictLine(check), ...choices).then((choice) => {
-    if (choice === "Hand Off") void vscode.commands.executeCommand("leeway.handOff");
-    if (choice === "Full Report") void reports.show("Session Check", report);
+    if (choice === "Full Report")
+      void reports.show("Session Check", `${checkText(check, session)}\n\n${whyText(check)}`);
+    else if (choice && action) void takeAction(action);
   });
+}
+
+function taskHint(capacity: Capacity | null): string {
+  if (capacity?.isTyped) return "This is the number that you typed before. Empty it to clear that.";
+  return capacity?.origin === "plan" ? "This is the number left in the plan." : "Leave it empty if there is no plan.";
 }
 
 async function tickSignals(): Promise<Partial<SignalCounts> | undefined> {

@@ -38,7 +38,7 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
   async playDemo({ engine, views }) {
     await Promise.all([engine.api.playDemo(), views.reveal()]);
   },
-  dropPlan: ({ engine }) => engine.api.choosePlan(undefined),
+  dropPlan: ({ engine }) => (engine.status?.session ? engine.api.setTasksLeft({}) : engine.api.choosePlan(undefined)),
   useLargerWindow: ({ engine }) => engine.api.useLargerWindow(),
   stopDemo: ({ engine }) => engine.api.stopDemo(),
   async showDiagnostics({ engine, reports }) {

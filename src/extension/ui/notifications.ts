@@ -5,6 +5,7 @@ import vscode = require("vscode");
 import type { NoticeView } from "../../present/notices";
 import type { App } from "./app";
 import { changeSetting } from "./configuration";
+import { actionLabel, takeAction } from "./move-action";
 import { plain } from "./plain-text";
 
 /** Windows race for each notice, and this lets the one that the user is looking at win. */
@@ -21,18 +22,18 @@ export const SHOW_MESSAGE: Record<
 
 export async function showNotice(
   { engine, views }: App,
-  { key, session, setting, severity, text, offersHandoff }: NoticeView,
+  { key, session, setting, severity, text, action }: NoticeView,
 ): Promise<void> {
   if (!vscode.window.state.focused) await sleep(HEAD_START_MS);
   if (!(await engine.api.claimNotice(key))) return;
   const isDemo = engine.status?.demo;
-  const choices = [offersHandoff && "Hand Off", "Show", setting && !isDemo && "Don’t Show These"].filter(
+  const choices = [action && actionLabel(action), "Show", setting && !isDemo && "Don’t Show These"].filter(
     (choice) => typeof choice === "string",
   );
   const choice = await SHOW_MESSAGE[severity](`${isDemo ? "Demo · " : ""}${text}`, ...choices);
-  if (choice === "Hand Off") await vscode.commands.executeCommand("leeway.handOff", session);
+  if (action && choice === actionLabel(action)) await takeAction(action, session);
   if (choice === "Don’t Show These" && setting) await changeSetting(setting, false);
   if (choice !== "Show") return;
-  if (engine.status?.session?.key !== session) await engine.pin(session);
+  if (session && engine.status?.session?.key !== session) await engine.pin(session);
   await views.reveal(setting && setting !== "notify.alerts" ? "why" : "steps");
 }

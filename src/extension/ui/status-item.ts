@@ -52,15 +52,16 @@ export class StatusItem implements vscode.Disposable {
     this.#item.text = `$(${icon}) ${text}`;
     this.#item.tooltip = new vscode.MarkdownString(tooltip);
     this.#item.backgroundColor = background ? new vscode.ThemeColor(background) : undefined;
-    this.#item.accessibilityInformation = { label: `Leeway: ${status.headline}. ${text}` };
+    this.#item.accessibilityInformation = { label: `Leeway: ${text}` };
     this.#item.show();
   }
 }
 
-function tooltipOf({ headline, advice, reasons, meters, session, problems }: Status): string {
+function tooltipOf({ headline, advice, lead, meters, cost, session, problems }: Status): string {
+  const figures = [...meters, ...(cost ? [{ label: "Next request", ...cost }] : [])];
   return [
-    `**${headline}.** ${escapeMarkdown(`${reasons.join(" ")} ${advice}`)}`,
-    markdownLines(meters.map(({ label, value, detail }) => ({ label, text: `${value} · ${detail}` }))),
+    `**${headline}.** ${escapeMarkdown(`${lead.join(" ")} ${advice}`)}`,
+    markdownLines(figures.map(({ label, value, detail }) => ({ label, text: `${value} · ${detail}` }))),
     session && escapeMarkdown(`${session.agent} · ${session.title}`),
     problems && `Leeway has a note on ${plural(problems, "file")}, in the sidebar.`,
   ]

@@ -6,6 +6,7 @@ import type { PageApi, PageEvents, PagePart } from "../../api/editor/view-protoc
 import { PAGE_QUERIES, VIEW_COMMANDS } from "../../api/editor/view-protocol";
 import { plural } from "../../core/text";
 import type { EngineClient } from "./engine-client";
+import { copy } from "./move-action";
 import { loadPage } from "./page";
 
 export class Views implements vscode.Disposable {
@@ -108,10 +109,7 @@ export class Views implements vscode.Disposable {
       run(command) {
         if (VIEW_COMMANDS.includes(command)) execute(command);
       },
-      copy(text) {
-        vscode.window.setStatusBarMessage("Copied", 2000);
-        void vscode.env.clipboard.writeText(text);
-      },
+      copy: (text) => void copy(text),
       openTranscript: (line) => execute("openTranscript", line),
       openPast: (session) => execute("selectSession", session),
       markAlertsSeen: () => {
