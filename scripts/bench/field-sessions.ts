@@ -5,7 +5,7 @@ import type { SessionEvent } from "../../src/core/events";
 import type { DetailedSession } from "../../src/core/session/session";
 import { recogniseFile } from "../../src/engine/sessions/recognise";
 import { readSource } from "../../src/engine/sources/read";
-import { emptyProject } from "./public-sessions";
+import { emptyProject } from "./empty-project";
 
 export interface FieldSession {
   repository: string;

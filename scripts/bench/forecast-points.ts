@@ -1,8 +1,10 @@
 // Replays the field sessions, and pairs what was known at each moment with what came of it.
+
 import { groupBy } from "../../src/core/collections";
 import { type Context, contextOf } from "../../src/core/context/context";
 import { pool, type Sizes, sizesOf } from "../../src/core/context/growth";
 import { applyToVitals, emptyVitals } from "../../src/core/session/vitals";
+import { resolveSettings } from "../../src/core/settings/schema";
 import { eventsOf, type FieldSession, fieldSessions, openFieldSession } from "./field-sessions";
 
 export interface Point extends FieldSession {
@@ -42,7 +44,10 @@ async function replay(session: FieldSession): Promise<Replay> {
   const vitals = emptyVitals();
   // Other sessions' sightings of the window would tell the future.
   const soFar = { ...whole, vitals, sideVitals: [], windowRules: { ...whole.windowRules, recent: [] } };
-  const moment = (past: number[]): Moment => ({ context: contextOf(soFar, 0), past: [...past] });
+  const moment = (past: number[]): Moment => ({
+    context: contextOf(soFar, resolveSettings({}).settings),
+    past: [...past],
+  });
   const [prompts, todos]: [Moment[], TodoMoment[]] = [[], []];
   let began = 0;
   for (const event of await eventsOf(session)) {

@@ -5,7 +5,7 @@ import { isSecret, isStrongSecret } from "../../src/core/privacy/detection";
 import { detectSensitive } from "../../src/core/privacy/scan";
 import { recogniseFile } from "../../src/engine/sessions/recognise";
 import { readSource } from "../../src/engine/sources/read";
-import { emptyProject } from "./public-sessions";
+import { emptyProject } from "./empty-project";
 import { printTable } from "./rig";
 
 /** Each text counts once, since resumed sessions repeat their prompts. */

@@ -1,0 +1,7 @@
+import { join } from "node:path";
+import { Machine } from "../../src/engine/machine/machine";
+import { Project } from "../../src/engine/sessions/project";
+import { SCRATCH } from "./rig";
+
+export const emptyProject = (clock?: () => number): Project =>
+  new Project(new Machine({ env: { HOME: join(SCRATCH, "empty"), LEEWAY_SYSTEM_ROOT: SCRATCH } }), [], clock);
