@@ -58,6 +58,12 @@ module.exports = {
       { path: "^src/extension/" },
       { path: "^src/(cli|mcp|api)/", pathNot: "^src/api/editor/(rpc|view-protocol)", ...AT_RUN_TIME },
     ),
+    // The machine brings every reader with it, which the ledger's bundles would then hold a second time.
+    rule(
+      "the-ledger-is-given-its-machine",
+      { path: "^src/engine/ledger/" },
+      { path: "/machine/machine", ...AT_RUN_TIME },
+    ),
     rule("only-the-extension-imports-vscode", { pathNot: "^src/extension/" }, { path: "^vscode$|@types/vscode" }),
     rule(
       "webview-only-draws",

@@ -1,18 +1,17 @@
 // Runs the real agents against a scripted model, and checks what reached the model and what Leeway read.
 // Arguments name the trials to run; without any, all run.
-import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import { isDeepStrictEqual, promisify } from "node:util";
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { SessionReport } from "../../src/core/report/report";
 import { findNodeWithSqlite, obtainCodeServer } from "../code-server";
-import { leaveNetwork, obtainPackages, withOwnSystemFolder } from "../isolation";
+import { leaveNetwork, obtainPackages } from "../isolation";
 import { run } from "../run";
-import { ScriptedModel, type Turn } from "./model";
+import { coldPrompts } from "./cold-prompts";
 import { checkDefaultPrices } from "./prices";
 import { obtainAgents } from "./releases";
+import { report, startClaude, startCodex, Trial } from "./trial";
 
 if (!process.env.LEEWAY_ISOLATED) run("npx tsx scripts/build.ts");
 if (!findNodeWithSqlite()) obtainCodeServer();
@@ -26,81 +25,18 @@ leaveNetwork();
 
 /** pi needs Node 22. */
 const node = findNodeWithSqlite() as string;
+const programs = { modules, node };
 const secret = `ghp_${randomBytes(18).toString("hex")}`;
-
-/** A home folder with a space in its path. */
-class Trial {
-  readonly home = mkdtempSync(join(tmpdir(), "leeway trial-"));
-  readonly env: Record<string, string> = { HOME: this.home, LEEWAY_SYSTEM_ROOT: this.home, PATH: "/usr/bin:/bin" };
-  readonly model: ScriptedModel;
-
-  constructor(turns: Turn[]) {
-    this.model = new ScriptedModel(turns);
-    this.write("shop/README.md", "A shop.\n");
-    process.on("exit", () => rmSync(this.home, { recursive: true, force: true }));
-  }
-
-  write(name: string, content: string): void {
-    mkdirSync(dirname(join(this.home, name)), { recursive: true });
-    writeFileSync(join(this.home, name), content);
-  }
-
-  /** A session in the same folder that was prompted later, and would be taken for the caller by a guess. */
-  addDecoy(): void {
-    const cwd = join(this.home, "shop");
-    const prompt = {
-      type: "user",
-      cwd,
-      timestamp: new Date(Date.now() + 60_000).toISOString(),
-      message: { content: "Decoy" },
-    };
-    this.write(`.claude/projects/${cwd.replace(/[^A-Za-z0-9]/g, "-")}/decoy.jsonl`, `${JSON.stringify(prompt)}\n`);
-  }
-
-  async run(program: string, ...args: string[]): Promise<string> {
-    const [launcher, ...command] = withOwnSystemFolder(this.home, [program, ...args]);
-    const running = promisify(execFile)(launcher, command, {
-      cwd: join(this.home, "shop"),
-      env: this.env,
-      timeout: 120_000,
-    });
-    running.child.stdin?.end();
-    return (await running).stdout;
-  }
-
-  leeway(...args: string[]): Promise<string> {
-    return this.run(process.execPath, resolve("dist/cli.js"), ...args);
-  }
-
-  /** The first request in which the model saw this text, counted from 0. */
-  firstSaw(text: string): number {
-    return this.model.requests.findIndex((body) => body.includes(text));
-  }
-}
-
-function report(claim: string, holds: boolean): void {
-  console.log(`${holds ? "ok    " : "FAILED"}  ${claim}`);
-  if (!holds) process.exitCode = 1;
-}
 
 /** The script is two shell calls, the MCP tool, a brief with a secret, and a reply. */
 function reportConnected(label: string, trial: Trial): void {
-  const warnings = trial.model.requests[2]?.split("Leeway: NEW SESSION.").length ?? 0;
+  const warnings = trial.model.requests[2]?.split("Leeway: COMPACT OR RESTART AFTER THIS TURN.").length ?? 0;
   report(`${label}: the warning reaches the model, once`, warnings === 2);
   report(`${label}: the MCP tool answers for the calling session`, trial.firstSaw("Session: Fix the cart") === 3);
   report(
     `${label}: a brief with a secret is not dispatched unasked`,
     trial.firstSaw("this brief holds a secret") === 4,
   );
-}
-
-async function startClaude(trial: Trial): Promise<void> {
-  Object.assign(trial.env, {
-    ANTHROPIC_BASE_URL: await trial.model.listen(),
-    ANTHROPIC_API_KEY: "scripted",
-    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-  });
-  await trial.leeway("connect", "claude-code");
 }
 
 async function claudeCode(): Promise<void> {
@@ -113,16 +49,8 @@ async function claudeCode(): Promise<void> {
   ];
   const trial = new Trial(calls.map((call) => ({ inputTokens: 140_000, call })));
   trial.addDecoy();
-  await startClaude(trial);
-  await trial.run(
-    join(modules, ".bin/claude"),
-    "-p",
-    "Fix the cart",
-    "--model",
-    "claude-sonnet-4-5",
-    "--allowedTools",
-    "Bash,mcp__leeway",
-  );
+  const claude = await startClaude(trial, programs);
+  await claude("Fix the cart", "--model", "claude-sonnet-4-5", "--allowedTools", "Bash,mcp__leeway");
   reportConnected("Claude Code", trial);
 }
 
@@ -132,7 +60,7 @@ async function claudeCodeFlag(): Promise<void> {
   const projects = { [join(trial.home, "shop")]: { hasTrustDialogAccepted: true } };
   const state = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ["scripted"] }, projects };
   trial.write(".claude.json", JSON.stringify(state));
-  await startClaude(trial);
+  await startClaude(trial, programs);
   const command = `timeout --foreground 20 "${join(modules, ".bin/claude")}" Fix --model claude-opus-4-8 --autocompact 150k`;
   await trial.run("sh", "-c", `sleep 20 | script -qc '${command}' /dev/null`);
   const { context } = JSON.parse(await trial.leeway("check", "--json"));
@@ -148,21 +76,8 @@ async function codex(): Promise<void> {
     undefined,
   ];
   const trial = new Trial(calls.map((call, index) => ({ inputTokens: 190_000 + index, call })));
-  const provider = `[model_providers.scripted]\nname = "scripted"\nbase_url = "${await trial.model.listen()}/v1"\n`;
-  trial.write(".codex/config.toml", `model = "gpt-5.5"\nmodel_provider = "scripted"\n\n${provider}`);
   trial.addDecoy();
-  await trial.leeway("connect", "codex");
-  // A user trusts the hooks in /hooks. This flag is Codex's own way for a script to do so.
-  await trial.run(
-    node,
-    join(modules, ".bin/codex"),
-    "exec",
-    "--skip-git-repo-check",
-    "--dangerously-bypass-hook-trust",
-    "--sandbox",
-    "danger-full-access",
-    "Fix the cart",
-  );
+  await (await startCodex(trial, programs))("Fix the cart");
   reportConnected("Codex", trial);
 }
 
@@ -200,6 +115,8 @@ async function pi(): Promise<void> {
     final > 65 && final < 80,
   );
 }
+
+const cold = (): Promise<void> => coldPrompts(programs);
 
 const prices = (): Promise<void> =>
   checkDefaultPrices({ newTrial: (turns) => new Trial(turns), node, modules, report });
@@ -306,7 +223,17 @@ async function copilotRewind(): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  for (const trial of [claudeCode, claudeCodeFlag, codex, pi, copilotSpend, copilotWindows, copilotRewind, prices])
+  for (const trial of [
+    claudeCode,
+    claudeCodeFlag,
+    codex,
+    cold,
+    pi,
+    copilotSpend,
+    copilotWindows,
+    copilotRewind,
+    prices,
+  ])
     if (!wanted.length || wanted.some((name) => trial.name.startsWith(name)))
       await trial().catch((error) => report(`${trial.name}: ${error}`, false));
 }

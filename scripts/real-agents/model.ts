@@ -7,8 +7,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export interface Turn {
   inputTokens: number;
-  /** Read from the cache, besides `inputTokens`. Only Anthropic's protocol reports them here. */
+  /** Read from the cache, besides `inputTokens`. */
   cachedTokens?: number;
+  /** Written to Anthropic's cache. */
+  writtenTokens?: number;
   call?: { name: string; namespace?: string; input: object };
   /** The pause before each word of a reply. A word is one token. */
   pausesMs?: number[];
@@ -22,9 +24,14 @@ async function anthropic(
   send: Send,
   id: string,
   model: string,
-  { inputTokens, cachedTokens, call, pausesMs = [0] }: Turn,
+  { inputTokens, cachedTokens, writtenTokens, call, pausesMs = [0] }: Turn,
 ): Promise<void> {
-  const usage = { input_tokens: inputTokens, cache_read_input_tokens: cachedTokens, output_tokens: 1 };
+  const usage = {
+    input_tokens: inputTokens,
+    cache_read_input_tokens: cachedTokens,
+    cache_creation_input_tokens: writtenTokens,
+    output_tokens: 1,
+  };
   send("message_start", { message: { id, type: "message", role: "assistant", model, content: [], usage } });
   send("content_block_start", {
     index: 0,
@@ -49,7 +56,8 @@ async function anthropic(
   send("message_stop", {});
 }
 
-function openAi(send: Send, id: string, { inputTokens, call }: Turn): void {
+function openAi(send: Send, id: string, { inputTokens, cachedTokens = 0, call }: Turn): void {
+  const prompt = inputTokens + cachedTokens;
   const item = call
     ? {
         type: "function_call",
@@ -65,7 +73,12 @@ function openAi(send: Send, id: string, { inputTokens, call }: Turn): void {
     response: {
       id,
       output: [item],
-      usage: { input_tokens: inputTokens, output_tokens: 1, total_tokens: inputTokens + 1 },
+      usage: {
+        input_tokens: prompt,
+        input_tokens_details: { cached_tokens: cachedTokens },
+        output_tokens: 1,
+        total_tokens: prompt + 1,
+      },
     },
   });
 }

@@ -1,5 +1,6 @@
 // What a hook call and a status-line call share: record what the agent revealed, then read only what is new.
 
+import { signInFolder } from "../agents/kit/agent";
 import type { Json } from "../agents/kit/json";
 import { parseJson } from "../agents/kit/json";
 import type { AgentCall } from "../agents/kit/link";
@@ -13,7 +14,7 @@ import { inForce, withoutKnown } from "../core/session/revelations";
 import type { Session } from "../core/session/session";
 import { lastAnswerAt } from "../core/session/session";
 import { emptyVitals } from "../core/session/vitals";
-import { accountOf, type Installation } from "../engine/machine/machine";
+import type { Installation } from "../engine/machine/machine";
 import { shareLimitReadings } from "../engine/machine/recent";
 import { Project } from "../engine/sessions/project";
 import { foundSession } from "../engine/sessions/recognise";
@@ -63,7 +64,7 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
   );
   shareLimitReadings(
     machine.store,
-    readings.map((reading) => ({ ...reading, agent: at.agent.name, account: accountOf(at) })),
+    readings.map((reading) => ({ ...reading, agent: at.agent.name, account: signInFolder(at) })),
   );
   recordObservations(machine.store, at.agent.name, found?.source.session ?? call.session, news, time);
   if (news.length) await follower?.refreshSides();

@@ -203,9 +203,9 @@ test.each(["Light Modern", "Dark High Contrast", "Light High Contrast", "Dark Mo
 
 test("the demo plays, and leaving it brings the user's session back", async () => {
   await window.command("Leeway: Play Demo Session");
-  await textOf(window.status).toMatch(/Demo: \d+% context/);
+  await textOf(window.status).toMatch(/Demo: .*\d+% context/);
   await sidebar.getByRole("button", { name: "Leave it" }).click();
-  await textOf(window.status).toMatch(/^\s*70% context/);
+  await textOf(window.status).toMatch(/^(?!.*Demo).*70% context/);
 });
 
 test("an engine that crashes is started again", async () => {

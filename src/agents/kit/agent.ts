@@ -46,6 +46,10 @@ export interface Agent {
   link?: Link;
 }
 
+/** Each sign-in has a folder of its own. */
+export const signInFolder = ({ agent, home }: { agent: Agent; home: HomeFolder }): string =>
+  agent.roots(home)[0] ?? agent.name;
+
 /** If a folder is the agent's own, the home folder and the variables with which the agent would use it. */
 export type OwnFolder = (folder: string, disk: HomeFolder) => Partial<Pick<HomeFolder, "path" | "env">> | undefined;
 

@@ -1,5 +1,6 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
+import { signInFolder } from "../../agents/kit/agent";
 import { errorCode } from "../../core/errors";
 import type { AgentLimitReading, Answers } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
@@ -9,7 +10,7 @@ import { type Gap, withGaps } from "../../core/usage/gaps";
 import { withRunningTotals } from "../../core/usage/running-totals";
 import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
 import { recentUse } from "../../core/usage/usage-report";
-import { accountOf, type Machine } from "../machine/machine";
+import type { Machine } from "../machine/machine";
 import { writeLedgerExtract } from "../machine/recent";
 import { isAbsence } from "../platform/files";
 import { tidyStore } from "../platform/tidy";
@@ -117,7 +118,7 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
 function ofSoleSignIns(readings: AgentLimitReading[], machine: Machine): AgentLimitReading[] {
   const installed = readings.length ? machine.installed() : [];
   return readings.filter(({ agent, account }) =>
-    installed.every((at) => at.agent.name !== agent || accountOf(at) === account),
+    installed.every((at) => at.agent.name !== agent || signInFolder(at) === account),
   );
 }
 
@@ -190,7 +191,7 @@ function findJobs(machine: Machine, bookmarks: Bookmarks): Found {
     const own = machine.isInstalled({ agent, home }) ? agent.history(home) : [];
     if (home.failures > failures) unlisted.push(agent.name);
     const found = own.concat(home === machine.homes[0] ? observedHistory(machine.store, agent.name, home) : []);
-    const account = accountOf({ agent, home });
+    const account = signInFolder({ agent, home });
     sources[agent.name] = (sources[agent.name] ?? 0) + found.length;
     for (const source of found) {
       const pending = bookmarks.pending(agent, source);

@@ -25,9 +25,6 @@ export interface Installation {
   home: HomeFolder;
 }
 
-/** Each sign-in of an agent has a folder of its own, and limits of its own. */
-export const accountOf = ({ agent, home }: Installation): string => agent.roots(home)[0] ?? agent.name;
-
 /** The computer that Leeway runs on: its settings, its own folder, and the home folders that hold agents' files. */
 export class Machine {
   /** Everything else asks here, which keeps the readers out of the bundles that are loaded later. */

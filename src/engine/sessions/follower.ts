@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Source } from "../../agents/kit/agent";
+import { signInFolder } from "../../agents/kit/agent";
 import { withProgress } from "../../core/plan/tracking";
 import { sightingsIn, windowOfPresentModel } from "../../core/session/gauge";
 import { inForce } from "../../core/session/revelations";
@@ -8,7 +9,7 @@ import { modelIn } from "../../core/session/session";
 import { type ModelInUse, recentSightings, type Sighting } from "../../core/session/sightings";
 import type { Vitals } from "../../core/session/vitals";
 import type { WindowRules } from "../../core/session/window-rules";
-import { accountOf, type Installation, type Machine } from "../machine/machine";
+import type { Installation, Machine } from "../machine/machine";
 import { statOf } from "../platform/files";
 import { problemOf, sourceKey } from "../sources/cursor";
 import { observedSource } from "../sources/observations";
@@ -125,7 +126,7 @@ export class Follower {
       key,
       path: source.path,
       agent: { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels, compaction },
-      account: subscribedModels && accountOf(this.found),
+      account: subscribedModels && signInFolder(this.found),
       vitals,
       sideVitals: this.#sides.map((side) => side.vitals),
       subagentSpend: this.#subagents.map((subagent) => subagent.vitals.spend),
