@@ -1,8 +1,10 @@
 // A prompt into a session whose cache has expired.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { HOUR } from "../../src/core/calendar";
 import { type Programs, report, startClaude, startCodex, Trial } from "./trial";
 
+const LEEWAY = ".local/share/leeway";
 const WARNING = "Leeway: The cache has expired.";
 const count = (text: string, part: string): number => text.split(part).length - 1;
 
@@ -12,10 +14,12 @@ async function pause(trial: Trial): Promise<void> {
   const earlier = (_: string, time: string): string =>
     `"timestamp":"${new Date(Date.parse(time) - 2 * HOUR).toISOString()}"`;
   writeFileSync(path, readFileSync(path, "utf8").replace(/"timestamp":"([^"]+)"/g, earlier));
+  // Leeway takes a log to be only appended to.
+  rmSync(join(trial.home, LEEWAY, "cache"), { recursive: true });
 }
 
 async function reportHeld(label: string, trial: Trial, goOn: () => Promise<string>): Promise<void> {
-  trial.write(".local/share/leeway/settings.json", JSON.stringify({ holdColdPrompts: true }));
+  trial.write(join(LEEWAY, "settings.json"), JSON.stringify({ holdColdPrompts: true }));
   await pause(trial);
   const before = trial.model.requests.length;
   await goOn();
