@@ -58,11 +58,10 @@ export interface CostView {
 
 /** The next request's cost, and what it depends on. */
 export function costView(check: Check): CostView | null {
-  const { cost, cache, working } = check;
+  const { cost, cache } = check;
   if (!cost) return null;
   const { warm, cold } = cost.nextRequest;
-  const otherwise =
-    cache.state === "warm" || working ? `${money(cold, cost)} once cold` : `${money(warm, cost)} if warm`;
+  const otherwise = cache.state === "warm" ? `${money(cold, cost)} once cold` : `${money(warm, cost)} if warm`;
   return {
     value: money(cost.options.continue.first, cost),
     detail: dotted([

@@ -22,7 +22,7 @@ export function reasonText(reason: Reason, check: Check): string {
     case "over-mark":
       return overMark(context, reason.mark);
     case "over-ceiling":
-      return `The context has passed your ceiling of ${short(check.contextCeiling)} tokens.`;
+      return `The context has passed your ceiling of ${short(check.contextCeiling)} tokens${reason.verdict === "caution" ? ", but a fresh session would hold about as much" : ""}.`;
     case "lower-bound":
       return `${used()}. The log leaves out tool results, so it may be far more.`;
     case "near-compaction":

@@ -7,11 +7,11 @@ import { cacheDeadline, timeLeft } from "./cost";
 import { clock, dotted, rate } from "./format";
 import { limitInBrief, limitPercent } from "./limits";
 import { reasonInBrief } from "./reasons";
-import { headlineOf } from "./verdict";
+import { headlineOf, leadingReasons } from "./verdict";
 
 function moveInBrief(check: Check): string | undefined {
   const isForLater = check.working && check.move !== "continue";
-  const why = !isForLater && reasonInBrief(check.reasons[0], check);
+  const why = !isForLater && reasonInBrief(leadingReasons(check)[0], check);
   return check.verdict === "unknown" ? undefined : `${headlineOf(check)}${why ? `: ${why}` : ""}`;
 }
 

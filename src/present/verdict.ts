@@ -3,7 +3,7 @@
 import type { Move } from "../core/cost/options";
 import { oneLine, plural } from "../core/text";
 import type { Check } from "../core/verdict/check";
-import type { Reason, Verdict } from "../core/verdict/verdict";
+import { awaitedLimit, type Reason, type Verdict } from "../core/verdict/verdict";
 import { compactCommand } from "./compact-command";
 import { assumedWindowNote, PARTIAL_NOTE } from "./context";
 import { resetOf } from "./limits";
@@ -47,24 +47,28 @@ export function verdictView(check: Check): VerdictView {
   };
 }
 
-export function leadingReasons({ reasons: [decisive, ...lesser] }: Check): Reason[] {
+export function leadingReasons(check: Check): Check["reasons"] {
+  const { reasons } = check;
+  const awaited = mustWait(check) ? awaitedLimit(check) : undefined;
+  const decisive = reasons.find((reason) => reason.code === "limit" && reason.limit === awaited) ?? reasons[0];
   const mustShow = ({ code, verdict }: Reason): boolean =>
     code === "fits-nowhere" || (code === "limit" ? verdict !== "caution" : code === "pace" && decisive.code !== "pace");
-  return [decisive, ...lesser.filter(mustShow)];
+  return [decisive, ...reasons.filter((reason) => reason !== decisive && mustShow(reason))];
 }
 
-const isWeekSpent = ({ budget }: Check): boolean => (budget.weekly?.percent ?? 0) >= 100;
+/** A full context is said first even then, since it can be handed off while waiting. */
+const mustWait = (check: Check): boolean => check.verdict !== "stop" && awaitedLimit(check) !== undefined;
 
 export function headlineOf(check: Check): string {
   const { verdict, move, working } = check;
-  if (verdict === "defer") return "Wait";
+  if (mustWait(check)) return "Wait";
   // Which is better depends on how the turn ends.
   if (move !== "continue" && working)
     return `${move === "compact" ? "Compact or restart" : "Start afresh"} after this turn`;
   if (move !== "continue")
     return `${move === "compact" ? "Compact" : "Start afresh"}${verdict === "stop" ? " now" : ""}`;
   if (verdict === "new-session") return "Finish up here";
-  if (verdict === "warn") return isWeekSpent(check) ? "Limit reached" : "Near the limit";
+  if (verdict === "warn") return "Near the limit";
   return verdict === "unknown" ? "No session" : verdict === "caution" ? "Go on, with care" : "Go on";
 }
 
@@ -79,15 +83,12 @@ export function contextAdvice({ move, newSession, working, compaction }: Check):
 }
 
 export function adviceOf(check: Check): string {
-  const { verdict, budget, now } = check;
-  const aboutContext = contextAdvice(check);
-  if (verdict === "defer") {
-    const reset = (budget.daily && resetOf(budget.daily, now)) ?? "resets";
-    return [`Wait until the budget ${reset}.`, aboutContext].filter(Boolean).join(" ");
-  }
+  const { verdict, now } = check;
+  const [aboutContext, awaited] = [contextAdvice(check), awaitedLimit(check)];
+  if (awaited)
+    return [`Wait until the budget ${resetOf(awaited, now) ?? "resets"}.`, aboutContext].filter(Boolean).join(" ");
   if (aboutContext) return aboutContext;
-  if (verdict === "warn")
-    return isWeekSpent(check) ? "The week’s budget is spent." : "Keep what is left for what matters.";
+  if (verdict === "warn") return "Keep what is left for what matters.";
   if (verdict === "caution") return "Keep the next task small.";
   return verdict === "go" ? "Run it in this session." : "Prompt an agent in this folder.";
 }

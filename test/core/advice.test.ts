@@ -169,6 +169,46 @@ describe("the move", () => {
     expect(await after(log, 1)).toMatchObject({ verdict: "go", cache: { state: "cold", cause: "compaction" } });
   });
 
+  test("is not to leave just because a compaction made the cache cold", async () => {
+    expect(await after(longSession(390_000).compact(50_000), 0.1)).toMatchObject({ move: "continue" });
+  });
+
+  test("is no compaction where the last one kept nearly everything", async () => {
+    const log = longSession(390_000)
+      .compact(130_000)
+      .turn("More", 175_000)
+      .prompt("More")
+      .edit("cart.ts")
+      .reply("Done.");
+    expect((await after(log, 1)).move).toBe("restart");
+  });
+
+  test("rests on a warm cache during a long command, while the next request is priced cold", async () => {
+    const log = Object.assign(longSession(100_000), { cacheFor: "5m" })
+      .prompt("Test it")
+      .call("Bash", { command: "make" });
+    const { move, cost } = await after(log, 12);
+    expect([move, cost.options.continue.first.mid]).toEqual(["continue", expect.closeTo(0.626)]);
+  });
+
+  test("is not to leave for a ceiling that a fresh session would pass as well", async () => {
+    const log = longSession(50_000);
+    log.home.settings({ contextCeiling: 30_000 });
+    expect(await after(log, 1)).toMatchObject({ verdict: "caution", move: "continue" });
+  });
+
+  test.each([0, 95])("waits for the week's reset once the week is spent, with the day at %i%", async (current_day) => {
+    const log = longSession(390_000);
+    const tracker = { current_day, daily_limit: 100, current_week: 100, weekly_limit: 100, week_reset: "on Friday" };
+    log.home.write("shop/State/token_tracker.json", tracker);
+    const { headline, lead, advice } = await after(log, 1);
+    expect([headline, lead[0].slice(0, 17), advice]).toEqual([
+      "Wait",
+      "100% of this week",
+      "Wait until the budget resets on Friday. Hand off to a new session.",
+    ]);
+  });
+
   const small = (context, home) => longSession(context, { home, model: "claude-opus-4-6" });
 
   test("is to go on where the 65% mark is all that speaks against it", async () => {

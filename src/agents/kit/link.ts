@@ -116,7 +116,7 @@ export function commonCall(payload: Json): Omit<HookCall, "observed"> | undefine
   const isMain = !payload.agent_id;
   const reaches = { agent: isMain && event !== "Stop", user: isMain && event !== "SessionStart" };
   // A background task's notice also comes as a prompt, in tags.
-  const isTyped = event === "UserPromptSubmit" && !text(payload.prompt).startsWith("<");
+  const isTyped = event === "UserPromptSubmit" && !/^<[\w-]+-(notification|message)\b/.test(text(payload.prompt));
   return {
     event,
     session,

@@ -13,8 +13,9 @@ export async function checkCommand(invocation: Invocation): Promise<void> {
   const [keeps, clears] = [invocation.flag("keep"), invocation.flag("clear-tasks")];
   if (keeps && tasks === undefined) throw inputError("--keep needs --tasks N");
   if (clears && tasks !== undefined) throw inputError("Give either --tasks or --clear-tasks, not both");
-  if (keeps || clears) await invocation.api.setTasksLeft({ transcript, tasks });
+  if (clears) await invocation.api.setTasksLeft({ transcript });
   const { check, session } = await invocation.api.check({ transcript, plan: invocation.plan(), tasks });
+  if (keeps) await invocation.api.setTasksLeft({ transcript, tasks });
   if (!session) skipCodeCache();
   invocation.answer(checkJson(check, session), () =>
     [checkText(check, session, HOW_TO_HAND_OFF), invocation.flag("why") && whyText(check)].filter(Boolean).join("\n\n"),

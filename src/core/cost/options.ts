@@ -47,8 +47,17 @@ const MISS_CHANCE: Record<Cache["state"], Range> = {
   cold: exactly(1),
 };
 
-/** Null where the log shows no cache, or the model costs nothing. */
-export function costOf(session: Session, context: Context, fresh: FreshStart, state: Cache["state"]): Cost | null {
+/**
+ * Null where the log shows no cache, or the model costs nothing. While the agent is `working`, a move waits for the
+ * turn's end, and by then its requests have renewed the cache.
+ */
+export function costOf(
+  session: Session,
+  context: Context,
+  fresh: FreshStart,
+  { state }: Cache,
+  working: boolean,
+): Cost | null {
   const use = cacheUseOf(session);
   if (!use || session.prices[0]?.prices.input === 0) return null;
   const ratesAt = (tokens: number): Rates =>
@@ -59,12 +68,13 @@ export function costOf(session: Session, context: Context, fresh: FreshStart, st
   const held = context.tokens;
   const [warm, cold] = [price("read", held), price("write", held)];
   const nextRequest = mapRange(MISS_CHANCE[state], (chance) => warm + chance * (cold - warm));
+  const atTheMove = working ? exactly(warm) : nextRequest;
   const wayOut = (size: Range, { requests, output }: typeof RESTART, reading = exactly(0)): Option => {
     const settle = (tokens: number): number =>
       price("write", tokens) + requests * price("read", tokens) + price("output", output, tokens);
     const first = addRanges(mapRange(size, settle), reading);
     const perRequest = price("read", size.mid);
-    return { context: size, first, perRequest, payback: payback(first.mid - nextRequest.mid, warm - perRequest) };
+    return { context: size, first, perRequest, payback: payback(first.mid - atTheMove.mid, warm - perRequest) };
   };
   const kept = session.vitals.gauge.keptTokens ?? COMPACTION.keeps;
   const compacted = addRanges(fresh.fixedPrompt, rangeAround(kept + COMPACTION.readsAgain));
@@ -74,7 +84,7 @@ export function costOf(session: Session, context: Context, fresh: FreshStart, st
     nextRequest: { warm, cold },
     options: {
       continue: { context: context.range ?? exactly(held), first: nextRequest, perRequest: warm, payback: null },
-      compact: wayOut(compacted, COMPACTION, nextRequest),
+      compact: wayOut(compacted, COMPACTION, atTheMove),
       restart,
     },
     warmPayback: payback(restart.first.mid - warm, warm - restart.perRequest),

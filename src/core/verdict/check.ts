@@ -65,8 +65,7 @@ export function runCheck(subject: CheckSubject, shared: SharedFacts): Check {
     capacity: capacityOf(subject, context, fresh, settings.waveSize),
     fresh,
     cache,
-    // A move is made when the turn has ended, and by then its requests have renewed the cache.
-    cost: isMeasured ? costOf(session, context, fresh, working ? "warm" : cache.state) : null,
+    cost: isMeasured ? costOf(session, context, fresh, cache, working) : null,
     inHand: session ? workInHand(session) : null,
     compaction: session?.agent.compaction,
     working,

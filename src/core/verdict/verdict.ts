@@ -86,9 +86,17 @@ export function decide(facts: Facts): Decision {
 }
 
 /** A compaction keeps the thread, but reads the whole context once more, which only a warm cache makes cheap. */
-function wayOut({ inHand, compaction, cache, working }: Facts): Move {
+function wayOut(facts: Facts): Move {
+  const { inHand, compaction, cache, working } = facts;
   const hasLapsed = cache.state !== "warm" && cache.expiresAt !== null;
-  return compaction && (working || (inHand && !hasLapsed)) ? "compact" : "restart";
+  return compaction && freesEnough(facts) && (working || (inHand && !hasLapsed)) ? "compact" : "restart";
+}
+
+/** The last compaction may have kept so much that another would free less than half of what a restart does. */
+function freesEnough({ cost }: Facts): boolean {
+  if (!cost) return true;
+  const freed = (move: Move): number => cost.options.continue.context.mid - cost.options[move].context.mid;
+  return freed("compact") >= freed("restart") / 2;
 }
 
 export const isCostly = ({ context, fresh, cost }: Facts): boolean =>
@@ -96,14 +104,14 @@ export const isCostly = ({ context, fresh, cost }: Facts): boolean =>
 
 /** Judged by a restart alone, so that the choice between the two ways out never makes the advice milder. */
 function costReasons(facts: Facts): Reason[] {
-  const { context, cost, fresh } = facts;
+  const { context, cost, fresh, cache, working } = facts;
   if (!context || !cost || !fresh || !isCostly(facts)) return [];
   const soon = Math.min(SOON.mostRequests, fresh.room / SOON.roomPerRequest);
   const isSoon = (payback: number | null): boolean => payback !== null && payback <= soon;
   const { payback } = cost.options.restart;
   const reasons: Reason[] = [];
-  if (isSoon(payback) && cost.options.continue.first.mid > cost.nextRequest.warm)
-    reasons.push({ verdict: "new-session", code: "cold-cache" });
+  const hasMissed = !working && cache.state !== "warm" && cache.cause !== "compaction";
+  if (hasMissed && isSoon(payback)) reasons.push({ verdict: "new-session", code: "cold-cache" });
   if (isSoon(cost.warmPayback) && context.tokens >= SMALLEST_COSTLY.tokensIfWarm)
     reasons.push({ verdict: "new-session", code: "payback" });
   return reasons;
@@ -131,7 +139,8 @@ function roomReasons(facts: Facts): Reason[] {
   const { percent, marks, status, compactsAt, room } = context;
   const reasons: Reason[] = [];
   if (percent > marks.stop) reasons.push({ verdict: "stop", code: "over-mark", mark: marks.stop });
-  if (contextCeiling && context.tokens > contextCeiling) reasons.push({ verdict: "new-session", code: "over-ceiling" });
+  if (contextCeiling && context.tokens > contextCeiling)
+    reasons.push({ verdict: fresh?.isRoomier === false ? "caution" : "new-session", code: "over-ceiling" });
   if (compactsAt !== null && room < LAST_ROOM_SHARE * context.window)
     reasons.push({ verdict: "stop", code: "near-compaction" });
   else if (compactsAt !== null && fresh?.isRoomier && forecast && forecast.perPrompt.mid > room)
@@ -152,6 +161,12 @@ function budgetReasons({ daily, weekly, limits }: Budget): Reason[] {
     .filter(({ pace }) => pace)
     .map((limit): Reason => ({ verdict: "caution", code: "pace", limit }));
   return [...filling, ...reasonsOf(daily, "defer"), ...reasonsOf(weekly, "warn")];
+}
+
+/** The limit whose reset the work must wait for. A week that is spent outlasts any shorter period. */
+export function awaitedLimit({ budget: { daily, weekly } }: Facts): Limit | undefined {
+  if (weekly && weekly.percent >= 100) return weekly;
+  return daily && daily.percent >= BUDGET_MARKS.critical ? daily : undefined;
 }
 
 function allClear({ context, budget }: Facts): Reason {

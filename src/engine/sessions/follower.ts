@@ -196,12 +196,9 @@ export class Follower {
     const reportsWindow = windowOfPresentModel(gauge, gauge.window) !== undefined;
     const revealed = inForce(this.#sides[0]?.vitals.gauge ?? {}, gauge.modelChangedAt);
     const facts = { model, provider, isBilled, isAsRequested, reportsWindow, version, cwd: this.cwd, ...revealed };
-    // A hurried reading that is behind already does without prices, and loads the catalog only for a window.
-    const rules = this.#isPartial ? agent.windowRules(facts, home) : {};
-    const canWait = Boolean(rules.configured ?? rules.listed ?? rules.assumed);
     const service = { model, provider, tier, region };
     if (serviceKey(service) !== this.#model?.key)
-      this.#model = model && !canWait ? await lookUpModel(this.machine, service) : undefined;
+      this.#model = model ? await lookUpModel(this.machine, service) : undefined;
     const catalog = this.#model?.window;
     this.#windowRules = { ...agent.windowRules({ ...facts, catalog }, home), catalog };
   }
