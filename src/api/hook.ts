@@ -72,17 +72,17 @@ async function replyAbout(project: Project, session: Session, call: HookCall): P
   const { machine } = project;
   const plan = await largePlanIn(action);
   const shared = project.sharedFacts();
-  const check = runCheck({ session, plan, turn: moment && "none" }, shared);
+  const check = runCheck({ session, plan, isBetweenTurns: moment !== undefined }, shared);
   if (moment === "turn-end") rememberHabits(machine.store, [session], shared.now, shared.habits);
   const cold = reaches.user && moment === "prompt" ? coldWarningFor(machine, session, check) : undefined;
   if (cold && machine.settings.holdColdPrompts) return { heldBecause: cold };
-  // A prompt that is sent renews the cache, so the agent is told how things stand after that.
-  const underWay = moment === "prompt" ? runCheck({ session, plan, turn: "starting" }, shared) : check;
+  // A prompt that is sent renews the cache and so may change the move. The agent hears of that at the next call.
+  const tellsAgent = reaches.agent && !(moment === "prompt" && check.reasons.some(({ code }) => code === "cold-cache"));
   const toUser = reaches.user
     ? [cold, moment === "turn-end" && moveFor(machine, session, check), alertFor(machine, session)]
     : [];
   return {
-    toAgent: reaches.agent ? newsFor(machine, session, underWay, plan, call) : undefined,
+    toAgent: tellsAgent ? newsFor(machine, session, check, plan, call) : undefined,
     toUser: toUser.filter(Boolean).join("\n") || undefined,
   };
 }

@@ -39,6 +39,8 @@ export type EventBody =
   | { kind: "window"; tokens: number; byUser?: boolean }
   /** The agent's own word on when the provider's prompt cache expires. */
   | { kind: "cache"; expiresAt: number }
+  /** The user changed something besides the model that the cache depends on, such as the effort. */
+  | { kind: "cache-in-doubt" }
   /** How many tasks the user says are left. With no count, they take that back. */
   | { kind: "tasks-left"; count?: number }
   /** The agent's percentage is of a size in this range. `whole` is the model's window. */

@@ -1,7 +1,7 @@
 // What an agent is told about its own budget. Every word enters its context, so there are few.
 
 import type { Cost } from "../core/cost/options";
-import { clip, listed } from "../core/text";
+import { listed } from "../core/text";
 import type { Check } from "../core/verdict/check";
 import type { Reason } from "../core/verdict/verdict";
 import { contextAmount, PARTIAL_NOTE, promptsLeft } from "./context";
@@ -21,7 +21,7 @@ export function advisory(check: Check): string {
   const request = `${move === "compact" ? `send ${check.compaction?.command} or ` : ""}hand off to a new session`;
   return [
     `Leeway: ${headlineOf(check).toUpperCase()}.`,
-    clip(lead.join(" "), LONGEST_REASONS),
+    ...lead.filter((_, index) => !index || lead.slice(0, index + 1).join(" ").length <= LONGEST_REASONS),
     figures && `Context: ${figures}.`,
     partial && PARTIAL_NOTE,
     move === "continue" ? adviceOf(check) : `Finish the step in hand, then tell the user to ${request}.`,
@@ -43,7 +43,7 @@ export function coldPromptWarning(check: Check, cost: Cost, isHeld: boolean): st
   const wayOut = "hand off (Hand Off in the editor, or leeway handoff --write) and start a new session";
   const next = isHeld
     ? `This prompt was not sent. Send it again to go on, or ${wayOut}.`
-    : `After a pause, ${wayOut} before you prompt.`;
+    : `Next time, ${wayOut} before you prompt.`;
   return `Leeway: ${cacheLoss(check.cache)} ${coldComparison(cost)} ${next}`;
 }
 

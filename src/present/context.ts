@@ -3,13 +3,18 @@
 import type { Context } from "../core/context/context";
 import { percentOf, warnsOnAssumedWindow } from "../core/context/context";
 import type { Range } from "../core/estimate/range";
+import { plural } from "../core/text";
 import { percentBeside, range, short } from "./format";
 
 export function contextPercent(context: Context): string {
   const shown = percentBeside(context.percent, Object.values(context.marks));
   if (!context.range) return shown;
   if (context.lowerBound) return `≥${shown}`;
-  return `≈${Math.floor(percentOf(context.range.low, context))}–${Math.ceil(percentOf(context.range.high, context))}%`;
+  const [low, high] = [
+    Math.floor(percentOf(context.range.low, context)),
+    Math.ceil(percentOf(context.range.high, context)),
+  ];
+  return low === high ? `≈${low}%` : `≈${low}–${high}%`;
 }
 
 export function contextAmount(context: Context): string {
@@ -18,7 +23,8 @@ export function contextAmount(context: Context): string {
 }
 
 export function promptsLeft(prompts: Range): string {
-  if (prompts.high === 0) return "not one more prompt fits";
+  if (prompts.high === 0) return "no room for another prompt";
+  if (prompts.low === 0) return `at most ≈${plural(prompts.high, "prompt")} left`;
   return prompts.low >= 100
     ? "over 100 prompts left"
     : `${range(prompts)} ${prompts.high === 1 ? "prompt" : "prompts"} left`;

@@ -33,14 +33,14 @@ export const paysBack = ({ payback }: Option): string =>
       : "pays back at once";
 
 export function cacheLoss({ state, cause }: Cache): string {
-  if (state === "unknown") return "The cache may have expired.";
+  if (state === "unknown") return "The cache may be cold.";
   return cause === "model" ? "The cache is for another model." : "The cache has expired.";
 }
 
 export function cacheState({ cache: { state, expiresAt, cause }, working, now }: Check): string | undefined {
   if (expiresAt === null) return undefined;
   if (state === "warm") return working ? "warm" : `warm until ${clock(expiresAt)}`;
-  if (state === "unknown") return "may have expired";
+  if (state === "unknown") return "may be cold";
   if (cause === "pause") return `expired ${ago(expiresAt, now)}`;
   return `cold after ${cause === "model" ? "a change of model" : "a compaction"}`;
 }

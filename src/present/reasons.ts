@@ -12,7 +12,16 @@ import { range, short } from "./format";
 import { limitLabel, limitSentence, paceSentence } from "./limits";
 import { taskCount } from "./waves";
 
+const ABOUT_THE_WINDOW: Reason["code"][] = ["over-mark", "near-compaction", "next-prompt-cut"];
+
 export function reasonText(reason: Reason, check: Check): string {
+  const { context } = check;
+  const text = sentenceFor(reason, check);
+  if (!context?.largerWindow || !ABOUT_THE_WINDOW.includes(reason.code)) return text;
+  return `If the window is ${short(context.window)}, ${text.charAt(0).toLowerCase()}${text.slice(1)}`;
+}
+
+function sentenceFor(reason: Reason, check: Check): string {
   // A reason is given only where the facts that it rests on are known.
   const [context, capacity, cost] = [check.context as Context, check.capacity as Capacity, check.cost as Cost];
   const used = (): string => `${contextPercent(context)} of the context is used`;
@@ -32,7 +41,7 @@ export function reasonText(reason: Reason, check: Check): string {
     case "next-prompt-cut":
       return `The agent will probably compact by itself during the next prompt: ${short(context.room)} tokens are left.`;
     case "many-tasks":
-      return reason.isOverMark ? `${capacity.tasks} tasks are left.` : `${used()}, with ${capacity.tasks} tasks left.`;
+      return `${used()}, with ${capacity.tasks} tasks left.`;
     case "needs-fresh-session":
       return `${need(capacity)}, probably more than the ${short(context.room)} that is free here.`;
     case "fits-nowhere":
@@ -69,7 +78,7 @@ function wayOutPays({ move }: Check, cost: Cost): string {
 
 export function coldComparison(cost: Cost): string {
   const { continue: goOn, restart } = cost.options;
-  const later = restart.payback ? `, which ${paysBack(restart)}` : "";
+  const later = restart.payback && goOn.first.low === goOn.first.high ? `, which ${paysBack(restart)}` : "";
   return `Going on costs ${moneyInFull(goOn.first, cost)}; a restart ${money(restart.first, cost)}${later}.`;
 }
 

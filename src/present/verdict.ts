@@ -89,7 +89,8 @@ export function adviceOf(check: Check): string {
     return [`Wait until the budget ${resetOf(awaited, now) ?? "resets"}.`, aboutContext].filter(Boolean).join(" ");
   if (aboutContext) return aboutContext;
   if (verdict === "warn") return "Keep what is left for what matters.";
-  if (verdict === "caution") return "Keep the next task small.";
+  if (verdict === "caution")
+    return check.reasons[0].code === "fits-nowhere" ? "Do the first part here." : "Keep the next task small.";
   return verdict === "go" ? "Run it in this session." : "Prompt an agent in this folder.";
 }
 

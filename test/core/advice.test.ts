@@ -58,6 +58,21 @@ describe("the cache", () => {
     expect((await after(choose("Opus 4.6 (1M context)"), 1)).cache.state).toBe("warm");
   });
 
+  test("is in doubt after a change of effort, until the next response", async () => {
+    const log = longSession(90_000).prompt("<local-command-stdout>Set effort level to max</local-command-stdout>");
+    expect(await statesOf(log, [1, 90])).toEqual(["unknown", "cold"]);
+    expect(await statesOf(log.turn("More"), [1])).toEqual(["warm"]);
+  });
+
+  test("that is only in doubt is no reason to leave where even a miss costs less than a restart", async () => {
+    const log = new CodexLog(new Home())
+      .prompt("Fix")
+      .reply("Done.", 21_000, 0, 50)
+      .prompt("More")
+      .reply("Done.", 72_000, 20_000, 50);
+    expect(await after(log, 20)).toMatchObject({ move: "continue", cache: { state: "unknown" } });
+  });
+
   test("is no reason to leave once the prompt has been sent", async () => {
     const log = longSession(100_000);
     expect((await after(log, 90)).move).toBe("restart");
@@ -215,7 +230,7 @@ describe("the move", () => {
     expect(await after(small(130_300), 1)).toMatchObject({
       verdict: "new-session",
       move: "continue",
-      lead: ["The context has just passed the 65% mark."],
+      lead: [expect.stringMatching(/he context has just passed the 65% mark/)],
       advice: "Finish this thread here, and start afresh before the next task.",
     });
   });

@@ -125,7 +125,7 @@ describe("notifications", () => {
     log.result("a").reply("Done.").save();
     expect(await noticeIn(home)).toMatchObject({ severity: "warning", action: { kind: "hand-off" } });
     log.prompt("More").call("Bash", { command: "ls" }, { context: 180_000 }).save();
-    expect((await noticeIn(home)).text).toMatch(/Fix the cart: 90% .* Let the agent finish. Then send/);
+    expect((await noticeIn(home)).text).toMatch(/Fix the cart: .*90% .* Let the agent finish. Then send/);
   });
 
   test("a level keeps its key until a compaction re-arms it", async () => {
@@ -174,7 +174,7 @@ test("a subscription limit that one session reported binds the agent's other ses
 
 test.each([
   [130_000, ["65% of the context is used, with 5 tasks left."]],
-  [140_000, ["5 tasks are left.", "70% of the context is used, over the 65% mark."]],
+  [140_000, ["70% of the context is used, with 5 tasks left."]],
 ])("with five tasks left, the reasons give a context of %i once", async (context, reasons) => {
   expect(await verdictAt({ context, tasks: 5 })).toMatchObject({ reasons, partial: false });
 });

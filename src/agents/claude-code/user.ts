@@ -27,6 +27,7 @@ export function readUser(record: Json, line: Line): void {
   } else if (readWritten(content, record, line) && !line.lane.thread) noteNewTurn(line.state);
   line.lane.afterCaveat = isCaveat(written);
   noteModel(line, chosenModel(written, line.lane.model) ?? "", false);
+  if (written.startsWith("<local-command-stdout>Set effort level")) line.say({ kind: "cache-in-doubt" });
 }
 
 /** Returns whether it was a prompt. */

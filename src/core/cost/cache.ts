@@ -42,7 +42,7 @@ export function cacheOf(session: Session, now: number, isRenewed: boolean): Cach
   );
   const expiry = stated && stated.time >= time ? stated.expiresAt : undefined;
   const expiresAt = expiry ?? time + sure;
-  if (now <= expiresAt) return { state: "warm", expiresAt };
+  if (now <= expiresAt) return use.isInDoubt ? { state: "unknown", expiresAt } : { state: "warm", expiresAt };
   return now <= (expiry ?? time + longest)
     ? { state: "unknown", expiresAt }
     : { state: "cold", expiresAt, cause: "pause" };

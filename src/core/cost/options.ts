@@ -40,10 +40,10 @@ interface Rates {
 /** What each way out takes besides its context: requests spent finding its feet, and tokens written. */
 const RESTART = { requests: 6, output: 2000 };
 const COMPACTION = { requests: 2, output: 4000, keeps: 12_000, readsAgain: 8000 };
-/** Where the cache may or may not have lasted, it has about half of the time. */
+/** Where the cache may or may not have lasted, it has about two times in three. */
 const MISS_CHANCE: Record<Cache["state"], Range> = {
   warm: exactly(0),
-  unknown: { low: 0, mid: 0.5, high: 1 },
+  unknown: { low: 0, mid: 1 / 3, high: 1 },
   cold: exactly(1),
 };
 

@@ -14,6 +14,8 @@ export interface CacheUse {
   /** The longest pause that the cache outlived, and the shortest that it did not. */
   longestHit?: number;
   shortestMiss?: number;
+  /** Since the latest response, something has changed that may void the cache. */
+  isInDoubt?: boolean;
   /** The agent's own word, which also knows of requests that it does not log. */
   stated?: { time: number; expiresAt: number };
 }
@@ -33,6 +35,7 @@ export function recordCacheUse(use: CacheUse, event: EventOf<"response">, model:
     else use.shortestMiss = Math.min(pause, use.shortestMiss ?? pause);
   }
   use.last = { key, time: Math.max(event.time, timing?.endedAt ?? 0), context, model };
+  use.isInDoubt = undefined;
   if (usage.cacheRead || usage.cacheWrite) use.isUsed = true;
   if (usage.cacheWrite) use.lifetimeMs = event.cacheLifetimeMs ?? (longCacheWrite ? HOUR : writeLifetime(event.model));
 }

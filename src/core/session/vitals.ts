@@ -182,6 +182,9 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
     case "cache":
       vitals.cache.stated = { time: event.time, expiresAt: event.expiresAt };
       return {};
+    case "cache-in-doubt":
+      vitals.cache.isInDoubt = true;
+      return {};
     case "tasks-left":
       vitals.tasksLeft = event.count;
       return {};

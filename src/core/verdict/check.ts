@@ -40,17 +40,17 @@ export interface SharedFacts {
 export interface CheckSubject extends Work {
   /** Stands in for a session. */
   signals?: SignalCounts;
-  /** What a hook knows of the turn, since the transcript may be behind it or ahead. */
-  turn?: "none" | "starting";
+  /** A hook knows that no turn is under way, where the transcript may be behind it or ahead. */
+  isBetweenTurns?: boolean;
 }
 
 export function runCheck(subject: CheckSubject, shared: SharedFacts): Check {
-  const { session, signals, turn } = subject;
+  const { session, signals, isBetweenTurns } = subject;
   const { now, settings } = shared;
   const bySignals = signals ? contextFromSignals(signals, settings) : null;
   const context = session ? contextOf(session, settings) : bySignals;
-  const working = turn ? turn === "starting" : session !== undefined && isWorking(session.vitals.activity, now);
-  const isRequesting = working && (turn === "starting" || session?.vitals.activity.phase === "generating");
+  const working = session !== undefined && !isBetweenTurns && isWorking(session.vitals.activity, now);
+  const isRequesting = working && session.vitals.activity.phase === "generating";
   const cache = session ? cacheOf(session, now, isRequesting) : NO_CACHE;
   const others = session ? habitsBeside(session, shared.habits) : [];
   const fresh = session && context ? freshStartOf(session, context, others, now) : null;

@@ -42,9 +42,7 @@ export interface Facts {
 type Ground =
   | { code: "over-mark"; mark: number }
   | { code: "limit" | "pace"; limit: Limit }
-  /** Above the mark, the context has a reason of its own. */
-  | { code: "many-tasks"; isOverMark: boolean }
-  | { code: "context" | "lower-bound" | "over-ceiling" | "near-compaction" | "next-prompt-cut" }
+  | { code: "many-tasks" | "context" | "lower-bound" | "over-ceiling" | "near-compaction" | "next-prompt-cut" }
   | { code: "needs-fresh-session" | "fits-nowhere" | "payback" | "cold-cache" | "no-evidence" };
 
 export type Reason = Ground & { verdict: Verdict };
@@ -63,9 +61,9 @@ const LAST_ROOM_SHARE = 0.05;
  * How many requests a move may take to pay back. The gain ends where the agent would have compacted anyway, so it grows
  * with the room that a fresh session has. Fitted on published sessions: see docs/performance.md.
  */
-const SOON = { roomPerRequest: 7000, mostRequests: 30 };
+const SOON = { roomPerRequest: 7000, mostRequests: 30, afterPause: 10 };
 /** A move from a smaller context saves too little to be worth the trouble. */
-const SMALLEST_COSTLY = { timesFresh: 1.25, tokensIfWarm: 95_000 };
+const SMALLEST_COSTLY = { timesFresh: 1.25, tokens: 60_000, tokensIfWarm: 95_000 };
 
 export const callsForNewSession = ({ verdict }: Reason): boolean => verdict === "stop" || verdict === "new-session";
 
@@ -99,21 +97,26 @@ function freesEnough({ cost }: Facts): boolean {
   return freed("compact") >= freed("restart") / 2;
 }
 
-export const isCostly = ({ context, fresh, cost }: Facts): boolean =>
-  Boolean(cost && context && fresh && context.tokens >= SMALLEST_COSTLY.timesFresh * fresh.tokens.mid);
+export function isCostly({ context, fresh, cost }: Facts): boolean {
+  if (!cost || !context || !fresh) return false;
+  return context.tokens >= Math.max(SMALLEST_COSTLY.tokens, SMALLEST_COSTLY.timesFresh * fresh.tokens.mid);
+}
 
 /** Judged by a restart alone, so that the choice between the two ways out never makes the advice milder. */
 function costReasons(facts: Facts): Reason[] {
   const { context, cost, fresh, cache, working } = facts;
   if (!context || !cost || !fresh || !isCostly(facts)) return [];
   const soon = Math.min(SOON.mostRequests, fresh.room / SOON.roomPerRequest);
-  const isSoon = (payback: number | null): boolean => payback !== null && payback <= soon;
-  const { payback } = cost.options.restart;
+  const isWithin = (requests: number, payback: number | null): boolean => payback !== null && payback <= requests;
+  const { restart } = cost.options;
+  const paysWarm = isWithin(soon, cost.warmPayback) && context.tokens >= SMALLEST_COSTLY.tokensIfWarm;
+  // A cache that is only in doubt counts where a miss would cost more than the restart.
+  const mayMiss = cache.state === "cold" || (cache.state === "unknown" && cost.nextRequest.cold > restart.first.mid);
+  const paysCold = paysWarm || isWithin(Math.min(soon, SOON.afterPause), restart.payback);
   const reasons: Reason[] = [];
-  const hasMissed = !working && cache.state !== "warm" && cache.cause !== "compaction";
-  if (hasMissed && isSoon(payback)) reasons.push({ verdict: "new-session", code: "cold-cache" });
-  if (isSoon(cost.warmPayback) && context.tokens >= SMALLEST_COSTLY.tokensIfWarm)
-    reasons.push({ verdict: "new-session", code: "payback" });
+  if (mayMiss && paysCold && !working && cache.cause !== "compaction")
+    reasons.push({ verdict: "new-session", code: "cold-cache" });
+  if (paysWarm) reasons.push({ verdict: "new-session", code: "payback" });
   return reasons;
 }
 
@@ -121,10 +124,9 @@ const hasManyTasks = ({ context, capacity }: Facts): boolean =>
   Boolean(context && context.status !== "ok" && capacity?.origin === "plan" && capacity.tasks >= MANY_TASKS);
 
 function workReasons(facts: Facts): Reason[] {
-  const { context, capacity, fresh } = facts;
+  const { capacity, fresh } = facts;
   const reasons: Reason[] = [];
-  if (hasManyTasks(facts))
-    reasons.push({ verdict: "new-session", code: "many-tasks", isOverMark: context?.status === "at-risk" });
+  if (hasManyTasks(facts)) reasons.push({ verdict: "new-session", code: "many-tasks" });
   if (!capacity?.fits || capacity.fits === "here") return reasons;
   // The rule of thumb is for a plan's tasks, and says nothing of todo items.
   if (capacity.origin === "todos" && !capacity.stepsSeen) return reasons;
@@ -145,7 +147,7 @@ function roomReasons(facts: Facts): Reason[] {
     reasons.push({ verdict: "stop", code: "near-compaction" });
   else if (compactsAt !== null && fresh?.isRoomier && forecast && forecast.perPrompt.mid > room)
     reasons.push({ verdict: "new-session", code: "next-prompt-cut" });
-  if (status === "at-risk" && percent <= marks.stop)
+  if (status === "at-risk" && percent <= marks.stop && !hasManyTasks(facts))
     reasons.push({ verdict: "new-session", code: "over-mark", mark: marks.newSession });
   if (status === "caution" && !hasManyTasks(facts)) reasons.push({ verdict: "caution", code: "context" });
   if (status === "ok" && context.lowerBound) reasons.push({ verdict: "caution", code: "lower-bound" });
