@@ -152,6 +152,11 @@ describe("the move", () => {
     ["an edit", (log) => log.edit("cart.ts"), "compact"],
     ["a failing check", (log) => log.edit("cart.ts").shell("npm test", "1 failed", true), "compact"],
     ["a commit with a task open", (log) => log.todos({ Tax: "pending" }).shell("git commit -m x", ""), "compact"],
+    [
+      "notes alone",
+      (log) => log.edit("notes.md").call("Write", { file_path: "/tmp/probe.sh", content: "" }).result("Written."),
+      "restart",
+    ],
     ["a commit", (log) => log.edit("cart.ts").shell("git commit -m x", ""), "restart"],
     ["a passing check", (log) => log.edit("cart.ts").shell("npm test", "3 passed"), "restart"],
     ["the last task", (log) => log.edit("cart.ts").todos({ Tax: "completed" }), "restart"],

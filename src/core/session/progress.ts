@@ -3,7 +3,6 @@
 import type { Call } from "../activity/items";
 import { pushBounded } from "../collections";
 import type { TodoItem } from "../events";
-import { isPlanPath } from "../plan/tracking";
 import type { Gauge } from "./gauge";
 
 export interface Progress {
@@ -14,11 +13,13 @@ export interface Progress {
 }
 
 const MOST_FILES = 6;
+/** Prose, and what lies outside the project: plans, memory and scratch files, which no check or commit would settle. */
+const NOTES = /\.(md|txt)$|^(\/|[a-z]:)/i;
 
 export function recordFinishedCall(progress: Progress, { type, purpose, paths = [] }: Call, gauge: Gauge): void {
   if (purpose) progress.filesInHand = [];
   if (type !== "edit") return;
-  for (const path of paths.filter((each) => !isPlanPath(each))) {
+  for (const path of paths.filter((each) => !NOTES.test(each))) {
     if (progress.contextAtFirstEdit === undefined)
       progress.contextAtFirstEdit = gauge.latest && !gauge.compactions ? gauge.latest.tokens : null;
     if (!progress.filesInHand.includes(path)) pushBounded(progress.filesInHand, path, MOST_FILES);
