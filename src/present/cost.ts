@@ -74,15 +74,17 @@ export function costView(check: Check): CostView | null {
 
 const OPTION_NAMES: Record<Move, string> = { continue: "Go on", compact: "Compact", restart: "Start afresh" };
 
+const size = (tokens: Range): string => (tokens.low === tokens.high ? short(tokens.mid) : range(tokens));
+
 export function costSection(check: Check): Section {
   const { cost, fresh, compaction } = check;
   if (!cost || !fresh) return section("Cost", []);
   const line = (move: Move): [string, string] => {
     const option = cost.options[move];
     const { context, first, perRequest } = option;
-    const size = context.low === context.high ? short(context.mid) : range(context);
-    const prices = `${money(first, cost)} ${move === "continue" ? "next" : "once"}, then ${money(perRequest, cost)} a request`;
-    return [OPTION_NAMES[move], dotted([prices, `carries ${size}`, move !== "continue" && paysBack(option)])];
+    const once = first.mid === perRequest ? "" : `${money(first, cost)} once, then `;
+    const prices = `${once}${money(perRequest, cost)} a request`;
+    return [OPTION_NAMES[move], dotted([prices, `carries ${size(context)}`, move !== "continue" && paysBack(option)])];
   };
   const source = fresh.sessionsSeen ? `${plural(fresh.sessionsSeen, "session")} of yours` : "published sessions";
   return section("Go on, compact or start afresh", [
@@ -92,7 +94,7 @@ export function costSection(check: Check): Section {
     line("restart"),
     [
       "Basis",
-      `A new session holds a fixed prompt of ${range(fresh.fixedPrompt)} and reads ${range(fresh.reading)} first, judging by ${source}.`,
+      `A new session holds a fixed prompt of ${size(fresh.fixedPrompt)} and reads ${range(fresh.reading)} first, judging by ${source}.`,
     ],
     [
       "Prices",

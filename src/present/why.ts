@@ -11,7 +11,7 @@ import { reasonText } from "./reasons";
 import type { OptionalLine, Section } from "./sections";
 import { section } from "./sections";
 import { signalLabel } from "./signals";
-import { notesOn } from "./verdict";
+import { leadingReasons, notesOn } from "./verdict";
 import { FITS, taskCount } from "./waves";
 
 const BASES: Record<Context["basis"], string> = {
@@ -23,6 +23,8 @@ const BASES: Record<Context["basis"], string> = {
 /** The arithmetic behind the answer. */
 export function whySections(check: Check): Section[] {
   const { context, forecast, capacity, reasons } = check;
+  const lead = leadingReasons(check);
+  const others = reasons.filter((reason) => !lead.includes(reason));
   return [
     section("Reasons", reasons.length > 1 ? reasons.map((reason) => ["", reasonText(reason, check)]) : []),
     costSection(check),

@@ -33,7 +33,7 @@ test("check answers in five lines, and gives the rest with --why", () => {
     'Hand off to a new session. Run "leeway handoff".',
     expect.stringMatching(/^39% context, 390K of 1M · /),
     "Next request ≈$3.90 · cache expired 30 min ago",
-    "Claude Code · Fix the cart · 2 h ago",
+    "Claude Code · Fix the cart · 90 min ago",
     "",
   ]);
   const why = home.run(["check", "--why"]).stdout;
