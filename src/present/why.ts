@@ -26,7 +26,10 @@ export function whySections(check: Check): Section[] {
   const lead = leadingReasons(check);
   const others = reasons.filter((reason) => !lead.includes(reason));
   return [
-    section("Reasons", reasons.length > 1 ? reasons.map((reason) => ["", reasonText(reason, check)]) : []),
+    section(
+      "Other reasons",
+      others.map((reason) => ["", reasonText(reason, check)]),
+    ),
     costSection(check),
     section("Context", context ? contextLines(context, notesOn(check)) : [["Status", "unknown: there is no session"]]),
     section("Capacity", [...(forecast && context ? forecastLines(forecast, context) : []), ...capacityLines(capacity)]),
