@@ -3,8 +3,13 @@ import { unique } from "../collections";
 export interface Task {
   /** Counted from 1 in the plan's order, finished tasks included. */
   number: number;
+  /** What the plan itself calls it, such as "U1" or "Task 0". */
+  label?: string;
   title: string;
+  /** It is ticked, or its status says so. */
   done: boolean;
+  /** Every file of it has been edited, which is weak evidence: `done` stays false. */
+  looksDone?: boolean;
   /** Files, and folders ending in a slash. Empty when the plan does not say. */
   files: string[];
   /** The numbers of the tasks that it follows. */
@@ -17,6 +22,9 @@ export interface Task {
 export const MOST_TASKS = 2000;
 
 export const unfinished = (tasks: Task[]): Task[] => tasks.filter((task) => !task.done);
+
+/** A task as it is shown: "U1. Title". Where the plan gives no label, its place in the plan serves. */
+export const taskName = ({ label, number, title }: Task): string => `${label ?? number}. ${title}`;
 
 const EXTENSION =
   /\.(?:[cm]?[jt]sx?|json[cl5]?|ya?ml|toml|mdx?|py|rs|go|rb|java|kts?|swift|cs|cpp|cc|[ch]|hpp|php|exs?|heex|sh|ps1|sql|s?css|html?|vue|svelte|astro|xml|txt|ini|cfg|conf|lock|env|proto|graphql|prisma|tf|dart|lua|zig|scala|gradle|csproj|ipynb|svg|csv|mod)$/i;
