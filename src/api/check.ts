@@ -3,11 +3,11 @@ import type { Capacity } from "../core/context/capacity";
 import { contextOf, warnsOnAssumedWindow } from "../core/context/context";
 import { inputError } from "../core/errors";
 import { ageOf, hasOwnLimits } from "../core/limits/limits";
+import type { Plan } from "../core/plan/task";
 import { lastAnswerAt } from "../core/session/session";
 import { emptySignalCounts } from "../core/session/signal-counts";
 import { runCheck } from "../core/verdict/check";
 import { rememberHabits } from "../engine/machine/habits";
-import { readPlan } from "../engine/sessions/plan-file";
 import { recordChoice } from "../engine/sources/observations";
 import { summariseSession } from "../present/check";
 import type { Actions, CheckAnswer, CheckQuestion, Queries } from "./contract";
@@ -50,11 +50,11 @@ export async function wavesOf(scope: Scope, question: Parameters<Queries["waves"
   const follower = await scope.currentSession("exact");
   const session = follower?.session();
   const named = await workIn(scope, question);
-  const lastRead = named || session?.plan ? undefined : follower?.lastPlanPath;
-  const plan = lastRead ? await readPlan(lastRead) : named;
   const shared = scope.project.sharedFacts();
   const settings = { ...shared.settings, waveSize: question.size ?? shared.settings.waveSize };
-  const { capacity } = runCheck({ session, plan }, { ...shared, settings });
+  const capacityWith = (plan?: Plan): Capacity | null => runCheck({ session, plan }, { ...shared, settings }).capacity;
+  // A plan that does not count as the work to come can still be looked at.
+  const capacity = capacityWith(named) ?? capacityWith(session?.plan);
   if (!capacity) throw inputError("The session here has no plan with unfinished tasks. Name a Markdown plan");
   if (capacity.error) throw inputError(capacity.error);
   return capacity;

@@ -14,7 +14,7 @@ import { coldPromptOccasion, isLargePlan, nextWarning } from "../core/verdict/wa
 import { rememberHabits } from "../engine/machine/habits";
 import type { Machine } from "../engine/machine/machine";
 import { recountIfDue } from "../engine/machine/recount";
-import { tasksIfReadable } from "../engine/sessions/annotate";
+import { planIfReadable } from "../engine/sessions/annotate";
 import type { Project } from "../engine/sessions/project";
 import { advisory, coldPromptWarning, secretQuestion } from "../present/advisory";
 import { alertText, contextNoticeText } from "../present/notices";
@@ -130,7 +130,7 @@ function newsFor(
 
 async function largePlanIn(action: Action | undefined): Promise<Plan | undefined> {
   const markdown = action && planIn(action)?.markdown;
-  const tasks = markdown ? await tasksIfReadable(markdown) : [];
+  const tasks = markdown ? (await planIfReadable(markdown)).tasks : [];
   return isLargePlan(tasks) ? { tasks } : undefined;
 }
 

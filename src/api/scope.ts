@@ -13,7 +13,7 @@ export interface Scope {
   currentSession(depth: Depth): Promise<Follower | undefined>;
   /** Counts what every session on the machine has spent since the last count. A long scan that is waited for briefly goes on alone. */
   updateLedger(patience?: "briefly"): Promise<unknown>;
-  /** A plan that the user chose for the current session. */
+  /** A plan that the user chose where there is no session to keep it with. */
   chosenPlan?: Plan;
 }
 

@@ -1,9 +1,10 @@
 // The plan and its waves, as the sidebar shows them.
 import type { Capacity, Wave } from "../core/context/capacity";
 import type { Context } from "../core/context/context";
+import { taskName } from "../core/plan/task";
 import { fileName, plural } from "../core/text";
 import { range } from "./format";
-import { capacityInBrief } from "./waves";
+import { capacityInBrief, planNotes, whyAlone } from "./waves";
 
 export interface PlanView {
   name: string;
@@ -15,6 +16,8 @@ export interface PlanView {
   waves: WaveView[];
   /** Says how many waves are left out. */
   more: string | null;
+  /** What looks done, and what was not taken for a task. */
+  notes: string[];
 }
 
 export interface WaveView {
@@ -30,8 +33,8 @@ export interface WaveView {
 
 const MOST_WAVES = 40;
 
-export function planView(capacity: Capacity, context: Context | null, isChosen: boolean): PlanView {
-  const { path, origin, waves, isTyped } = capacity;
+export function planView(capacity: Capacity, context: Context | null): PlanView {
+  const { path, origin, waves, isTyped, isChosen } = capacity;
   const fullWidth = context?.window ?? Math.max(...waves.map(({ adds }) => adds.high));
   const leftOut = waves.length - MOST_WAVES;
   return {
@@ -41,11 +44,13 @@ export function planView(capacity: Capacity, context: Context | null, isChosen: 
     onlyOnRequest: origin === "todos",
     waves: waves.slice(0, MOST_WAVES).map((wave, index) => waveView(wave, index + 1, fullWidth)),
     more: leftOut > 0 ? `${leftOut} more waves follow. The command “leeway waves” lists them all.` : null,
+    notes: planNotes(capacity),
   };
 }
 
 function waveView({ tasks, adds, contextAfter, newSession }: Wave, number: number, fullWidth: number): WaveView {
   const after = contextAfter ?? adds.mid;
+  const alone = tasks[0] && whyAlone(tasks[0]);
   return {
     title: `Wave ${number}`,
     adds: `adds ${range(adds)}`,
@@ -53,8 +58,8 @@ function waveView({ tasks, adds, contextAfter, newSession }: Wave, number: numbe
     before: (100 * (after - adds.mid)) / fullWidth,
     after: (100 * after) / fullWidth,
     tasks: tasks[0]?.title
-      ? tasks.map((task) => ({ label: `${task.number}. ${task.title}`, files: task.files }))
+      ? tasks.map((task) => ({ label: taskName(task), files: task.files }))
       : [{ label: plural(tasks.length, "task"), files: [] }],
-    remark: tasks[0]?.files.length || !tasks[0]?.title ? null : "Runs alone, since the plan names no file for it.",
+    remark: alone ? `Runs alone, since ${alone}.` : null,
   };
 }

@@ -64,7 +64,6 @@ interface WindowFacts extends Pick<Snapshot, "historyAt" | "scanning" | "problem
   sessions: SessionSummary[];
   /** Once the session on show has been read in full. */
   detail?: { session: DetailedSession; report: SessionReport };
-  isPlanChosen: boolean;
   looked: Search;
   demo: boolean;
 }
@@ -89,7 +88,7 @@ export function snapshotOf(facts: WindowFacts): Snapshot {
     noSession: shown ? null : noSessionView(facts.looked),
     why: whySections(check),
     windowCorrection: shown && context && windowCorrection(context),
-    plan: capacity && planView(capacity, context, facts.isPlanChosen),
+    plan: capacity && planView(capacity, context),
     used: usedWithoutLimit(check),
     session: detail ? sessionView(detail.session, detail.report, check) : null,
     historyAt,

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { tasksInMarkdown } from "../../src/core/plan/markdown";
+import { planInMarkdown } from "../../src/core/plan/markdown";
 import { planWaves } from "../../src/core/plan/waves";
 import { ClaudeLog } from "../support/claude";
 import { Home } from "../support/home";
 
+const tasksInMarkdown = (markdown) => planInMarkdown(markdown).tasks;
 const wavesOf = (markdown, size = 5) =>
   planWaves(tasksInMarkdown(markdown), size).map((wave) => wave.map(({ number }) => number));
 
@@ -15,7 +16,7 @@ describe("reading a plan", () => {
       "# Plan\n### Task 1: Tax\n**Files:**\n- Modify: `src/tax.ts:10-20`\n\n- [ ] Step 1: test\n```md\n### Task 9: Not one\n```\n### Task 2: Cart\nFiles: src/cart.ts\n\nDepends on Task 1, like src/other.ts.",
       [
         { title: "Tax", files: ["src/tax.ts"] },
-        { title: "Cart", files: ["src/cart.ts"], after: [1] },
+        { title: "Cart", files: ["src/cart.ts", "src/other.ts"], after: [1] },
       ],
     ],
     [
@@ -96,7 +97,7 @@ describe("waves", () => {
 
   test.each([
     ["1. a.ts, after task 2\n2. b.ts, after task 1", "Tasks 1 and 2 wait for each other"],
-    ["1. a.ts, depends on task 7", "Task 1 follows task 7, which is not in the plan"],
+    ["## U0. a.ts, needs U1\n## U1. b.ts, needs U0", "U0 and U1 wait for each other"],
   ])("an impossible order names its tasks, %#", (markdown, message) => {
     expect(() => wavesOf(markdown)).toThrow(message);
   });

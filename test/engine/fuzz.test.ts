@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isInputError } from "../../src/core/errors";
-import { tasksInMarkdown } from "../../src/core/plan/markdown";
+import { planInMarkdown } from "../../src/core/plan/markdown";
 import { planWaves } from "../../src/core/plan/waves";
 import { recogniseFile } from "../../src/engine/sessions/recognise";
 import { OWN_FAULT } from "../../src/engine/sources/cursor";
@@ -137,7 +137,7 @@ test("the plan parser gives tasks or names a cause, whatever is spliced into a p
       (all, [at, length, added]) => all.slice(0, at % all.length) + added + all.slice((at % all.length) + length),
       plan,
     );
-    const tasks = tasksInMarkdown(text);
+    const tasks = planInMarkdown(text).tasks;
     expect(tasks.map(({ number }) => number)).toEqual(tasks.map((_, index) => index + 1));
     try {
       planWaves(tasks, 5);

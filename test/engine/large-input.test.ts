@@ -4,12 +4,13 @@ import { launchFolder } from "../../src/agents/claude-code/paths";
 import { callOf } from "../../src/agents/codex/tools";
 import { markdownPresets } from "../../src/agents/kit/presets";
 import { unwrapCommon } from "../../src/agents/kit/prompts";
-import { tasksInMarkdown } from "../../src/core/plan/markdown";
+import { planInMarkdown } from "../../src/core/plan/markdown";
 import { planWaves } from "../../src/core/plan/waves";
 import { ClaudeLog } from "../support/claude";
 import { Home, jsonLines } from "../support/home";
 import { SAMPLES } from "../support/samples";
 
+const tasksInMarkdown = (markdown) => planInMarkdown(markdown).tasks;
 const MILLION = 1_000_000;
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index + 1)).join("\n");
 const filled = (piece, length = MILLION) => piece.repeat(length / piece.length);
@@ -27,6 +28,9 @@ describe("a plan", () => {
     ["accents", filled("\u0301\u0316")],
     ["terminal codes that never end", filled("\x1b[;") + filled("\x1b]8;a")],
     ["one long terminal code", `\x1b]${filled(";a")}\n\n\x1b[${filled(";")}`],
+    ["cells", `a|b\n-|-\n${filled("|")}`],
+    ["references", filled("after task 9, 9 ")],
+    ["cues", filled("needs no ")],
     ["spaces", `a${filled(" ")}b`],
     ["a list of references that leads nowhere", `## Dependencies\n${"T1 , ".repeat(45)}`],
   ])("is read past %s", (_, text) => {
@@ -41,7 +45,7 @@ describe("a plan", () => {
     ["20 levels", `${filled("- ", 50_000)}a`],
     ["20 levels", lines(300, (n) => `${"  ".repeat(n)}- a`)],
     ["100,000 dependencies", `- [ ] a ${filled("after task 1-2000. ")}`],
-    ["100,000 dependencies", `- [ ] a\n## Dependencies\n${"T1-2000 blocks T1-2000\n\n".repeat(1000)}`],
+    ["100,000 dependencies", `${lines(2000, (n) => `- [ ] T${n} a`)}\n## Dependencies\nT1-1000 blocks T1001-2000`],
     ["20,000 files", `- [ ] ${lines(50_000, (n) => `src/${n}/index.ts`)}`],
   ])("is refused past the limit of %s", (limit, text) => {
     expect(() => tasksInMarkdown(text)).toThrow(`limit of ${limit}`);

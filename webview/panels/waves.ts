@@ -10,6 +10,7 @@ export function waves(plan: PlanView): View {
     <summary><span>${plan.name}</span><span class="note">${plan.brief}</span></summary>
     <ol>${navigation.waves ? plan.waves.map(wave) : nothing}</ol>
     ${plan.more ? note(plan.more) : nothing}
+    ${navigation.waves ? plan.notes.map((text) => note(text)) : nothing}
     ${plan.drop ? link(plan.drop, command("dropPlan")) : nothing}
   </details>`;
 }

@@ -1,5 +1,4 @@
 import { hostname } from "node:os";
-import type { Plan } from "../../core/plan/task";
 import type { Session } from "../../core/session/session";
 import { lastPromptedAt } from "../../core/session/session";
 import type { Check } from "../../core/verdict/check";
@@ -36,14 +35,13 @@ export class Publisher {
     const { sessions, history } = loop;
     const { problems } = project.machine;
     const shared = project.sharedFacts();
-    const plan = chosenPlanOf(loop);
     const { selected } = sessions;
     const checked = sessions.all.map((follower) => {
       const session = follower.session();
       return {
         follower,
         session,
-        check: runCheck({ session, plan: follower === selected ? plan : undefined }, shared),
+        check: runCheck({ session }, shared),
       };
     });
     checked.sort((a, b) => lastPromptedAt(b.session) - lastPromptedAt(a.session));
@@ -54,14 +52,13 @@ export class Publisher {
       ? { session: selected.detailedSession(), report: reportOf(project, selected) }
       : undefined;
     this.sessions = checked.map(({ session, check }) => summariseSession(session, check));
-    const ofProject = runCheck({ plan }, shared);
+    const ofProject = runCheck({ plan: loop.chosenPlan.waiting }, shared);
     this.latest = snapshotOf({
       check: checked.find(({ follower }) => follower === selected)?.check ?? ofProject,
       shownKey: selected?.found.key,
       sessions: this.sessions,
       detail,
       demo: this.isDemo,
-      isPlanChosen: loop.chosenPlan !== undefined,
       pinned: selected !== undefined && selected.found.key === sessions.pinned,
       historyAt: history.updatedAt,
       scanning: history.scanning,
@@ -98,8 +95,4 @@ export class Publisher {
     for (const { key } of fresh) this.#noticed.add(key);
     return fresh.map((notice) => noticeView(notice, check, session));
   }
-}
-
-export function chosenPlanOf({ chosenPlan }: LiveLoop): Plan | undefined {
-  return chosenPlan?.tasks?.length ? { path: chosenPlan.path, tasks: chosenPlan.tasks } : undefined;
 }

@@ -9,7 +9,7 @@ import { LiveLoop } from "../../engine/live/loop";
 import { Machine } from "../../engine/machine/machine";
 import { mirrorSettings, settingsPath } from "../../engine/machine/settings-file";
 import { writeFiles } from "../../engine/platform/write";
-import { PlanFile, readPlan } from "../../engine/sessions/plan-file";
+import { readPlan } from "../../engine/sessions/plan-file";
 import { Project } from "../../engine/sessions/project";
 import { recordChoice } from "../../engine/sources/observations";
 import { historyView } from "../../present/history";
@@ -17,7 +17,7 @@ import type { Snapshot } from "../../present/snapshot";
 import { createApi } from "..";
 import { localScope } from "../local";
 import type { Configuration, WindowApi, WindowEvents } from "./contract";
-import { chosenPlanOf, Publisher } from "./publisher";
+import { Publisher } from "./publisher";
 
 export function openWindow(events: WindowEvents): WindowApi {
   let configuration: Configuration;
@@ -69,7 +69,7 @@ export function openWindow(events: WindowEvents): WindowApi {
 
   const api = createApi(() => ({
     project: loop.project,
-    chosenPlan: chosenPlanOf(loop),
+    chosenPlan: loop.chosenPlan.waiting,
     updateLedger: () => loop.history.updateNow(),
     async currentSession(depth) {
       const { selected } = loop.sessions;
@@ -95,7 +95,7 @@ export function openWindow(events: WindowEvents): WindowApi {
       return facts && historyView(facts, limits, (agent) => machine.agentNamed(agent)?.label ?? agent);
     },
     exportOf: async (question) => (await import("./export")).exportOf(api, question),
-    planPath: async () => loop.sessions.selected?.lastPlanPath,
+    planPath: async () => loop.sessions.selected?.session().plan?.path,
     claimNotice: async (key) => loop.project.machine.store.claim(key) !== "lost",
 
     async configure(next, pinned) {
@@ -116,13 +116,11 @@ export function openWindow(events: WindowEvents): WindowApi {
       await loop.update();
     },
     async choosePlan(source) {
-      const plan = source && (await readPlan(source.path, source.text));
-      loop.chosenPlan = plan?.path ? new PlanFile(loop.project.machine, plan.path, plan.tasks) : undefined;
+      loop.chosenPlan.choose(source && (await readPlan(source.path, source.text)), loop.sessions.selected);
       await loop.update();
     },
     async setTasksLeft(change) {
       await api.setTasksLeft(change);
-      loop.chosenPlan = undefined;
       await loop.update();
     },
     async useLargerWindow() {

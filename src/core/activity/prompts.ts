@@ -79,6 +79,12 @@ export function planTitle(markdown: string): string | undefined {
   return safeLabel(heading.replace(PLAN_LABEL, "")) || undefined;
 }
 
+/** The plan that a prompt holds in full, under an order to carry it out. */
+export function planInPrompt(typed: string): string | undefined {
+  const preamble = PLAN_PREAMBLE.exec(typed)?.[0];
+  return preamble && typed.slice(preamble.length);
+}
+
 /** The files of a prompt that only mentions files. */
 export function filesAlone(typed: string): string[] {
   const lines = typed.slice(0, NAMING_LENGTH).split("\n");
@@ -89,8 +95,7 @@ export function filesAlone(typed: string): string[] {
 /** The words that name a prompt's step, or nothing for an approval or the like. */
 export function promptName(typed: string): string | undefined {
   if (isFiller(typed)) return undefined;
-  const preamble = PLAN_PREAMBLE.exec(typed)?.[0];
-  const title = preamble && planTitle(typed.slice(preamble.length));
+  const title = planTitle(planInPrompt(typed) ?? "");
   if (title) return title;
   const files = filesAlone(typed);
   if (files.length) return safeLabel(files.join(", "));

@@ -1,7 +1,7 @@
 // Whether the remaining work fits.
 import { isInputError } from "../errors";
 import type { Range } from "../estimate/range";
-import { type Plan, planOfSize, type Task, unfinished } from "../plan/task";
+import { type LeftOut, type Plan, planOfSize, remaining, type Task } from "../plan/task";
 import { tasksFromTodos } from "../plan/todos";
 import { planWaves } from "../plan/waves";
 import { type Session, tasksLeftOf } from "../session/session";
@@ -24,8 +24,13 @@ export interface Capacity {
   path?: string;
   /** The user typed their number for this session. */
   isTyped: boolean;
+  isChosen: boolean;
+  setAside?: Plan["setAside"];
+  /** Those that are neither finished nor look done. */
   tasks: number;
   finished: number;
+  looksDone: Task[];
+  leftOut: LeftOut[];
   waves: Wave[];
   /** Why no waves could be planned. */
   error?: string;
@@ -52,12 +57,13 @@ export function capacityOf(
   waveSize: number,
 ): Capacity | null {
   const typed = given || !session ? undefined : tasksLeftOf(session);
-  const named = typed === undefined ? given : planOfSize(typed);
+  const own = session?.plan;
+  const named = typed === undefined ? (given ?? (own?.isChosen ? own : undefined)) : planOfSize(typed);
   // What the unread part of a transcript did to its plan is not known.
   if (session?.partial && !named) return null;
-  const plan = named ?? (unfinished(session?.plan?.tasks ?? []).length ? session?.plan : undefined);
+  const plan = named ?? (own && !own.setAside && remaining(own.tasks).length ? own : undefined);
   const all = plan?.tasks ?? tasksFromTodos(session?.vitals.todos ?? []);
-  const open = unfinished(all);
+  const open = remaining(all);
   if (!open.length && !named) return null;
 
   const { groups, error } = groupTasks(all, waveSize);
@@ -72,8 +78,12 @@ export function capacityOf(
     origin: plan ? "plan" : "todos",
     path: plan?.path,
     isTyped: typed !== undefined,
+    isChosen: plan?.isChosen === true,
+    setAside: plan?.setAside,
     tasks: open.length,
-    finished: all.length - open.length,
+    finished: all.filter(({ done }) => done).length,
+    looksDone: all.filter(({ looksDone }) => looksDone),
+    leftOut: plan?.leftOut ?? [],
     waves: sized(groups, cost, context, freshRoom),
     error,
     need,

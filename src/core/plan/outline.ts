@@ -1,23 +1,46 @@
-// A Markdown plan, reduced to the headings and list items that could be its tasks.
+// A Markdown plan as a tree of the headings, list items and table rows that could be its tasks.
 import { stripVTControlCharacters } from "node:util";
 import { type Block, firstLine, parseBlocks } from "./blocks";
+import { isUsual, type Label, labelOf, realLabels } from "./labels";
+import { counterOf, DEEPEST_LIST } from "./limits";
+import { asItem, listsWork, splitTable } from "./tables";
 
 export interface Part {
-  kind: "heading" | "checkbox" | "numbered" | "bullet";
+  /** A `line` is prose that opens with a label, and serves as a heading. */
+  kind: "heading" | "line" | "checkbox" | "numbered" | "bullet" | "row";
   title: string;
-  /** Its text as written and all that belongs under it, without code blocks. */
-  body(): string;
-  /** The headings above it, outermost first. */
-  under: Part[];
-  depth: number;
-  ticked: boolean;
+  label?: Label;
+  /** Absent where it has no box. */
+  ticked?: boolean;
   line: number;
-  /** The number that a list shows for it. */
-  position?: number;
+  /** A heading's depth, or the number that a list shows for an item. */
+  number?: number;
+  /** The line of prose that introduces its list, such as "Done when:". */
+  lead?: string;
+  /** Of a row: the columns say that the table lists work. */
+  isWork?: boolean;
+  parent?: Part;
+  /** Its lines as written and the parts under it, in order, without code blocks. */
+  content: (string | Part)[];
 }
 
+export const isPart = (content: string | Part): content is Part => typeof content !== "string";
+export const childrenOf = ({ content }: Part): Part[] => content.filter(isPart);
+export const proseOf = ({ content }: Part): string[] => content.filter((each) => typeof each === "string");
+export const partsUnder = (part: Part): Part[] => childrenOf(part).flatMap((child) => [child, ...partsUnder(child)]);
+export const textOf = ({ content }: Part): string =>
+  content.map((each) => (isPart(each) ? textOf(each) : each)).join("\n");
+/** The nearest first. */
+export const above = ({ parent }: Part): Part[] => (parent ? [parent, ...above(parent)] : []);
+
+/** The parts that pass the test, without any that are inside another of them. */
+export const outermost = (within: Part, passes: (part: Part) => boolean): Part[] =>
+  childrenOf(within).flatMap((child) => (passes(child) ? [child] : outermost(child, passes)));
+
 const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---\r?\n/;
-const CHECKBOX = /^\[([ xX✓✔~-]?)\]\*?\s*/;
+const BOX = /^\[([xX]|[^\p{L}\d\]]{0,2})\]\*?\s*/u;
+const BOLD = /^(\*\*|__)/;
+const LEAD = /^(?:.{0,80}:[*_]{0,2}|\*\*.{1,80}\*\*)$/;
 
 /**
  * A plan that was pasted from a page or a terminal brings characters that nobody sees. No writing piles up thirty
@@ -30,59 +53,113 @@ const asTyped = (text: string): string =>
     .replace(/\p{Z}/gu, " ")
     .replace(/[\u200b\ufeff]/g, "");
 
-const isList = ({ type }: Block): boolean => type.endsWith("_list");
-
-const written = (block: Block): string =>
-  block.text || block.children.map((child) => (isList(block) ? "- " : "") + written(child)).join("\n");
-
-export function outline(markdown: string): Part[] {
+/** Returns the document, which is a heading of depth 0. */
+export function outline(markdown: string): Part {
+  const builder = new OutlineBuilder();
   const blocks = parseBlocks(asTyped(markdown).replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, "")));
-  const parts: Part[] = [];
-  let under: Part[] = [];
-  const addItems = ({ children: items }: Block): void => {
-    const start = items[0]?.number;
-    for (const [index, item] of items.entries()) {
-      const part = itemPart(item, start === undefined ? undefined : start + index, under);
-      const sublists = item.children.filter(isList);
-      // A plain bullet over checkboxes only groups them.
-      if (part.kind === "bullet" && sublists.length) sublists.forEach(addItems);
-      else parts.push(part);
-    }
-  };
-  for (const [index, block] of blocks.entries()) {
-    if (isList(block)) addItems(block);
-    const depth = headingDepth(block);
-    if (!depth) continue;
-    const body = (): string => {
-      let end = index + 1;
-      while (end < blocks.length && (headingDepth(blocks[end] as Block) ?? Number.POSITIVE_INFINITY) > depth) end++;
-      return blocks.slice(index, end).map(written).join("\n\n");
-    };
-    under = under.filter((heading) => heading.depth < depth);
-    const heading: Part = { kind: "heading", ...titleOf(block), body, under, depth, line: block.line };
-    parts.push(heading);
-    under = [...under, heading];
+  for (const block of blocks) builder.add(block);
+  const parts = partsUnder(builder.root);
+  const real = realLabels(parts.flatMap(({ label }) => label ?? []));
+  for (const part of parts) if (part.label && !real.has(part.label)) part.label = undefined;
+  return builder.root;
+}
+
+function partOf(kind: Part["kind"], text: string, line: number): Part {
+  const opening = firstLine(text);
+  const box = BOX.exec(opening);
+  const title = opening.slice(box?.[0].length).trim();
+  const ticked = box ? /[xX✓✔✅]/.test(box[1] ?? "") : undefined;
+  return { kind, title, label: labelOf(title), ticked, line, content: text.split("\n") };
+}
+
+function adopt(parent: Part, child: Part): void {
+  child.parent = parent;
+  parent.content.push(child);
+}
+
+function leadIn({ content }: Part): string | undefined {
+  const last = content.at(-1);
+  return content.length > 1 && typeof last === "string" && LEAD.test(last) ? firstLine(last) : undefined;
+}
+
+function itemOf({ children, line }: Block, number: number | undefined, lead: string | undefined): Part {
+  const [first] = children;
+  const item = partOf(number === undefined ? "bullet" : "numbered", first?.text ?? "", line);
+  Object.assign(item, { number, lead }, item.ticked !== undefined && { kind: "checkbox" });
+  for (const block of first?.text ? children.slice(1) : children) {
+    for (const child of itemsOf(block, leadIn(item))) adopt(item, child);
+    if (block.text) item.content = item.content.concat(block.text.split("\n"));
   }
-  return parts;
+  return item;
 }
 
-const BOLD_HEADING_DEPTH = 7;
-const BOLD_LABEL = /^(\*\*|__)(task|step|phase) \d.*\1/is;
-
-/** A paragraph that opens with a bold "Task 2" serves as a heading in many plans. */
-function headingDepth({ type, number, text }: Block): number | undefined {
-  if (type === "heading") return number;
-  return type === "paragraph" && BOLD_LABEL.test(text) ? BOLD_HEADING_DEPTH : undefined;
+function itemsOf({ type, children }: Block, lead: string | undefined): Part[] {
+  const start = children[0]?.number;
+  const items = type.endsWith("_list") ? children : [];
+  return items.map((item, index) => itemOf(item, start === undefined ? undefined : start + index, lead));
 }
 
-function titleOf(block: Block | undefined): { title: string; ticked: boolean; hasBox: boolean } {
-  const text = firstLine(block?.text ?? "");
-  const box = CHECKBOX.exec(text);
-  return { title: text.slice(box?.[0].length).trim(), ticked: /[xX✓✔]/.test(box?.[1] ?? ""), hasBox: box !== null };
-}
+const isSubStep = ({ kind, label }: Part, of: Part): boolean =>
+  kind === "checkbox" && of.kind === kind && Boolean(of.label && label?.id.startsWith(`${of.label.id}.`));
 
-function itemPart(item: Block, position: number | undefined, under: Part[]): Part {
-  const { title, ticked, hasBox } = titleOf(item.children[0]);
-  const kind = hasBox ? "checkbox" : position === undefined ? "bullet" : "numbered";
-  return { kind, title, ticked, body: () => written(item), under, position, depth: 0, line: item.line };
+class OutlineBuilder {
+  readonly root: Part = { kind: "heading", title: "", number: 0, line: 0, content: [""] };
+  /** What the next block belongs to. */
+  #open = this.root;
+  readonly #count = counterOf("parts");
+
+  add(block: Block): void {
+    if (block.type === "heading") this.#addHeading(block);
+    else if (block.type === "paragraph") this.#addParagraph(block);
+    else if (block.text) this.#open.content.push(block.text);
+    else this.#addItems(itemsOf(block, leadIn(this.#open)));
+  }
+
+  #addHeading({ text, line, number = 1 }: Block): void {
+    while (this.#open.kind !== "heading" || (this.#open.number ?? 0) >= number) this.#open = this.#open.parent as Part;
+    this.#enter({ ...partOf("heading", text, line), number });
+  }
+
+  #addParagraph({ text, line }: Block): void {
+    const { prose, rows } = splitTable(text.split("\n"));
+    for (const [offset, written] of prose.entries()) {
+      const label = labelOf(written.slice(0, 80).replace(/\*\*|__/g, ""));
+      const isAnnounced = label && isUsual(label) && written.startsWith(`${label.text}:`);
+      if (label && (isAnnounced || BOLD.test(written))) this.#enter(partOf("line", written, line + offset));
+      else this.#open.content.push(written);
+    }
+    this.#count(rows.length);
+    const lead = leadIn(this.#open);
+    for (const row of rows) {
+      const { opening, fields } = asItem(row);
+      const part = partOf("row", opening, line + row.offset);
+      adopt(this.#open, { ...part, lead, isWork: listsWork(row), content: [opening, ...fields] });
+    }
+  }
+
+  #addItems(items: Part[]): void {
+    for (const item of items) {
+      // Many plans write a task as a bold box with its details after the list, and not indented under it.
+      const isBoldBox = item.kind === "checkbox" && /^\[.\] \*\*/.test(item.content[0] as string);
+      if (isBoldBox && item.label?.word && item === items.at(-1) && item.content.length === 1) this.#enter(item);
+      else {
+        this.#closeSibling(item);
+        const earlier = this.#open.content.at(-1) as string | Part;
+        adopt(isPart(earlier) && isSubStep(item, earlier) ? earlier : this.#open, item);
+      }
+    }
+  }
+
+  #enter(part: Part): void {
+    this.#count(1);
+    this.#closeSibling(part);
+    adopt(this.#open, part);
+    if (above(part).length < DEEPEST_LIST) this.#open = part;
+  }
+
+  /** What is not a heading has no depth, so it ends at the next of its series. */
+  #closeSibling({ kind, label }: Part): void {
+    for (let open = this.#open; label && open.kind !== "heading"; open = open.parent as Part)
+      if (open.kind === kind && open.label?.word === label.word) this.#open = open.parent as Part;
+  }
 }

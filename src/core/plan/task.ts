@@ -14,7 +14,9 @@ export interface Task {
   files: string[];
   /** The numbers of the tasks that it follows. */
   after: number[];
-  /** References to tasks that the plan does not have. */
+  /** The label of a task that it mentions in words that were not understood. */
+  unclearMention?: string;
+  /** What it says it follows, although the plan has no such task. These are not dependencies. */
   unknownReferences?: string[];
   line?: number;
 }
@@ -22,6 +24,12 @@ export interface Task {
 export const MOST_TASKS = 2000;
 
 export const unfinished = (tasks: Task[]): Task[] => tasks.filter((task) => !task.done);
+
+/** The work that is still to come, as far as anyone can tell. */
+export const remaining = (tasks: Task[]): Task[] => unfinished(tasks).filter((task) => !task.looksDone);
+
+/** Parallel work needs evidence: the task's files, and no doubt about its order. */
+export const runsAlone = ({ files, unclearMention }: Task): boolean => !files.length || unclearMention !== undefined;
 
 /** A task as it is shown: "U1. Title". Where the plan gives no label, its place in the plan serves. */
 export const taskName = ({ label, number, title }: Task): string => `${label ?? number}. ${title}`;
@@ -51,10 +59,23 @@ export function pathsIn(text: string): string[] {
   return unique(paths);
 }
 
+/** Items of one section that could have been taken for tasks. `more` stands for all further sections. */
+export interface LeftOut {
+  heading: string;
+  line: number;
+  items: number;
+  reason: "criteria" | "excluded" | "checks" | "about" | "other-form" | "more";
+}
+
 export interface Plan {
   /** Absent for a plan that lives only in the transcript, or is only a number of tasks. */
   path?: string;
   tasks: Task[];
+  leftOut?: LeftOut[];
+  /** The user chose it for the session. */
+  isChosen?: boolean;
+  /** Why its open tasks are not the session's work to come. */
+  setAside?: "only-read" | "worked-through";
 }
 
 /** A plan of which only the size is known. */

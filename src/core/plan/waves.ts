@@ -2,7 +2,7 @@ import { addToGroup, unique } from "../collections";
 import { inputError } from "../errors";
 import { listed } from "../text";
 import { counterOf } from "./limits";
-import { type Task, unfinished } from "./task";
+import { remaining, runsAlone, type Task } from "./task";
 
 interface Job {
   task: Task;
@@ -12,7 +12,7 @@ interface Job {
   chain: number;
 }
 
-/** Groups the unfinished tasks into waves whose tasks can run in parallel. Throws if no order can satisfy the plan. */
+/** Groups the remaining tasks into waves whose tasks can run in parallel. Throws if no order can satisfy the plan. */
 export function planWaves(tasks: Task[], size: number): Task[][] {
   const jobs = inDependencyOrder(tasks).map((task): Job => ({ task, followers: new Set(), waitingFor: 0, chain: 0 }));
   const byNumber = new Map(jobs.map((job) => [job.task.number, job]));
@@ -44,20 +44,14 @@ function follow(first: Job | undefined, then: Job): void {
 
 /** The plan's order, changed only where a task follows one that is written after it. */
 function inDependencyOrder(tasks: Task[]): Task[] {
-  const open = new Map(unfinished(tasks).map((task) => [task.number, task]));
+  const open = new Map(remaining(tasks).map((task) => [task.number, task]));
   const ordered = new Set<Task>();
   const trail = new Set<number>();
   const visit = (task: Task | undefined): void => {
     if (!task || ordered.has(task)) return;
-    const [unknown] = task.unknownReferences ?? [];
-    if (unknown) throw inputError(`Task ${task.number} follows task ${unknown}, which is not in the plan`);
     if (trail.has(task.number)) {
       const cycle = [...trail].slice([...trail].indexOf(task.number));
-      throw inputError(
-        cycle.length > 1
-          ? `Tasks ${listed(cycle.map(String))} wait for each other`
-          : `Task ${task.number} waits for itself`,
-      );
+      throw inputError(cycleMessage(cycle.map((number) => open.get(number)?.label ?? String(number))));
     }
     trail.add(task.number);
     for (const number of task.after) visit(open.get(number));
@@ -66,6 +60,12 @@ function inDependencyOrder(tasks: Task[]): Task[] {
   };
   for (const task of open.values()) visit(task);
   return [...ordered];
+}
+
+function cycleMessage(labels: string[]): string {
+  const areNumbers = labels.every((label) => /^\d/.test(label));
+  if (labels.length === 1) return `${areNumbers ? "Task " : ""}${labels[0]} waits for itself`;
+  return `${areNumbers ? "Tasks " : ""}${listed(labels)} wait for each other`;
 }
 
 const slashesIn = (path: string): number[] => [...path.matchAll(/\//g)].map(({ index }) => index);
@@ -97,13 +97,13 @@ function fullSpellings(files: string[]): (file: string) => string[] {
   return (file) => spellings.get(normal(file)) ?? [];
 }
 
-/** Parallel work needs evidence, so a task that names no file runs alone and keeps its place. */
+/** A task that runs alone also keeps its place. */
 function isolateUnknowns(jobs: Job[]): void {
   let barrier: Job | undefined;
   let since: Job[] = [];
   for (const job of jobs) {
     follow(barrier, job);
-    if (job.task.files.length) since.push(job);
+    if (!runsAlone(job.task)) since.push(job);
     else {
       for (const earlier of since) follow(earlier, job);
       barrier = job;

@@ -39,7 +39,7 @@ export interface Session {
   windowRules: WindowRules;
   /** Empty where the model has no price. */
   prices: PriceTier[];
-  /** The plan that the session wrote or had accepted. */
+  /** The plan that the user chose, or else the one that the session was given, wrote, had accepted or last read. */
   plan?: Plan;
   /** The opening words of the first prompt that said anything. They are read from the transcript when asked for. */
   firstPrompt(): string | undefined;

@@ -55,6 +55,7 @@ export interface Vitals {
   progress: Progress;
   /** The number of tasks that the user typed. */
   tasksLeft?: number;
+  chosenPlan?: { path: string; time: number };
   /** What has entered the window since the last compaction. */
   content: Partial<Record<Category, number>>;
   /** The opening prompts by every tokenizer, until a model says which one counts. */
@@ -117,7 +118,7 @@ export function applyToVitals(vitals: Vitals, event: AnnotatedEvent): Measured {
     vitals.limitReadings = latestReadings([...vitals.limitReadings, event]).slice(-MOST_LIMIT_READINGS);
   if (event.thread) return {};
   const measured = applyToConversation(vitals, event);
-  trackPlans(vitals.plans, event, measured.call, vitals.todos);
+  trackPlans(vitals.plans, event, { call: measured.call, todos: vitals.todos, cwd: vitals.cwd });
   recordActivity(vitals.activity, event);
   return measured;
 }
@@ -187,6 +188,11 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
       return {};
     case "tasks-left":
       vitals.tasksLeft = event.count;
+      vitals.chosenPlan = undefined;
+      return {};
+    case "plan-chosen":
+      vitals.chosenPlan = { path: event.path, time: event.time };
+      vitals.tasksLeft = undefined;
       return {};
     case "window-range":
       gauge.windowRange = event;

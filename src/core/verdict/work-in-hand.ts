@@ -1,4 +1,4 @@
-import { unfinished } from "../plan/task";
+import { remaining } from "../plan/task";
 import type { Session } from "../session/session";
 
 /** What a session has begun and not finished. It is what a compaction keeps better than a handoff. */
@@ -10,7 +10,8 @@ export interface WorkInHand {
 /** Null at a boundary: no task is open, and every edit has been checked or committed. */
 export function workInHand({ vitals, plan }: Session): WorkInHand | null {
   const todos = vitals.todos.filter(({ status }) => status !== "done");
-  const planned = plan?.tasks.some(({ done }) => done) ? unfinished(plan.tasks) : [];
+  const isBegun = plan && !plan.setAside && remaining(plan.tasks).length < plan.tasks.length;
+  const planned = isBegun ? remaining(plan.tasks) : [];
   const tasks = (todos.length ? todos : planned).map(({ title }) => title);
   const files = vitals.progress.filesInHand;
   return tasks.length || files.length ? { tasks, files } : null;

@@ -4,8 +4,8 @@ import { causeOf } from "../../core/errors";
 import { rememberHabits } from "../machine/habits";
 import { limitReadingsPath } from "../machine/recent";
 import { stampOf, statOf } from "../platform/files";
-import type { PlanFile } from "../sessions/plan-file";
 import type { Project } from "../sessions/project";
+import { ChosenPlan } from "./chosen-plan";
 import { DiscoverySchedule } from "./discovery-schedule";
 import { FollowedSessions } from "./followed";
 import { HistoryKeeper } from "./history";
@@ -23,8 +23,7 @@ const UNEXPECTED = "Leeway met an unexpected error";
 export class LiveLoop {
   readonly sessions: FollowedSessions;
   readonly history: HistoryKeeper;
-  /** A plan that the user chose, which stands in for that of the session on show. */
-  chosenPlan?: PlanFile;
+  readonly chosenPlan: ChosenPlan;
   #published = { at: 0, isAgeing: false };
   readonly #watcher = new FolderWatcher((path) => this.#onFileEvent(path));
   #timer?: { handle: NodeJS.Timeout; dueAt: number };
@@ -41,6 +40,7 @@ export class LiveLoop {
     private readonly publish: Publish,
   ) {
     this.sessions = new FollowedSessions(project);
+    this.chosenPlan = new ChosenPlan(project);
     this.history = new HistoryKeeper(project, () => this.#publishSoon());
   }
 
@@ -102,7 +102,7 @@ export class LiveLoop {
     if (this.#discovery.dueIn() <= 0) this.#discover();
     const changed = await sessions.refresh();
     if (changed) this.#changedAt = Date.now();
-    if (await this.chosenPlan?.refresh()) this.#mustPublish = true;
+    if (await this.chosenPlan.refresh(sessions.selected)) this.#mustPublish = true;
     const outsideStamp =
       [project.tracker.path, limitReadingsPath(project.machine.store)]
         .map((path) => path && stampOf(statOf(path)))

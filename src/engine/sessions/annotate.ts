@@ -4,8 +4,8 @@ import type { Agent, Source } from "../../agents/kit/agent";
 import type { BriefScan } from "../../core/dispatch/dispatches";
 import { isInputError } from "../../core/errors";
 import type { DispatchAction, SessionEvent } from "../../core/events";
-import type { Task } from "../../core/plan/task";
-import { planIn } from "../../core/plan/tracking";
+import type { Plan } from "../../core/plan/task";
+import { planTextIn } from "../../core/plan/tracking";
 import { isStrong } from "../../core/privacy/detection";
 import { safeLabel } from "../../core/privacy/patterns";
 import { redact } from "../../core/privacy/redact";
@@ -16,16 +16,16 @@ import type { Cursor, Sink } from "../sources/cursor";
 import type { LogOptions } from "../sources/log";
 import { readSourcePaced } from "../sources/read";
 
-export async function parsePlan(markdown: string): Promise<Task[]> {
-  return (await import("../../core/plan/markdown")).tasksInMarkdown(markdown);
+export async function parsePlan(markdown: string): Promise<Plan> {
+  return (await import("../../core/plan/markdown")).planInMarkdown(markdown);
 }
 
 /** A plan past the limits is no reason to lose the session that wrote it. */
-export async function tasksIfReadable(markdown: string): Promise<Task[]> {
+export async function planIfReadable(markdown: string): Promise<Plan> {
   try {
     return await parsePlan(markdown);
   } catch (error) {
-    if (isInputError(error)) return [];
+    if (isInputError(error)) return { tasks: [] };
     throw error;
   }
 }
@@ -54,7 +54,7 @@ export async function foldSource(
     event(event, line) {
       onEvent?.();
       event.thread ??= source.thread;
-      if (waiting.length || planOf(event) || dispatchOf(event, fold)) waiting.push({ event, line });
+      if (waiting.length || planTextIn(event) !== undefined || dispatchOf(event, fold)) waiting.push({ event, line });
       else applyEvent(fold, event, line);
     },
   };
@@ -71,16 +71,13 @@ export async function foldSource(
   }
 }
 
-const planOf = (event: SessionEvent): ReturnType<typeof planIn> =>
-  event.kind === "call" && !event.thread ? planIn(event.action) : undefined;
-
 /** Only the detail records dispatches. */
 const dispatchOf = (event: SessionEvent, { detail }: SourceFold): DispatchAction | undefined =>
   detail && event.kind === "call" && event.action.type === "dispatch" ? event.action : undefined;
 
 async function annotated(event: SessionEvent, fold: SourceFold): Promise<AnnotatedEvent> {
-  const plan = planOf(event);
-  if (plan) return { ...event, tasks: await tasksIfReadable(plan.markdown) };
+  const markdown = planTextIn(event);
+  if (markdown !== undefined) return { ...event, plan: await planIfReadable(markdown) };
   const dispatch = dispatchOf(event, fold);
   return dispatch ? { ...event, briefScan: await scanBrief(dispatch) } : event;
 }

@@ -1,7 +1,5 @@
-import { resolve } from "node:path";
 import type { Source } from "../../agents/kit/agent";
 import { signInFolder } from "../../agents/kit/agent";
-import { withProgress } from "../../core/plan/tracking";
 import { sightingsIn, windowOfPresentModel } from "../../core/session/gauge";
 import { inForce } from "../../core/session/revelations";
 import type { DetailedSession, Session } from "../../core/session/session";
@@ -10,12 +8,11 @@ import { type ModelInUse, recentSightings, type Sighting } from "../../core/sess
 import type { Vitals } from "../../core/session/vitals";
 import type { WindowRules } from "../../core/session/window-rules";
 import type { Installation, Machine } from "../machine/machine";
-import { statOf } from "../platform/files";
 import { problemOf, sourceKey } from "../sources/cursor";
 import { observedSource } from "../sources/observations";
 import type { ModelFacts } from "./model-facts";
 import { lookUpModel, serviceKey } from "./model-facts";
-import { PlanFile } from "./plan-file";
+import { SessionPlans } from "./session-plans";
 import { SourceFollower } from "./source-follower";
 
 /**
@@ -36,12 +33,12 @@ export interface FoundSession extends Installation {
   changedAt: number;
 }
 
-/** Keeps one session up to date: its transcript, the sources beside it, its plan's file and its model. */
+/** Keeps one session up to date: its transcript, the sources beside it, its plans' files and its model. */
 export class Follower {
   readonly #transcript: SourceFollower;
   #sides: SourceFollower[] = [];
   #subagents: SourceFollower[] = [];
-  #planFile?: PlanFile;
+  readonly #plans: SessionPlans;
   #model?: ModelFacts;
   #windowRules: WindowRules = {};
 
@@ -51,6 +48,7 @@ export class Follower {
     readonly depth: Depth,
   ) {
     this.#transcript = new SourceFollower(machine, found.agent, found.source, depth === "full");
+    this.#plans = new SessionPlans(machine);
     this.listSources();
   }
 
@@ -70,12 +68,6 @@ export class Follower {
   /** Where the session was started, which is what its relative paths mean. */
   get cwd(): string | undefined {
     return this.found.source.cwd ?? this.#conversation.find(({ cwd }) => cwd)?.cwd;
-  }
-
-  /** The plan file that the session wrote or, failing that, last read. */
-  get lastPlanPath(): string | undefined {
-    const { own, lastReadPath } = this.#transcript.vitals.plans;
-    return [own?.path, lastReadPath].map((path) => this.#located(path)).find((path) => path && statOf(path));
   }
 
   serves(depth: Depth): boolean {
@@ -99,7 +91,7 @@ export class Follower {
   async refresh(): Promise<boolean> {
     const changes: boolean[] = [];
     for (const follower of this.#all) changes.push(await follower.refresh(this.depth === "quick"));
-    changes.push(await this.#followPlanFile());
+    changes.push(await this.#plans.refresh(this.#transcript.vitals.plans, this.#sides[0]?.vitals.chosenPlan, this.cwd));
     await this.#learnModel();
     if (changes.includes(true)) this.#shareSightings();
     return changes.includes(true);
@@ -121,7 +113,6 @@ export class Follower {
     const { key, agent, source } = this.found;
     const { name, label, typicalFixedPrompt, omitsToolResults, subscribedModels, compaction } = agent;
     const { vitals, cursor } = this.#transcript;
-    const { own } = vitals.plans;
     return {
       key,
       path: source.path,
@@ -135,7 +126,7 @@ export class Follower {
       changedAt: Math.max(source.changedAt ?? 0, cursor?.changedAt ?? 0),
       windowRules: { ...this.#windowRules, recent: this.#recentSightings() },
       prices: this.#model?.prices ?? [],
-      plan: own && { path: this.#located(own.path), tasks: withProgress(this.#planFile?.tasks ?? own.tasks, own) },
+      plan: this.#plans.current(vitals.plans),
       firstPrompt: () => this.#transcript.firstPrompt(),
     };
   }
@@ -176,16 +167,6 @@ export class Follower {
     if (this.#windowRules.configured) return [];
     const time = this.#transcript.vitals.activity.lastEventAt || this.found.changedAt;
     return recentSightings(this.machine.sightings.read(), this.#modelInUse, time);
-  }
-
-  #located(path: string | undefined): string | undefined {
-    return path && resolve(this.cwd ?? "", path);
-  }
-
-  async #followPlanFile(): Promise<boolean> {
-    const path = this.#located(this.#transcript.vitals.plans.own?.path);
-    if (path !== this.#planFile?.path) this.#planFile = path ? new PlanFile(this.machine, path) : undefined;
-    return (await this.#planFile?.refresh()) ?? false;
   }
 
   async #learnModel(): Promise<void> {

@@ -7,15 +7,16 @@ import type { App } from "../ui/app";
 export async function planWaves({ engine, views }: App, clicked?: unknown): Promise<void> {
   const choice = clicked instanceof vscode.Uri ? clicked : await askForPlan(engine);
   if (choice === undefined) return;
-  const document = choice && (await vscode.workspace.openTextDocument(choice));
-  await engine.api.choosePlan(
-    document ? { path: document.fileName, text: document.isDirty ? document.getText() : undefined } : undefined,
-  );
-  if (!(await engine.api.waves({})).tasks) throw inputError("This plan has no unfinished tasks");
+  if (choice) {
+    const document = await vscode.workspace.openTextDocument(choice);
+    await engine.api.choosePlan({ path: document.fileName, text: document.isDirty ? document.getText() : undefined });
+  }
+  const { tasks, looksDone } = await engine.api.waves({});
+  if (!tasks && !looksDone.length) throw inputError("This plan has no unfinished tasks");
   await views.reveal("waves");
 }
 
-/** Null stands for the session's own plan. */
+/** Null stands for the plan in force, which stays. */
 async function askForPlan(engine: App["engine"]): Promise<vscode.Uri | null | undefined> {
   const active = vscode.window.activeTextEditor?.document;
   if (active?.languageId === "markdown" && active.uri.scheme === "file") return active.uri;

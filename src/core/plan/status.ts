@@ -1,0 +1,55 @@
+// Whether a plan says that a task is finished. A word or a sign that belongs to the title says nothing.
+import { above, childrenOf, type Part, partsUnder, proseOf } from "./outline";
+
+const SIGN = String.raw`(?:[✅✔✓☑]\ufe0f?|\[x\])`;
+const WORD = "(?:done|completed?|finished|implemented|merged|shipped)";
+/** After the word may come a date, a commit or a remark, but not more of a phrase: "complete rewrite". */
+const REMARK = String.raw`(?:\s*[,;.!(—–-].*|\s+(?:\d|(?:on|in|at|by|via)\s).*|\s*${SIGN})?`;
+const STATUS = `(?:${SIGN}\\s*)?${WORD}${REMARK}`;
+
+const STATUS_FIELD = new RegExp(
+  String.raw`^\W{0,4}status[\s*_\x60]*:[\s*_\x60]*(?:${SIGN}.*|(?:x|yes|${STATUS})[\s*_\x60]*)$`,
+  "iu",
+);
+const WHOLE_HEADING = new RegExp(
+  `^(?:${SIGN} )?(?:already )?(?:done|completed|finished)(?: tasks| work| steps)?(?: ${SIGN})?$`,
+  "iu",
+);
+const MARKS = [
+  String.raw`^${SIGN}(?!\s*(?:icon|emoji|badge|mark|sign|symbol)s?\b)`,
+  String.raw`^\[${WORD}\]`,
+  "^~~.*~~$",
+  String.raw`[(\[]${STATUS}[)\]]$`,
+  String.raw`(?:\s[—–-]|${SIGN})\s*${WORD}(?: \(.*\))?$`,
+  String.raw`(?<!\b(?:an?|the|with|to|as|of|for|by|and|or|shows?|adds?|uses?|green)\s*)${SIGN}(?: \(.*\))?$`,
+].map((mark) => new RegExp(mark, "iu"));
+
+function saysDone(part: Part): boolean {
+  const titles = [part.title, part.label?.rest ?? ""].map((title) => title.slice(0, 300));
+  const fields = [part, ...childrenOf(part).filter(({ kind }) => kind === "bullet")].flatMap(proseOf);
+  return (
+    titles.some((title) => MARKS.some((mark) => mark.test(title))) ||
+    fields.some((line) => STATUS_FIELD.test(line.slice(0, 300)))
+  );
+}
+
+/** Returns the test for one plan, which reads each group once however many tasks it holds. */
+export function finishedTest(): (task: Part) => boolean {
+  const groups = new Map<Part, boolean>();
+  const isFinishedGroup = (group: Part): boolean => {
+    // The status under a document's title is often that of the writing, and not of the work.
+    const isSection = group.kind !== "heading" || (group.number ?? 0) > 1;
+    if (!groups.has(group))
+      groups.set(
+        group,
+        isSection && (WHOLE_HEADING.test(group.title) || (group.label !== undefined && saysDone(group))),
+      );
+    return groups.get(group) === true;
+  };
+  return (task) => {
+    if (task.ticked !== undefined) return task.ticked;
+    if (saysDone(task)) return true;
+    const boxes = partsUnder(task).filter(({ ticked }) => ticked !== undefined);
+    return boxes.length ? boxes.every(({ ticked }) => ticked) : above(task).some(isFinishedGroup);
+  };
+}

@@ -1,0 +1,292 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { planInMarkdown } from "../../src/core/plan/markdown";
+import { taskName } from "../../src/core/plan/task";
+import { planWaves } from "../../src/core/plan/waves";
+
+const tasksIn = (markdown) => planInMarkdown(markdown).tasks;
+const namesIn = (markdown) => tasksIn(markdown).map(taskName);
+const wavesOf = (markdown) => planWaves(tasksIn(markdown), 5).map((wave) => wave.map(({ number }) => number));
+
+describe("tasks are found by their form", () => {
+  test.each([
+    ["Task 0", "Task 1"],
+    ["U1", "U2"],
+    ["Step 1", "Step 2"],
+    ["WP-1", "WP-2"],
+    ["Slice A", "Slice B"],
+    ["Work item 3", "Work item 4"],
+    ["PR #1", "PR #2"],
+    ["Phase II", "Phase III"],
+    ["Task A.1", "Task A.2"],
+    ["Aufgabe 1", "Aufgabe 2"],
+    ["任务 1", "任务 2"],
+    ["1.1", "1.2"],
+  ])("under the running labels %s and %s", (first, second) => {
+    for (const form of ["### %: @", "## %. @", "**%: @**", "- [ ] **%: @**", "- % — @"]) {
+      const task = (label, title) => `${form.replace("%", label).replace("@", title)}\n\nSome words.\n\n`;
+      const plan = `# Shop\n\n${task(first, "Tax")}${task(second, "Cart")}`;
+      expect(namesIn(plan), plan).toEqual([`${first}. Tax`, `${second}. Cart`]);
+    }
+  });
+
+  test.each([
+    ["a number that is no label", "- [ ] Fix 404: pages\n- [ ] S3 upload", ["1. Fix 404: pages", "2. S3 upload"]],
+    ["a letter for each area", "## Back\n### B1. A\n### B2. B\n## Front\n### F1. C", ["B1. A", "B2. B", "F1. C"]],
+    ["a table", "| # | Task | Files |\n|--|--|--|\n| 0 | Tax | a.ts |\n| 1 | Cart | b.ts |", ["0. Tax", "1. Cart"]],
+    ["a table with no edges", "Task | Owner\n--- | ---\nTax | me\nCart | you", ["1. Tax", "2. Cart"]],
+    [
+      "headings, and not their summary",
+      "| Task | Size |\n|-|-|\n| T1 | S |\n| T2 | M |\n## T1: A\n## T2: B",
+      ["T1. A", "T2. B"],
+    ],
+    [
+      "boxes under groups",
+      "## Phase 1: A\n- [ ] a\n- [ ] b\n## Phase 2: B\n- [ ] c\n## Cleanup\n- [ ] d",
+      ["1. a", "2. b", "3. c", "4. d"],
+    ],
+    [
+      "phases with criteria",
+      "## Phase 1: A\n### Success criteria\n- [ ] a\n## Phase 2: B\nDone when:\n- [ ] b",
+      ["Phase 1. A", "Phase 2. B"],
+    ],
+    ["a phase with no parts", "## Phase 1: A\n### 1.1 B\n### 1.2 C\n## Phase 2: D", ["1.1. B", "1.2. C", "Phase 2. D"]],
+    [
+      "numbers that start again",
+      "## Phase 1\n1. a\n2. b\n## Phase 2\n1. c",
+      ["Phase 1/1. a", "Phase 1/2. b", "Phase 2/1. c"],
+    ],
+    [
+      "boxes that are steps",
+      "## 1. Tax\nFiles: a.ts\n- [ ] a\n- [ ] b\n## 2. Cart\nFiles: b.ts\n- [ ] c",
+      ["1. Tax", "2. Cart"],
+    ],
+    ["steps that are not indented", "- [ ] 1. Tax\n- [ ] 1.1 Rates\n- [ ] 2. Cart", ["1. Tax", "2. Cart"]],
+    ["chapters", "## 1. Goals\n## 2. Risks\n## 3. Steps\n1. Tax\n2. Cart", ["1. Tax", "2. Cart"]],
+    ["options", "## Option 1: A\n## Option 2: B\n## Steps\n1. Tax\n2. Cart", ["1. Tax", "2. Cart"]],
+    [
+      "groups with letters",
+      "## A. Server\n### A1 — a\n### A2 — b\n## B. Page\n### B1 — c",
+      ["A1. a", "A2. b", "B1. c"],
+    ],
+    [
+      "a task outside its phase",
+      "## Phase 1\n### Task 1: a\n## Phase 2\n### Task 2: b\n## Help\n### Task 3: c",
+      ["Task 1. a", "Task 2. b", "Task 3. c"],
+    ],
+    [
+      "phases that are talked of again",
+      "## Phase 1: a\n## Phase 2: b\n## Examples\n### Phase 1",
+      ["Phase 1. a", "Phase 2. b"],
+    ],
+    ["a box with a sign of its own", "- [x] a\n- [⏭️] b\n- [ ] c", ["1. a", "2. b", "3. c"]],
+    ["a heading for each file", "## Changes\n### `a.ts`\n- x\n- y\n### `b.ts`\n- z", ["1. a.ts", "2. b.ts"]],
+  ])("among %s", (_, markdown, names) => expect(namesIn(markdown)).toEqual(names));
+
+  test("with the details that follow a bold box", () => {
+    const plan =
+      "- [ ] **Unit 1: Tax**\n\nFiles:\n- a.ts\n\n- [ ] **Unit 2: Cart**\n\nDependencies: Unit 1\n\nSee b.ts";
+    expect(tasksIn(plan)).toMatchObject([{ files: ["a.ts"] }, { files: ["b.ts"], after: [1] }]);
+  });
+
+  test("in a table, with its status, files and dependencies", () => {
+    const plan = `| ID | Task | Files | Depends on | Status |\n|---|---|---|---|---|
+| W1 | Tax | a.ts | — | ✅ |\n| W2 | Cart | b.ts | W1 | not done |\n| W3 | Mail | c.ts | 1, 2 | Done |`;
+    expect(tasksIn(plan)).toMatchObject([
+      { done: true, files: ["a.ts"], after: [] },
+      { done: false, after: [1] },
+      { done: true, after: [1, 2] },
+    ]);
+  });
+});
+
+describe("nothing is dropped in silence", () => {
+  const TOPICS = [
+    "Background jobs",
+    "Notes: the page",
+    "Email verification",
+    "Update dependencies",
+    "Risk scores",
+    "Summary view",
+    "Context menu",
+  ];
+
+  test.each(TOPICS)("under the heading %s", (topic) => {
+    expect(tasksIn(`# Plan\n## ${topic}\n- [ ] a\n## API\n- [ ] b`)).toHaveLength(2);
+    expect(tasksIn(`# Plan\n## ${topic}\n1. a\n## API\n1. b`)).toHaveLength(2);
+    expect(tasksIn(`# Plan\n## 1. ${topic}\n## 2. API`)).toHaveLength(2);
+    expect(tasksIn(`# Plan\n## ${topic}\n### Step 1: a\n## API\n### Step 2: b`)).toHaveLength(2);
+  });
+
+  test.each(["Notes", "Verification", "Dependencies", "Background"])("where the tasks go on under %s", (topic) => {
+    for (const [first, second] of [
+      ["- [ ] a", "- [ ] b"],
+      ["1. a", "2. b"],
+      ["### Step 1: a", "### Step 2: b"],
+    ])
+      expect(tasksIn(`# Plan\n## API\n${first}\n## ${topic}\n${second}`), second).toHaveLength(2);
+  });
+
+  test("what is left out is named, with the reason", () => {
+    const plan = "# Plan\n## Task 1: a\n- [ ] x\n## Acceptance criteria\n- [ ] y\n- [ ] z\n## Extras\n1. w";
+    expect(planInMarkdown(plan).leftOut).toEqual([
+      { heading: "Acceptance criteria", line: 5, items: 2, reason: "criteria" },
+      { heading: "Extras", line: 8, items: 1, reason: "other-form" },
+    ]);
+  });
+
+  test("each box under any headings is a task or is reported", () => {
+    const heading = fc.constantFrom(...TOPICS, "Notes", "Out of scope", "Success criteria", "Tasks", "Testing");
+    const sections = fc.array(fc.tuple(heading, fc.constantFrom("##", "###"), fc.nat(3)), {
+      maxLength: 30,
+      size: "max",
+    });
+    const property = fc.property(sections, (drawn) => {
+      const markdown = drawn
+        .map(([title, marks, boxes]) => `${marks} ${title}\n${"- [ ] Do it\n".repeat(boxes)}`)
+        .join("");
+      const { tasks, leftOut } = planInMarkdown(markdown);
+      const found = tasks.filter(({ title }) => title === "Do it").length;
+      fc.pre(found === tasks.length);
+      const reported = leftOut.reduce((all, { items }) => all + items, 0);
+      expect(found + reported).toBeGreaterThanOrEqual(markdown.split("[ ]").length - 1);
+    });
+    fc.assert(property, { numRuns: 200 });
+  });
+});
+
+describe("a task is finished", () => {
+  const isDone = (text) => tasksIn(`### Task 1: ${text}\n### Task 2: Cart`)[0].done;
+
+  test.each([
+    "Tax ✅",
+    "✅ Tax",
+    "Tax (done)",
+    "Tax [COMPLETE]",
+    "Tax — Done",
+    "Tax (completed 2026-03-01)",
+    "~~Tax~~",
+    "Tax\n**Status:** Complete",
+    "Tax\n- Status: ✅ merged",
+    "Tax\n- [x] a\n- [x] b",
+  ])("with %j", (text) => expect(isDone(text)).toBe(true));
+
+  test.each([
+    "Parser (complete rewrite)",
+    "Show a ✅ when saved",
+    "Replace the dot with ✅",
+    "✅ icon for lists",
+    "Auto-complete",
+    "List (completed orders)",
+    "Add a column: Done",
+    "~~Old~~ new tax",
+    "Tax\nStatus: not done",
+    "Tax\nStatus: complete rewrite needed",
+    "Tax\n- [x] a\n- [ ] b",
+  ])("but not with %j", (text) => expect(isDone(text)).toBe(false));
+
+  test("when its phase is, unless its own box is empty", () => {
+    const plan = "## Phase 1: Base (done)\n### Task 1: a\n### Task 2: b\n- [ ] x\n## Phase 2: Rest\n### Task 3: c";
+    expect(tasksIn(plan).map(({ done }) => done)).toEqual([true, false, false]);
+  });
+});
+
+describe("order", () => {
+  const planWith = (words, at = 4) =>
+    [1, 2, 3, 4]
+      .map((n) => `### Task ${n}: Part ${"ABCD"[n - 1]}\nFiles: f${n}.ts\n\n${n === at ? words : ""}\n`)
+      .join("\n");
+
+  test.each([
+    ["needs 2 and 3", [2, 3]],
+    ["Depends on:\n- Task 1\n- Task 3 (the API)", [1, 3]],
+    ["**Depends on:**\n\n1. Task 2", [2]],
+    ["- Blocked by:\n  - 2\n  - 3\n- Size: 1", [2, 3]],
+    ["#### Dependencies\nTasks 1 and 2", [1, 2]],
+    ["Do this once task 2 is done.", [2]],
+    ["Start when Tasks 1 & 3 have landed.", [1, 3]],
+    ["Requires tasks 1–3.", [1, 2, 3]],
+    ["Prerequisites: T1 through T3", [1, 2, 3]],
+    ["Depends on: #1, #2", [1, 2]],
+    ["Depends on: 1 (schema, 2 tables), 3", [1, 3]],
+    ["This builds on Task 2's parser.", [2]],
+    ["Wait for task 3.", [3]],
+    ["It needs the types from Task 1.", [1]],
+    ["Task 2 must be finished first.", [2]],
+    ["Do not start before Task 3 is merged.", [3]],
+    ["Cannot start until task 1 is complete.", [1]],
+    ["After the previous task.", [3]],
+    ["Depends on: all previous tasks", [1, 2, 3]],
+    ["Depends on: Part B, Part C", [2, 3]],
+    ["Depends on Task 1, but is independent of Task 2.", [1]],
+    ["Dependencies: none (can run in parallel with Task 1)", []],
+    ["It does not depend on Task 2.", []],
+    ["It broke after #482.", []],
+    ["Depends on: #482 and PR 17", []],
+    ["It needs 2 retries, after 3 seconds.", []],
+    ["Requires Node 2.", []],
+    ["Step 2 comes after step 1.", []],
+  ])("is read from %j", (words, after) => {
+    const task = tasksIn(planWith(words))[3];
+    expect(task.after).toEqual(after);
+    expect(task.unclearMention).toBeUndefined();
+  });
+
+  test.each(["Do this once task 4 is done.", "Depends on: Task 4", "Task 4 blocks this."])(
+    "may point ahead: %j",
+    (words) => {
+      expect(wavesOf(planWith(words, 1))).toEqual([[2, 3, 4], [1]]);
+    },
+  );
+
+  test.each(["Blocks: Task 4", "Must land before Task 4.", "Required by task 4."])(
+    "may name what follows: %j",
+    (words) => {
+      expect(tasksIn(planWith(words, 1))[3].after).toEqual([1]);
+    },
+  );
+
+  test.each([
+    "- Task 4 depends on Task 2",
+    "- Task 4 (the API) can start only after Task 2",
+    "- Task 2 blocks Task 4",
+    "- Task 4 (T4) depends only on Part B",
+    "- Task 1 is simple, and Task 4 runs after Task 2",
+    "Task 2 → Task 4",
+    "- 4 depends on 2",
+    "| Task | Depends on |\n|-|-|\n| Task 4 | Task 2 |",
+    "| Task | Depends on |\n|-|-|\n| 4 | 2 |",
+  ])("may be stated apart: %j", (words) => {
+    expect(tasksIn(`${planWith("")}\n## Sequencing\n${words}`).map(({ after }) => after)).toEqual([[], [], [], [2]]);
+  });
+
+  test.each([
+    [" (depends on Phase A)", ""],
+    ["\nStart after Phase A.", ""],
+    ["\n**Depends on:** Storage", ""],
+    ["", "## Order\n- **Checkout (Phase B)**: Depends on Storage (Phase A)"],
+  ])("passes from a phase to its tasks, %#", (own, apart) => {
+    const plan = `## Phase A: Storage\n- [ ] a.ts\n- [ ] b.ts\n## Phase B: Checkout${own}\n- [ ] c.ts\n- [ ] d.ts\n${apart}`;
+    expect(wavesOf(plan)).toEqual([
+      [1, 2],
+      [3, 4],
+    ]);
+  });
+
+  test("follows labels, and not places", () => {
+    expect(
+      wavesOf("## Task 0: a.ts\n## Task 1: b.ts\n## Task 2: c.ts, after Task 0\n## Task 3: d.ts, needs 2"),
+    ).toEqual([[1, 2], [3], [4]]);
+  });
+
+  test("is kept by a task whose words about another were not understood", () => {
+    const plan = planWith("Mind what Task 1 does here.", 3);
+    expect(tasksIn(plan)[2]).toMatchObject({ after: [], unclearMention: "Task 1" });
+    expect(wavesOf(plan)).toEqual([[1, 2], [3], [4]]);
+  });
+
+  test("is not turned round by a passing remark", () => {
+    const plan = `${planWith("The column is filled by the next release, some time after Task 4.", 1)}Depends on Task 1.`;
+    expect(wavesOf(plan)).toEqual([[1, 2, 3], [4]]);
+  });
+});
