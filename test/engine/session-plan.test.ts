@@ -67,6 +67,15 @@ test("a plan that was worked through leaves no tasks, although nobody ticked it"
   expect(await home.look()).toMatchObject({ verdict: "caution", capacity: null });
 });
 
+test.each([PLAN, `1. Follow AGENTS.md\n${"1. Add a section\n".repeat(5)}`])(
+  "a plan whose files are only references leaves no tasks once it has been worked on, %#",
+  async (plan) => {
+    const { home, log } = begin(`Implement the following plan:\n\n${plan}`);
+    log.edit("README.md").reply("Done.", BUSY).save();
+    expect((await home.look()).capacity).toBeNull();
+  },
+);
+
 test.each([
   [5, undefined],
   [2, 4],

@@ -11,6 +11,8 @@ export interface SessionPlan {
   path?: string;
   /** Absent for a plan that is known only by its path. */
   content?: Plan;
+  /** A prompt gave it in full, to be carried out. */
+  isOrdered?: boolean;
   editedSince: string[];
   /** A subagent was given work, whose edits the transcript does not show. */
   delegated?: boolean;
@@ -97,7 +99,7 @@ export function trackPlans(
   if (event.kind === "prompt") {
     const request = event.plan || event.measures ? undefined : planRequestIn(event.typed);
     plans.isAskedFor = request && !request.path;
-    if (event.plan?.tasks.length) plans.own = { content: event.plan, editedSince: [] };
+    if (event.plan?.tasks.length) plans.own = { content: event.plan, isOrdered: true, editedSince: [] };
     if (request?.path) notePath(plans, "own", projectPath(request.path, cwd));
   } else if (event.kind === "call") {
     const { action, id, plan } = event;
