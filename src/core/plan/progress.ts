@@ -27,9 +27,10 @@ function isWorkedThrough(tasks: Task[], work: SessionPlan, isTouched: (task: Tas
   const withFiles = unfinished(tasks).filter(({ files }) => files.length);
   const untouched = withFiles.filter((task) => !isTouched(task)).length;
   if (tasks.some(({ done }) => done)) return Boolean(work.turnEnded) && withFiles.length > 0 && !untouched;
-  // Where most tasks name no file, or the ordered work was done in none of theirs, edits cannot tell how far it came.
-  const isBlind = 2 * withFiles.length < tasks.length || (work.isOrdered && untouched === withFiles.length);
+  // Edits cannot tell how far it came where most tasks name no file, or the work shows in none of their files.
+  const isUnseen = (work.isOrdered || work.delegated) && untouched === withFiles.length;
+  const isBlind = isUnseen || 2 * withFiles.length < tasks.length;
   const isMostlyTouched = untouched <= Math.min(MOST_SKIPPED, withFiles.length / 2);
   if (work.todosFinished || (work.checked && (isBlind || isMostlyTouched))) return true;
-  return Boolean(work.turnEnded && (work.delegated || isBlind || !untouched));
+  return Boolean(work.turnEnded && (isBlind || !untouched));
 }

@@ -69,7 +69,8 @@ export function contextNotice(session: Session, check: Check, settings: Settings
 
 function isMomentThatMatters({ vitals }: Session, { capacity }: Check): boolean {
   const { subagentsThisTurn, largeResults, prompts } = vitals.signals;
-  const isNewPlan = capacity?.origin === "plan" && capacity.tasks >= MOMENTS.tasks && capacity.finished === 0;
+  const isUnderWay = Boolean(capacity?.finished || capacity?.looksDone.length);
+  const isNewPlan = capacity?.origin === "plan" && capacity.tasks >= MOMENTS.tasks && !isUnderWay;
   return (
     isNewPlan ||
     subagentsThisTurn >= MOMENTS.subagents ||
