@@ -15,6 +15,8 @@ export interface Scope {
   updateLedger(patience?: "briefly"): Promise<unknown>;
   /** A plan that the user chose where there is no session to keep it with. */
   chosenPlan?: Plan;
+  /** The user has not told the editor that they trust the folders, so no program is run in them. */
+  isRestricted?: boolean;
 }
 
 export async function sessionIn(

@@ -11,6 +11,7 @@ import type { Api, PlanSource } from "../contract";
 export interface Configuration {
   machine: MachineOptions;
   roots: string[];
+  isTrusted?: boolean;
   /** The user's own settings, for the command line. Null removes one. */
   mirrored: Record<string, unknown>;
 }

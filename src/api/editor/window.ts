@@ -70,6 +70,7 @@ export function openWindow(events: WindowEvents): WindowApi {
   const api = createApi(() => ({
     project: loop.project,
     chosenPlan: loop.chosenPlan.waiting,
+    isRestricted: !configuration.isTrusted,
     updateLedger: () => loop.history.updateNow(),
     async currentSession(depth) {
       const { selected } = loop.sessions;

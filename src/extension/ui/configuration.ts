@@ -32,6 +32,7 @@ export function currentConfiguration(context: vscode.ExtensionContext): Configur
     },
     roots:
       vscode.workspace.workspaceFolders?.filter(({ uri }) => uri.scheme === "file").map(({ uri }) => uri.fsPath) ?? [],
+    isTrusted: vscode.workspace.isTrusted,
     mirrored: { ...Object.fromEntries(removed), ...own },
   };
   // The editor hands out proxies, which cannot be sent to a thread.
