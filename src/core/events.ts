@@ -23,8 +23,8 @@ export type EventBody =
    * back gives its `measures`, since a reading that was resumed meanwhile no longer has the words.
    */
   | { kind: "prompt"; text: string; typed: string; images?: number; measures?: PromptMeasures }
-  /** Text that entered the context without the user typing it or the agent asking for it. */
-  | { kind: "injected"; text: string; label: string; summary?: boolean }
+  /** Text that entered the context as no prompt, and unasked by the agent. `typed` is the part that the user wrote. */
+  | { kind: "injected"; text: string; label: string; summary?: boolean; typed?: string }
   | { kind: "request" }
   | ModelResponse
   /** The agent's own total for one model, over the session so far with its subagents. `cost` is in dollars. */
@@ -32,9 +32,16 @@ export type EventBody =
   | { kind: "reply"; text: string }
   /** `inherited` marks a fork's copy of a call that another session made. */
   | { kind: "call"; id: string; action: Action; input: string; inherited?: boolean }
-  /** `cutShort` says that the text is only part of the output, so the model may have seen more or less of it. */
-  | { kind: "result"; id: string; text: string; failed?: boolean; images?: number; cutShort?: boolean }
-  | { kind: "turn-end" }
+  | ToolResult
+  /** `stoppedBy` is set where the agent did not end the turn itself. */
+  | { kind: "turn-end"; stoppedBy?: "user" | "error" }
+  /** For a handoff: the conversation has come as far as the record with this id, unless that lies `beside` another. */
+  | { kind: "place"; id: string; beside?: string }
+  /** For a handoff: it goes on from a place, which may be an earlier one, or from before its latest prompts. */
+  | { kind: "go-on-from"; place: string }
+  | { kind: "undo"; prompts: number }
+  /** For a handoff: all that the user has typed ahead, and the agent has not yet been given. */
+  | { kind: "queue"; prompts: string[] }
   | { kind: "context"; tokens: number; estimated?: boolean }
   | { kind: "window"; tokens: number; byUser?: boolean }
   /** The agent's own word on when the provider's prompt cache expires. */
@@ -75,6 +82,27 @@ export type EventBody =
       toolCall?: boolean;
       aborted?: boolean;
     };
+
+export interface ToolResult {
+  kind: "result";
+  id: string;
+  text: string;
+  failed?: boolean;
+  /** What the log shows beyond `failed`. Not every agent logs an exit code, so a call that did not fail may have none. */
+  status?: "exit-zero" | "running" | "declined" | "not-run";
+  /** The id by which later calls wait for a command that is still running. */
+  job?: string;
+  /** What a command printed, where `text` wraps or encodes it. */
+  printed?: string;
+  /** The user's own words, in answer to a question or in declining the call. */
+  said?: string;
+  images?: number;
+  /** The text is only part of the output, so the model may have seen more or less of it. */
+  cutShort?: boolean;
+}
+
+/** The place before a conversation's first record. */
+export const START = "start";
 
 /** All that the cutting of steps takes from a prompt's words. */
 export interface PromptIntent {
@@ -148,12 +176,13 @@ export type Action =
   | { type: "search"; query: string }
   /** `content` is set when the file is written whole. */
   | { type: "edit"; paths: string[]; content?: string }
-  | { type: "command"; command: string }
+  /** `written` is the whole of it, where `command` leaves out a folder, variables or a long end. */
+  | { type: "command"; command: string; written?: string }
   | { type: "fetch"; target: string }
   | { type: "propose-plan"; markdown: string }
   | DispatchAction
-  /** Waiting, task lists and the like: tokens, but no work of its own. */
-  | { type: "bookkeeping" }
+  /** Waiting, task lists and the like: tokens, but no work of its own. `awaits` is a running command's `job`. */
+  | { type: "bookkeeping"; awaits?: string }
   /** The name of an MCP call includes its server and its tool. */
   | { type: "other"; name: string };
 

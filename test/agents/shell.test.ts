@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { purposeOf, shellAction } from "../../src/core/activity/shell";
+import { purposeOf } from "../../src/core/activity/purpose";
+import { shellAction } from "../../src/core/activity/shell";
 
 test.each([
   [String.raw`cat my\ file.ts`, "my file.ts"],

@@ -12,7 +12,7 @@ export function readAssistant(record: Json, line: Line): void {
   const { message } = record;
   if (isSynthetic(record)) {
     readSpend(record, line);
-    return line.say({ kind: "turn-end" });
+    return line.say({ kind: "turn-end", ...(isTrue(record.isApiErrorMessage) && { stoppedBy: "error" }) });
   }
   const blocks =
     typeof message?.content === "string"
@@ -23,7 +23,7 @@ export function readAssistant(record: Json, line: Line): void {
   line.say({ kind: "context", tokens: contextTokens(message?.usage) });
   for (const block of blocks) {
     if (text(block.type) === "text") line.say({ kind: "reply", text: text(block.text) });
-    if (text(block.type) === "tool_use") readCall(block, isCopy(record) || isUnmarkedCopy(record, line), line);
+    if (text(block.type) === "tool_use") readCall(block, record, line);
   }
   // The stop reason is on every line, so only the text, which comes last, ends the turn.
   const stops = /^(end_turn|stop_sequence|refusal)$/.test(text(message?.stop_reason));
@@ -78,10 +78,19 @@ function timingOf(record: Json, blocks: Json[], line: Line): ResponseTiming {
   return lane.response.timing;
 }
 
-function readCall(block: Json, inherited: boolean, { state, say }: Line): void {
+function readCall(block: Json, record: Json, line: Line): void {
+  const { state, say } = line;
+  const inherited = isCopy(record) || isUnmarkedCopy(record, line);
+  const folder = text(record.cwd) === state.cwd ? undefined : text(record.cwd);
   const { input } = block;
   const [id, name] = [text(block.id), text(block.name)];
-  say({ kind: "call", id, action: actionOf(name, input, state.version ?? ""), input: argumentText(input), inherited });
+  say({
+    kind: "call",
+    id,
+    action: actionOf(name, input, state.version ?? "", folder),
+    input: argumentText(input),
+    inherited,
+  });
   if (name === "TodoWrite") say({ kind: "todos", items: todoItems(input?.todos) });
   if (name === "TaskCreate") {
     state.creating ??= [];

@@ -1,3 +1,5 @@
 import { unwrapper } from "../kit/prompts";
 
-export const unwrap = unwrapper({ enclosingTags: ["teammate-message"] });
+const PLAN_FOOTNOTE = /^If you need specific details from before exiting plan mode.*/m;
+
+export const unwrap = unwrapper({ enclosingTags: ["teammate-message"], addedText: PLAN_FOOTNOTE });

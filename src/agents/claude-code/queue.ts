@@ -60,6 +60,9 @@ export function takeUnlogged({ queue = [] }: State): EventBody[] {
     .map((queued) => ({ kind: "prompt", text: "", typed: "", ...words.get(queued), measures: queued.owed }));
 }
 
+export const typedAhead = ({ queue = [] }: State): string[] =>
+  queue.flatMap((queued) => (queued.owed && queued.stage !== "counted" && words.get(queued)?.typed) || []);
+
 /** A prompt that did not come from the queue shows it to be empty, though a process that was killed never says so. */
 export function noteNewTurn(state: State): void {
   state.queue = state.dequeued ? state.queue?.filter(({ stage }) => stage === "waiting") : undefined;

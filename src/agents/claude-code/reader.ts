@@ -6,7 +6,7 @@ import { emptyTrail, trailing } from "../kit/rewinds";
 import { noteModel, readAssistant } from "./assistant";
 import { followBranch, markPlace } from "./branches";
 import { launchFolder, namesakeOf } from "./paths";
-import { readQueueOperation, takeUnlogged } from "./queue";
+import { readQueueOperation, takeUnlogged, typedAhead } from "./queue";
 import { type Lane, type Line, lineOf, type State } from "./state";
 import { noteCompaction, noteTitle } from "./unlogged";
 import { readCostState, readModelCall, readSpend } from "./usage";
@@ -48,8 +48,11 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
           line.say({ kind: "subagent-start", call: text(outer.parentToolUseID), child: thread });
         lane.lastUuid = optional(record.uuid) ?? lane.lastUuid;
         if (!thread) followBranch(record, state.trail, line);
+        const hadQueue = Boolean(state.queue?.length);
         readRecord(record, line);
-        if (!thread) markPlace(record, state.trail, state);
+        if (!thread) markPlace(record, state.trail, line);
+        if (line.forHandoff && (hadQueue || state.queue?.length))
+          line.say({ kind: "queue", prompts: typedAhead(state) });
       }
     },
   });

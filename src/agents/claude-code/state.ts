@@ -71,6 +71,7 @@ export interface Line {
   state: State;
   lane: Lane;
   time: number;
+  forHandoff?: boolean;
   say(event: EventBody): void;
 }
 
@@ -78,5 +79,6 @@ export const lineOf = (state: State, lane: Lane, time: number, reading: Reading)
   state,
   lane,
   time,
+  forHandoff: reading.forHandoff,
   say: sayAt(reading, time, lane.thread),
 });

@@ -14,10 +14,10 @@ const BUILT_IN_ROLES = [
   "statusline-setup",
   "Bash",
 ];
-const BOOKKEEPING =
-  /^(Todo(Write|Read)|Task(Create|Update|List|Get|Output|Stop)|ToolSearch|EnterPlanMode|KillShell|Sleep)$/;
+const BOOKKEEPING = /^(Todo(Write|Read)|Task(Create|Update|List|Get|Stop)|ToolSearch|EnterPlanMode|KillShell|Sleep)$/;
 
-export function actionOf(name: string, input: Json | undefined, version: string): Action {
+/** `folder` is where the shell stands, if an earlier command has left it outside the session's own. */
+export function actionOf(name: string, input: Json | undefined, version: string, folder?: string): Action {
   switch (name) {
     case "Read":
       return { type: "read", path: filePath(input?.file_path), whole: !input?.offset && !input?.limit };
@@ -33,13 +33,15 @@ export function actionOf(name: string, input: Json | undefined, version: string)
       return { type: "edit", paths: [filePath(input?.file_path ?? input?.notebook_path)] };
     case "Bash":
     case "PowerShell":
-      return shellAction(text(input?.command));
+      return shellAction(text(input?.command), folder);
     case "WebFetch":
     case "WebSearch":
       return { type: "fetch", target: text(input?.url ?? input?.query) };
     case "ExitPlanMode":
     case "exit_plan_mode":
       return { type: "propose-plan", markdown: text(input?.plan) };
+    case "TaskOutput":
+      return { type: "bookkeeping", awaits: optional(input?.task_id) };
     case "Agent":
     case "Task":
       return dispatchOf(input, version);

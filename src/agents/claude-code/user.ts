@@ -4,10 +4,12 @@ import { fileName } from "../../core/text";
 import { contentText, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
 import { resultEvent } from "../kit/results";
 import { noteModel } from "./assistant";
+import { endingOf } from "./endings";
 import { chosenModel } from "./model-id";
+import { unwrap } from "./prompts";
 import { noteNewTurn, settleQueued } from "./queue";
 import type { Line } from "./state";
-import { isCaveat, summaryEvent, writtenEvent } from "./written";
+import { isCaveat, isRequest, summaryEvent, writtenEvent } from "./written";
 
 /** Opens the preview of an output that was too long to show. */
 const SAVED_TO_FILE = "<persisted-output>";
@@ -19,7 +21,10 @@ export function readUser(record: Json, line: Line): void {
   for (const block of results) readResult(block, record, line);
   const written = contentText(content);
   if (results.length) {
-    if (written) line.say({ kind: "injected", text: written, label: "a note beside a tool result" });
+    // The user can add a remark when they allow a call.
+    const isRemark = written !== "Tool loaded." && !isTrue(record.isMeta) && isRequest(written);
+    const typed = isRemark ? unwrap(written) : undefined;
+    if (written) line.say({ kind: "injected", text: written, label: "a note beside a tool result", typed });
   } else if (isTrue(record.isCompactSummary)) {
     line.say(summaryEvent(written));
   } else if (isTrue(record.isMeta)) {
@@ -59,9 +64,8 @@ function readResult(block: Json, record: Json, { state, say }: Line): void {
       overriddenBy,
     });
   }
-  say(
-    resultEvent({ id, text: output, failed: isTrue(block.is_error), images: imageCount(block.content) }, SAVED_TO_FILE),
-  );
+  const ending = endingOf(output, isTrue(block.is_error), detail);
+  say(resultEvent({ id, text: output, ...ending, images: imageCount(block.content) }, SAVED_TO_FILE));
 
   const created = state.creating?.find(({ call }) => call === id);
   if (!created) return;

@@ -41,7 +41,7 @@ export function writtenEvent(written: string, setting: Setting): EventBody {
   const opening = written.trimStart().slice(0, 100);
   if (/^<(?:task|agent)-notification>/.test(opening))
     return { kind: "subagent-end", child: tagged(written, "task-id") || tagged(written, "agent-id"), text: written };
-  if (opening.startsWith("[Request interrupted")) return { kind: "turn-end" };
+  if (opening.startsWith("[Request interrupted")) return { kind: "turn-end", stoppedBy: "user" };
   if (opening.startsWith("This session is being continued from a previous")) return summaryEvent(written);
   if (opening.startsWith("<command-")) return commandEvent(written, setting);
   if (/^<(?:local-command-|bash-|user-memory-)/.test(opening) || isCaveat(opening)) return commandEcho(written);

@@ -1,12 +1,13 @@
 // The content of a rollout. Each thing is logged both as an item and as an event, and is taken from only one of them.
 
 import { pushBounded } from "../../core/collections";
-import { amount, contentText, count, imageCount, type Json, list, optional, parseJson, text } from "../kit/json";
+import { amount, contentText, imageCount, type Json, list, optional, parseJson, text } from "../kit/json";
 import { promptEvent } from "../kit/prompts";
 import { resultEvent } from "../kit/results";
+import { endingOf, exitCodeIn } from "./endings";
 import { unwrap } from "./prompts";
 import type { Line } from "./state";
-import { callOf, reportsFailure } from "./tools";
+import { callOf } from "./tools";
 import { noteInput, noteOutput } from "./usage";
 
 const MOST_SUBAGENTS = 200;
@@ -30,7 +31,7 @@ export function readResponseItem(item: Json, line: Line): void {
     const { action, input, plan } = callOf(item);
     const id = text(item.call_id);
     noteOutput(line, { toolCall: true });
-    state.commandFailed = false;
+    state.exitCode = undefined;
     if (action.type === "dispatch") state.spawning = [...(state.spawning ?? []).slice(-MOST_SUBAGENTS), id];
     say({ kind: "call", id, action, input, inherited: state.copying !== undefined });
     if (plan) say({ kind: "todos", items: plan });
@@ -42,6 +43,9 @@ function readMessage(item: Json, line: Line): void {
   if (text(item.role) === "assistant") {
     noteOutput(line, {});
     line.say({ kind: "reply", text: content });
+  } else if (text(item.role) === "developer" && line.forHandoff) {
+    // Most of these are the fixed prompt, but a hook's checkpoint comes as one too.
+    line.say({ kind: "injected", text: content, label: "text added by the agent" });
   } else if (content.startsWith("<subagent_notification>")) {
     line.say({ kind: "subagent-end", child: /"agent_(?:path|id)":"([^"]+)"/.exec(content)?.[1] ?? "", text: content });
   }
@@ -56,11 +60,9 @@ function readOutput(item: Json, line: Line): void {
   noteInput(line);
   if (isSpawn && wrapped)
     say({ kind: "subagent-start", call: id, child: optional(wrapped.agent_id), background: true });
-  const failed = isSpawn
-    ? !wrapped
-    : state.commandFailed || count(wrapped?.metadata?.exit_code) > 0 || reportsFailure(raw);
-  state.commandFailed = false;
-  say(resultEvent({ id, text: optional(wrapped?.output) ?? raw, failed, images: imageCount(item.output) }));
+  const ending = isSpawn ? { failed: !wrapped } : endingOf(raw, state.exitCode ?? exitCodeIn(wrapped?.metadata));
+  state.exitCode = undefined;
+  say(resultEvent({ id, text: optional(wrapped?.output) ?? raw, ...ending, images: imageCount(item.output) }));
 }
 
 export function readEvent(event: Json, line: Line): void {
@@ -78,7 +80,7 @@ export function readEvent(event: Json, line: Line): void {
     case "AgentMessage":
       return noteOutput(line, { startedAt: amount(event.started_at_ms) || undefined });
     case "CommandExecution":
-      state.commandFailed ||= count(item.exit_code) > 0;
+      state.exitCode ||= exitCodeIn(item);
       return;
     case "sub_agent_activity":
     case "SubAgentActivity":
@@ -97,6 +99,8 @@ export function readEvent(event: Json, line: Line): void {
       // The request that overflowed left no count, but it shows that the window is full.
       if (text(item.error?.codex_error_info) === "context_window_exceeded")
         say({ kind: "context", tokens: state.window ?? 0, estimated: true });
-      return say({ kind: "turn-end" });
+      if (text(item.type) === "turn_aborted" && /^(interrupted)?$/.test(text(item.reason)))
+        return say({ kind: "turn-end", stoppedBy: "user" });
+      return say({ kind: "turn-end", ...(item.error && { stoppedBy: "error" }) });
   }
 }

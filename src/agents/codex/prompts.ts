@@ -1,5 +1,5 @@
 import { unwrapper } from "../kit/prompts";
 
 export const unwrap = unwrapper({
-  preamble: /^# [\s\S]*?## My request(?: for Codex)?:/,
+  addedText: /^# [\s\S]*?## My request(?: for Codex)?:/,
 });

@@ -30,7 +30,12 @@ export const rolloutFormat = logFormat<State>({
     if (!payload) return;
     const at = time(record.timestamp);
     state.trail ??= emptyTrail();
-    const line: Line = { state, time: at, say: sayAt(trailing(state.trail, reading), at) };
+    const line: Line = {
+      state,
+      time: at,
+      forHandoff: reading.forHandoff,
+      say: sayAt(trailing(state.trail, reading), at),
+    };
     if (state.id === undefined) readHeader(record, line);
     if (state.copying && isOwnHistory(record, state.copying, line)) state.copying = undefined;
     // A fork's copied history fills its context. A subagent's is only its parent's record again.
@@ -108,6 +113,7 @@ function readRecord(record: Json, payload: Json, line: Line, { usageOnly }: Read
     state.justCompacted = true;
     const figure = state.trail && undoPrompts(state.trail, count(payload.num_turns));
     if (figure) say(figure);
+    if (line.forHandoff) say({ kind: "undo", prompts: count(payload.num_turns) });
   } else if (type === "response_item") readResponseItem(payload, line);
   else if (text(record.type) === "event_msg") readEvent(payload, line);
 }

@@ -26,7 +26,8 @@ export interface State {
   span?: ResponseTiming;
   /** The response whose usage has come before its items, as in old releases. */
   counted?: ModelResponse;
-  commandFailed?: boolean;
+  /** The worst exit code of the commands that the call under way has run. */
+  exitCode?: number;
   spawning?: string[];
   /** Subagents' threads by the path that their messages carry. */
   children?: { path: string; thread: string }[];
@@ -35,5 +36,6 @@ export interface State {
 export interface Line {
   state: State;
   time: number;
+  forHandoff?: boolean;
   say(event: EventBody): void;
 }

@@ -1,6 +1,6 @@
 import { shellAction } from "../../core/activity/shell";
 import type { Action, TodoItem } from "../../core/events";
-import { contentText, type Json, list, parseJson, text, todoItems, todoStatus } from "../kit/json";
+import { argumentText, contentText, type Json, list, parseJson, text, todoItems, todoStatus } from "../kit/json";
 import { dispatchAction, type Tools } from "../kit/tools";
 import { unwrap } from "./prompts";
 
@@ -43,10 +43,12 @@ function directAction(name: string, fields: Json | undefined): Action {
   const command = fields?.cmd ?? fields?.command;
   if (command) {
     const words = list(command).map(text);
-    return shellAction(/^-l?c$/.test(words[1] ?? "") ? (words[2] ?? "") : words.join(" ") || text(command));
+    const line = /^-l?c$/.test(words[1] ?? "") ? (words[2] ?? "") : words.join(" ") || text(command);
+    return shellAction(line, text(fields?.workdir));
   }
   if (name === "view_image") return { type: "read", path: text(fields?.path), whole: true };
-  if (/^(wait|wait_agent|write_stdin|close_agent|list_agents)$/.test(name)) return { type: "bookkeeping" };
+  if (/^(wait|wait_agent|write_stdin|close_agent|list_agents)$/.test(name))
+    return { type: "bookkeeping", awaits: argumentText(fields?.session_id ?? fields?.cell_id) || undefined };
   if (name !== "spawn_agent") return { type: "other", name };
   const { task_name: label, agent_type: role, model, reasoning_effort: effort, message, items } = fields ?? {};
   return dispatchAction({ label, brief: text(message) || contentText(items), role, model, effort }, SUBAGENTS);
@@ -74,11 +76,8 @@ function scriptCall(script: string): Omit<Call, "input"> {
     : undefined;
   const command = [...opening.matchAll(SCRIPT_COMMAND)].map((match) => unquote(match[1])).join("; ");
   const tool = /tools\.(\w+)/.exec(script)?.[1] ?? "exec";
-  const rest: Action = plan ? { type: "bookkeeping" } : directAction(tool === "spawn_agent" ? "exec" : tool, undefined);
+  const awaits = tool === "write_stdin" ? /\bsession_id"?\s*:\s*(\d+)/.exec(opening)?.[1] : undefined;
+  const rest: Action =
+    plan || awaits ? { type: "bookkeeping", awaits } : directAction(tool === "spawn_agent" ? "exec" : tool, undefined);
   return { plan, action: patchAction(script) ?? (command ? shellAction(command) : rest) };
 }
-
-export const reportsFailure = (output: string): boolean =>
-  /^(?:.*\n){0,4}(?:Process exited with code|Exit code:) [1-9]|^Script failed|^apply_patch verification failed/.test(
-    output.slice(0, 400),
-  );

@@ -1,7 +1,7 @@
 import { logFormat, type Reading, type Say, sayAt } from "../kit/agent";
 import { count, type Json, list, optional, text, time } from "../kit/json";
 import { noticeEvent, promptEvent } from "../kit/prompts";
-import { resultEvent } from "../kit/results";
+import { exitStatus, resultEvent } from "../kit/results";
 import { sayCall } from "../kit/tools";
 import { type CallState, type Place, readMessageUsage, readUsageRecord } from "./calls";
 import { unwrap } from "./prompts";
@@ -145,16 +145,12 @@ function readActivity(type: string, data: Json, agent: string | undefined, say: 
     say(noticeEvent(text(data.content)));
   else if (type === "user.message") say(promptEvent(text(data.content), unwrap));
   else if (type === "assistant.turn_start") say({ kind: "request" });
-  else if (type === "abort") say({ kind: "turn-end" });
+  else if (type === "abort") say({ kind: "turn-end", stoppedBy: "user" });
   else if (type === "subagent.started") say({ kind: "subagent-start", call, child: agent ?? call });
   else if (type === "tool.execution_complete") {
     const output = text(data.result?.content ?? data.error?.message);
-    say(
-      resultEvent({
-        id: call,
-        text: output,
-        failed: !data.success || /with exit code [1-9]\d*>\s*$/.test(output.slice(-60)),
-      }),
-    );
+    const code = /with exit code (\d+)>\s*$/.exec(output.slice(-60))?.[1];
+    const ending = data.success ? code && exitStatus(code !== "0") : ({ failed: true, status: "not-run" } as const);
+    say(resultEvent({ id: call, text: output, failed: false, ...ending }));
   }
 }

@@ -110,6 +110,7 @@ function readBubble(bubble: Json, reading: Reading): void {
         id,
         text: argumentText(output ?? result),
         failed: text(status) === "error" || count(output?.exitCode) > 0,
+        status: (output?.exitCode as unknown) === 0 ? "exit-zero" : undefined,
       }),
     );
 }

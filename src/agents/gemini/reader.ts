@@ -6,7 +6,7 @@ import type { ResponseTiming } from "../../core/events";
 import { type DocumentFormat, logFormat, type Reading, type Say, sayAt } from "../kit/agent";
 import { argumentText, contentText, count, type Json, list, optional, splitInput, text, time } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
-import { resultEvent } from "../kit/results";
+import { exitStatus, resultEvent } from "../kit/results";
 import { emptyTrail, markRecord, returnTo, type Trail, trailing } from "../kit/rewinds";
 import { sayCall } from "../kit/tools";
 import { unloggedRequest } from "../kit/unlogged";
@@ -39,6 +39,8 @@ function readRecord(record: Json, state: State, untrailed: Reading): void {
   const reading = trailing(state.trail, untrailed);
   const rewound = record.$rewindTo && returnTo(state.trail, text(record.$rewindTo));
   if (rewound) sayAt(reading, state.latestAt)(rewound);
+  if (record.$rewindTo && reading.forHandoff)
+    sayAt(reading, state.latestAt)({ kind: "go-on-from", place: text(record.$rewindTo) });
   if (record.projectHash) {
     state.session = text(record.sessionId);
     const isSubagent = text(record.kind) === "subagent";
@@ -58,6 +60,8 @@ function readRecord(record: Json, state: State, untrailed: Reading): void {
     state.latestAt = Math.max(state.latestAt, at);
     // A rewind drops the message that it names, so each is placed before its own figure.
     if (text(message.id) !== state.response?.id) markRecord(state.trail, text(message.id));
+    if (reading.forHandoff && !state.seen.includes(text(message.id)))
+      sayAt(reading, at)({ kind: "place", id: text(message.id) });
     if (text(message.type) === "gemini") readResponse(message, at, state, reading);
     else if (text(message.type) === "user" && !reading.usageOnly)
       once(text(message.id), state, () => readUser(message, at, state, sayAt(reading, at)));
@@ -139,6 +143,7 @@ function readResult(id: string, response: Json | undefined, state: State, say: S
   once(`result ${id}`, state, () => {
     const output = argumentText(response?.output ?? response?.error);
     const failed = Boolean(response?.error) || /^Exit Code: [1-9]/m.test(output.slice(-500));
-    say(resultEvent({ id, text: output, failed }));
+    const isUnfinished = /^Command (?:was cancelled|moved to background|is running)/.test(output);
+    say(resultEvent({ id, text: output, ...(isUnfinished ? { failed } : exitStatus(failed)) }));
   });
 }

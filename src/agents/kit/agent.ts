@@ -90,6 +90,8 @@ export interface Reading {
   emit: Emit;
   /** Only identity, responses and subscription limits are wanted, so the rest may be skipped. */
   usageOnly: boolean;
+  /** The events that only a handoff needs are wanted too. They are many, or hold words that no saved state may. */
+  forHandoff?: boolean;
   /** For a log whose records a database completes. It gives nothing where that cannot be read. */
   query?<T>(path: string, ask: (database: Database) => T): T | undefined;
 }

@@ -8,7 +8,8 @@ export interface PromptWrapping {
   addedTags?: string[];
   /** Tags around the user's words. */
   enclosingTags?: string[];
-  preamble?: RegExp;
+  /** Text without tags that goes. */
+  addedText?: RegExp;
 }
 
 export type Unwrap = (prompt: string) => string;
@@ -20,7 +21,7 @@ const IMAGE_PLACEHOLDER = String.raw`\[Image #\d+\]`;
 /** Past this, a prompt is pasted data, and reading it for words would only copy it again and again. */
 const LONGEST_TYPED = 1_000_000;
 
-export function unwrapper({ addedTags = [], enclosingTags = [], preamble }: PromptWrapping): Unwrap {
+export function unwrapper({ addedTags = [], enclosingTags = [], addedText }: PromptWrapping): Unwrap {
   const addedNames = [...COMMON_ADDED_TAGS, ...addedTags].join("|");
   const enclosingNames = [...COMMON_ENCLOSING_TAGS, ...enclosingTags].join("|");
   // A tag ends before the next one opens, or every unclosed one would search the rest of the prompt.
@@ -29,7 +30,7 @@ export function unwrapper({ addedTags = [], enclosingTags = [], preamble }: Prom
   return (prompt) => {
     const unlaunched = withoutLauncher(prompt.slice(0, LONGEST_TYPED).replace(added, "").trim());
     const untagged = unlaunched.replace(enclosing, "").trim();
-    return preamble ? withoutLauncher(untagged.replace(preamble, "").trim()) : untagged;
+    return addedText ? withoutLauncher(untagged.replace(addedText, "").trim()) : untagged;
   };
 }
 

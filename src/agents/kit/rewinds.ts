@@ -1,5 +1,5 @@
 // A rewind logs where the conversation went back to, but not how large it was there. So the sizes are remembered.
-import type { EventBody, SessionEvent } from "../../core/events";
+import { type EventBody, type SessionEvent, START } from "../../core/events";
 import { hash } from "../../core/hash";
 import type { Reading } from "./agent";
 
@@ -20,9 +20,6 @@ const MOST_STRETCHES = 100;
 /** Of older stretches, those with a prompt are kept longest, since that is where people go back to. */
 const RECENT_STRETCHES = 25;
 const MOST_IDS = 10;
-
-/** Stands for the parent of a conversation's first record. */
-export const START = "start";
 
 export const emptyTrail = (): Trail => [{ tokens: 0, ids: [hash(START)], prompts: 0 }];
 

@@ -83,6 +83,8 @@ const serviceOf = (data: Json): Served => ({
   cost: reportedCost(data.cost),
 });
 
+const wasAborted = ({ error }: Json): boolean => /abort/i.test(text(error?.name ?? error?.type));
+
 const markUnlogged = (key: string, data: Json, reading: Reading): void =>
   sayAt(reading, amount(data.time?.created))(unloggedRequest(key, serviceOf(data)));
 
@@ -102,8 +104,7 @@ function readSpend({ id, type, data }: Message, isCopy: boolean, reading: Readin
     timing,
   };
   if (totalTokens(usage)) sayAt(reading, amount(data.time?.created))({ kind: "response", key: id, usage, ...details });
-  else if (!isCopy && /abort/i.test(text(data.error?.name ?? data.error?.type)))
-    markUnlogged(`${id}:aborted`, data, reading);
+  else if (!isCopy && wasAborted(data)) markUnlogged(`${id}:aborted`, data, reading);
   return usage.output ? totalTokens(usage) : 0;
 }
 
@@ -156,10 +157,12 @@ function readResponse(message: Message, parts: Json[], isCopy: boolean, reading:
     if (!/^(completed|error)$/.test(text(status))) continue;
     const result = text(output) || contentText(content) || argumentText(error);
     const failed = Boolean(error) || count(metadata?.exit) > 0;
+    const exit = error ? "not-run" : (metadata?.exit as unknown) === 0 ? "exit-zero" : undefined;
     const sayLater = sayAt(reading, amount(time?.end ?? call.time?.completed) || timing.endedAt);
-    sayLater(resultEvent({ id: idOf(call), text: result, failed }));
+    sayLater(resultEvent({ id: idOf(call), text: result, failed, status: exit }));
   }
-  if (data.error || (data.finish && !calls.length)) say({ kind: "turn-end" });
+  if (data.error) say({ kind: "turn-end", stoppedBy: wasAborted(data) ? "user" : "error" });
+  else if (data.finish && !calls.length) say({ kind: "turn-end" });
 }
 
 /** In v1 a response's own end time includes its tools, so its parts say when it stopped writing. */

@@ -6,7 +6,7 @@ import { type Reading, type Say, sayAt } from "../kit/agent";
 import { reportedCost } from "../kit/cost";
 import { amount, contentText, count, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
 import { promptEvent, unwrapCommon } from "../kit/prompts";
-import { resultEvent } from "../kit/results";
+import { exitStatus, resultEvent } from "../kit/results";
 import type { Trail } from "../kit/rewinds";
 import { sayCall } from "../kit/tools";
 import { type Served, unloggedRequest } from "../kit/unlogged";
@@ -98,7 +98,8 @@ function readResponse(message: Json, line: Line): void {
       sayCall(say, TOOLS, { id: partId(id, index), name: text(name), input: task, inherited: line.isCopy });
     }
   }
-  if (!calls.length || aborted) say({ kind: "turn-end" });
+  if (aborted) say({ kind: "turn-end", stoppedBy: text(message.stopReason) === "error" ? "error" : "user" });
+  else if (!calls.length) say({ kind: "turn-end" });
 }
 
 /** One call can start several subagents, each of which is a dispatch of its own. */
@@ -130,7 +131,7 @@ function readResult(message: Json, line: Line): void {
     resultEvent({
       id: text(message.toolCallId),
       text: contentText(message.content),
-      failed: isTrue(message.isError),
+      ...exitStatus(isTrue(message.isError)),
       images: imageCount(message.content),
     }),
   );

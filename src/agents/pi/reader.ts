@@ -1,7 +1,7 @@
-import type { StreamTiming } from "../../core/events";
+import { START, type StreamTiming } from "../../core/events";
 import { logFormat, type Reading, sayAt } from "../kit/agent";
 import { amount, contentText, count, type Json, text, time } from "../kit/json";
-import { emptyTrail, markRecord, returnTo, START, type Trail, trailing } from "../kit/rewinds";
+import { emptyTrail, markRecord, returnTo, type Trail, trailing } from "../kit/rewinds";
 import { type Line, readMessage, readSpend, type State } from "./messages";
 import { headerOf, namesSubagent, sessionIn } from "./paths";
 
@@ -32,6 +32,7 @@ export const sessionFormat = logFormat<State>({
     if (!reading.usageOnly) followBranch(entry, state.trail, line);
     readEntry(entry, line, line.reading);
     if (!reading.usageOnly) markRecord(state.trail, text(entry.id));
+    if (reading.forHandoff) emit({ kind: "place", time: at, id: text(entry.id) });
   },
 });
 
@@ -40,6 +41,7 @@ function followBranch(entry: Json, trail: Trail, { state, reading, time }: Line)
   const parent = (entry.parentId as unknown) === null ? START : text(entry.parentId);
   const figure = parent && parent !== state.lastEntry && returnTo(trail, parent);
   if (figure) sayAt(reading, time)(figure);
+  if (parent && reading.forHandoff) sayAt(reading, time)({ kind: "go-on-from", place: parent });
   state.lastEntry = text(entry.id);
 }
 

@@ -2,8 +2,7 @@ import type { Action, EventOf } from "../events";
 import { hash } from "../hash";
 import { safeLabel } from "../privacy/patterns";
 import { clip, fileName, oneLine } from "../text";
-import type { CommandPurpose } from "./shell";
-import { purposeOf } from "./shell";
+import { type CommandPurpose, purposeOf } from "./purpose";
 
 export type Category = "prompts" | "reads" | "searches" | "commands" | "subagents" | "output" | "injected";
 

@@ -7,11 +7,6 @@ const hasWindowsPath = (word: string): boolean => word.includes("\\") && /\\[\p{
 const SEPARATOR_STAND_IN = "\0";
 const SIMPLE_COMMAND = /(?:"[^"]*"|'[^']*'|>&|[^;&\n])+/g;
 const SEARCH_TOOLS = /^(rg|grep|egrep|ag|find|fd|ls|tree)$/;
-const CHECK =
-  /\b(tests?|pytest|vitest|jest|mocha|rspec|tsc|lint|eslint|ruff|mypy|pyright|ty|clippy|check|typecheck|build|compile|make|precommit)\b/;
-const TEST = /\b(tests?|pytest|vitest|jest|mocha|rspec)\b/;
-const RUNNERS =
-  /^(npm|npx|pnpm|yarn|bun|deno|node|uv|uvx|poetry|python3?|cargo|go|mix|just|dotnet|mvn|gradle|\.\/\S+|bundle|swift|composer|php)$/;
 
 /** The command without what only sets the scene: a shell wrapper, `cd`, variables, a time limit. */
 function essence(command: string): string {
@@ -41,14 +36,17 @@ function trySplit(command: string): string[] | undefined {
   }
 }
 
-/** Reads and searches through the shell count as reads and searches. */
-export function shellAction(command: string): Action {
+/** Reads and searches through the shell count as reads and searches. `folder` is where the agent had it run. */
+export function shellAction(command: string, folder = ""): Action {
   const bare = essence(command);
   if (/^sleep [\d.]+$/.test(bare)) return { type: "bookkeeping" };
   const parts = bare.match(SIMPLE_COMMAND)?.map((part) => part.trim()) ?? [];
   const actions = parts.filter((part) => part && !/^(echo|printf|pwd)\b[^>]*$/.test(part)).map(lookingAction);
   const [first] = actions;
-  if (!first || actions.includes(undefined)) return { type: "command", command: bare };
+  if (!first || actions.includes(undefined)) {
+    const written = folder ? `cd "${folder}" && ${command}` : command;
+    return { type: "command", command: bare, ...(written !== bare && { written }) };
+  }
   return first.type === "read" && actions.length > 1 ? { ...first, whole: false } : first;
 }
 
@@ -64,16 +62,4 @@ function lookingAction(command: string): Action | undefined {
     return { type: "read", path, whole: !piped.length && operands.length === 1 };
   const readsPart = /^(head|tail)$/.test(tool) || (tool === "sed" && rest.includes("-n"));
   return path && readsPart ? { type: "read", path, whole: false } : undefined;
-}
-
-export type CommandPurpose = "tests" | "checks" | "commit";
-
-export function purposeOf(command: string): CommandPurpose | undefined {
-  if (/\bgit (?:-\S+ \S+ )?commit\b/.test(command)) return "commit";
-  for (const part of command.split(/&&|;|\n/)) {
-    const [tool = "", ...rest] = essence(part).split(/\s+/);
-    const leading = RUNNERS.test(tool) ? [tool, ...rest.slice(0, 3)].join(" ") : tool;
-    if (tool !== "test" && CHECK.test(leading)) return TEST.test(leading) ? "tests" : "checks";
-  }
-  return undefined;
 }

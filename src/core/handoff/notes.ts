@@ -1,7 +1,7 @@
 // What a handoff needs from a transcript's text. It is gathered on request and never cached.
 
 import { isFiller } from "../activity/prompts";
-import { purposeOf } from "../activity/shell";
+import { purposeOf } from "../activity/purpose";
 import { pushBounded } from "../collections";
 import type { Action, SessionEvent } from "../events";
 import { planIn } from "../plan/tracking";

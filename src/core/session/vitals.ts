@@ -1,5 +1,6 @@
 // What a verdict needs to know of one source. It is small, plain JSON with no word of a prompt, and it is saved between runs.
 
+import { showsFailure } from "../activity/check-output";
 import type { Call, Category, Size } from "../activity/items";
 import { callOf, categoryOfResult } from "../activity/items";
 import { intentOf } from "../activity/prompts";
@@ -272,8 +273,11 @@ function onResult(vitals: Vitals, event: EventOf<"result">): Measured {
   if (event.cutShort) size.doubt += size.tokens / 4;
   addToStep(vitals.steps, size, event.time);
   if (!call) return { size };
-  noteOutcome(vitals.steps, call, event.failed);
-  if (!event.failed) recordFinishedCall(vitals.progress, call, vitals.gauge);
+  // A pipe hides a check's exit code.
+  const isCheck = call.purpose === "tests" || call.purpose === "checks";
+  const failed = event.failed || (isCheck && showsFailure(event.printed ?? event.text));
+  noteOutcome(vitals.steps, call, failed);
+  if (!failed) recordFinishedCall(vitals.progress, call, vitals.gauge);
   countResult(vitals.signals, call, event, size.tokens);
   if (call.model && event.failed) vitals.failedModels = unique([...vitals.failedModels, call.model]);
   return { size, call };

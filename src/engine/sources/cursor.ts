@@ -46,6 +46,7 @@ export interface LogPosition {
 
 export interface Sink {
   usageOnly: boolean;
+  forHandoff?: boolean;
   /** The source is about to be read from its start. */
   reset(): void;
   event(event: SessionEvent, line: number): void;

@@ -147,7 +147,7 @@ class LogParser {
     readonly cursor: LogCursor,
     sink: Sink,
   ) {
-    const { usageOnly } = sink;
+    const { usageOnly, forHandoff } = sink;
     if (!markerBytes.has(format))
       markerBytes.set(
         format,
@@ -156,6 +156,7 @@ class LogParser {
     this.#reading = {
       source,
       usageOnly,
+      forHandoff,
       query(path, ask) {
         const answer = queryIfReadable(path, ask);
         cursor.database = answer === undefined && statOf(path) ? "unreadable" : (cursor.database ?? "asked");

@@ -40,7 +40,8 @@ export function* readSourcePaced(
   options: LogOptions = {},
 ): Paced<Cursor | undefined> {
   const format = formatOf(agent, source);
-  const reading: Reading = { source, usageOnly: sink.usageOnly, emit: (event) => sink.event(event, 0) };
+  const { usageOnly, forHandoff } = sink;
+  const reading: Reading = { source, usageOnly, forHandoff, emit: (event) => sink.event(event, 0) };
   try {
     const stats = statSync(source.path);
     if (!stats.isFile()) throw inputError("it is not a file");
