@@ -92,9 +92,13 @@ function createServer(folder: string, open: OpenLocal): McpServer {
   tool(
     "hand_off",
     "Preview a handoff to a new session. With write, save it.",
-    { plan: planFile, write: z.optional(z.boolean()) },
-    async ({ plan, write = false }, api) => {
-      const handoff = await api.handoff({ plan: planAt(plan) });
+    {
+      plan: planFile,
+      notes: z.optional(z.string().check(z.describe("Decisions, dead ends and next steps, in under 200 words"))),
+      write: z.optional(z.boolean()),
+    },
+    async ({ plan, notes, write = false }, api) => {
+      const handoff = await api.handoff({ plan: planAt(plan), notes });
       if (write) await api.saveHandoff(handoff);
       return handoffText(handoff, write);
     },

@@ -39,7 +39,7 @@ test("Gemini's three copies of a response are one call, and an exit code is a fa
     { toolCall: true, tokensPerSecond: 100 },
     { toolCall: false },
   ]);
-  expect(home.json(["handoff"]).checkpoint.text).toContain("Last failing check");
+  expect(home.json(["handoff"]).checkpoint.text).toContain("- failed: `npm test`");
 });
 
 test("a fork of a pi session adds nothing for what it copied", async () => {

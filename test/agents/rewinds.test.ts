@@ -96,7 +96,8 @@ const timestamp = new Date().toISOString();
 test("pi's gauge follows the branch that it is on", async () => {
   const home = new Home();
   const entry = (id, parentId, message) => ({ type: "message", id, parentId, timestamp, message });
-  const prompt = (id, parent) => entry(id, parent, { role: "user", content: "Fix the cart" });
+  const prompt = (id, parent) => entry(id, parent, { role: "user", content: `Fix cart ${id}` });
+  const taskIn = async (transcript) => (await home.api().handoff({ transcript })).facts.goal;
   const answer = (id, parent, input) => entry(id, parent, { role: "assistant", model: "m", usage: { input } });
   const add = (...entries) => home.append(".pi/agent/sessions/--shop--/now_s.jsonl", jsonLines(entries));
   add({ type: "session", version: 3, id: "s", timestamp, cwd: home.project });
@@ -104,18 +105,21 @@ test("pi's gauge follows the branch that it is on", async () => {
 
   const summary = { type: "branch_summary", id: "e", parentId: "b", timestamp, summary: "A rewrite failed." };
   expect((await contextIn(home, add(summary))).tokens).toBe(20_000);
+  expect(await taskIn(add())).toBe("Fix cart a");
   expect((await contextIn(home, add(prompt("f", "d")))).tokens).toBe(150_000);
+  expect((await home.api().handoff({ transcript: add() })).checkpoint.text).toContain("Fix cart c");
   expect((await home.usage()).totals.input).toBe(170_000);
 });
 
 test.each(["c", "d"])("Gemini's rewind drops message %s and all after it", async (id) => {
   const home = new Home();
-  const prompt = (id) => ({ id, timestamp, type: "user", content: "Fix the cart" });
+  const prompt = (id) => ({ id, timestamp, type: "user", content: `Fix cart ${id}` });
   const answer = (id, input) => ({ id, timestamp, type: "gemini", content: "Done.", model: "m", tokens: { input } });
   const big = answer("d", 500_000);
   const records = [prompt("a"), answer("b", 20_000), prompt("c"), big, big, { $rewindTo: id }];
   const header = { sessionId: "s", projectHash: "p", startTime: timestamp, kind: "main" };
   const path = home.write(".gemini/tmp/shop/chats/session-now-s.jsonl", jsonLines([header, ...records]));
   expect((await contextIn(home, path)).tokens).toBe(20_000);
+  expect((await home.api().handoff({ transcript: path })).facts.goal).toBe(id === "c" ? "Fix cart a" : "Fix cart c");
   expect((await home.usage()).totals.input).toBe(520_000);
 });

@@ -44,6 +44,9 @@ test("each tool answers", async () => {
     expect.stringContaining("Resume prompt"),
     false,
   ]);
+  expect(await call("hand_off", { notes: `Floats were a dead end. ${TOKEN}` })).toContain(
+    "> Floats were a dead end. [redacted",
+  );
   await call("hand_off", { write: true });
   expect(home.read("shop/.leeway/MEMORY.md")).toContain("Fix the cart");
 });

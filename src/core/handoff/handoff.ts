@@ -1,3 +1,15 @@
+import type { Outcome } from "./outcome";
+
+/** The heart of a checkpoint, for programs. */
+export interface HandoffFacts {
+  /** The task in hand. */
+  goal: string | null;
+  interrupted: boolean;
+  /** The newest failure that still stands, or else the newest run. */
+  check: { command: string; outcome: Outcome } | null;
+  next: string[];
+}
+
 export interface Handoff {
   title: string;
   folder: string;
@@ -6,6 +18,7 @@ export interface Handoff {
   checkpoint: { path: string; text: string };
   /** `text` is set where the plan lives only in the transcript and has to be saved. */
   plan: { path: string; text?: string } | null;
+  facts: HandoffFacts;
   indexLine: string;
   resumePrompt: string;
   /** Starts a new session of the same agent. */

@@ -1,26 +1,11 @@
 // Takes secrets out of all that a handoff is written from, before any of it is cut or reworded.
-import type { Capacity } from "../context/capacity";
-import type { SessionEvent, TodoItem } from "../events";
+import type { SessionEvent } from "../events";
 import { type Detection, isSecret, isStrong } from "../privacy/detection";
 import type { KnownSecrets } from "../privacy/known-secrets";
 import { detectByContext } from "../privacy/patterns";
 import { redact } from "../privacy/redact";
 import { scannerFor } from "../privacy/scan";
-import type { Notes } from "./notes";
-
-/** All that a handoff is written from. */
-export interface Material {
-  title: string;
-  agentLabel: string;
-  cwd?: string;
-  /** The titles of finished tasks or, with none, the names of the steps that changed files. */
-  done: string[];
-  todos: TodoItem[];
-  notes: Notes;
-  capacity: Capacity | null;
-}
-
-type Clean = (text: string) => string;
+import { type Material, type Notes, takeNotes } from "./notes";
 
 /** Settings files are short, and reading every long output would take most of a handoff's time. */
 const LONGEST_LEARNED_OUTPUT = 4000;
@@ -42,40 +27,13 @@ export function learnSecrets(known: KnownSecrets, event: SessionEvent): void {
   }
 }
 
-/** Titles and names were redacted one by one, with no knowledge of the rest of the session, so they are cleaned again. */
-export async function withoutSecrets(material: Material, known: KnownSecrets): Promise<Material> {
-  const { title, done, todos, notes, capacity } = material;
-  const scan = await scannerFor(textsOf(notes), known);
-  const clean: Clean = (text) => redact(text, scan(text).filter(isSecret));
-  return {
-    ...material,
-    title: clean(title),
-    done: done.map(clean),
-    todos: cleanTitles(todos, clean),
-    notes: cleanNotes(notes, clean),
-    capacity: capacity && {
-      ...capacity,
-      waves: capacity.waves.map((wave) => ({ ...wave, tasks: cleanTitles(wave.tasks, clean) })),
-    },
-  };
+/** The notes are taken twice. The first time shows which texts they quote, so that a secret in one is found in all. */
+export async function notesWithoutSecrets(material: Material, known: KnownSecrets): Promise<Notes> {
+  const quoted: string[] = [];
+  takeNotes(material, (text) => {
+    quoted.push(text);
+    return text;
+  });
+  const scan = await scannerFor(quoted, known);
+  return takeNotes(material, (text) => redact(text, scan(text).filter(isSecret)));
 }
-
-const textsOf = ({ goal, lastReply, lastPassing, planMarkdown, failing, commits, laterRequests }: Notes): string[] =>
-  [goal, lastReply, lastPassing, planMarkdown, failing?.command, failing?.output, ...commits, ...laterRequests].filter(
-    (text) => text !== undefined,
-  );
-
-const cleanNotes = (notes: Notes, clean: Clean): Notes => ({
-  ...notes,
-  goal: notes.goal && clean(notes.goal),
-  lastReply: notes.lastReply && clean(notes.lastReply),
-  lastPassing: notes.lastPassing && clean(notes.lastPassing),
-  planMarkdown: notes.planMarkdown && clean(notes.planMarkdown),
-  failing: notes.failing && { command: clean(notes.failing.command), output: clean(notes.failing.output) },
-  commits: notes.commits.map(clean),
-  laterRequests: notes.laterRequests.map(clean),
-  changed: new Map([...notes.changed].map(([path, edits]) => [clean(path), edits])),
-});
-
-const cleanTitles = <Item extends { title: string }>(items: Item[], clean: Clean): Item[] =>
-  items.map((item) => ({ ...item, title: clean(item.title) }));

@@ -1,0 +1,38 @@
+import type { CheckRun } from "./checks";
+
+/** What is read back from an earlier checkpoint. */
+export interface Carried {
+  title?: string;
+  task?: string;
+  followUps: string[];
+  goal?: string;
+  instructions: string[];
+  cutInstructions: number;
+  declined: string[];
+  commits: string[];
+  ticked: string[];
+  edited: string[];
+  checks: CheckRun[];
+  reply?: string;
+  next: string[];
+  planPath?: string;
+  agentNotes?: string;
+}
+/** In the front matter of every checkpoint. */
+export const CHECKPOINT = /description: "Handoff from /;
+
+/** The path in a resume prompt, or in a hook's note that stands in for a long checkpoint. */
+export const checkpointNamedIn = (text: string): string | undefined =>
+  /\bread (?:the checkpoint|its checkpoint, which is) in (.{0,1000}?handoff-[^/\\\n]*?\.md)/.exec(
+    text.slice(0, 4000),
+  )?.[1];
+
+/** A resume prompt is one line, and no request of the user's. What they wrote beside it is. */
+export const withoutResumePrompt = (typed: string): string =>
+  checkpointNamedIn(typed)
+    ? typed
+        .split("\n")
+        .filter((line) => !checkpointNamedIn(line))
+        .join("\n")
+        .trim()
+    : typed;

@@ -1,0 +1,92 @@
+// How far the plan and the agent's own task list have come. Only a tick says that a task is done.
+
+import { planInPrompt } from "../activity/prompts";
+import { capacityOf } from "../context/capacity";
+import type { TodoItem } from "../events";
+import { type Plan, remaining, type Task } from "../plan/task";
+import { applyTodoEvent, tasksFromTodos } from "../plan/todos";
+import { isPlanPath, planIn } from "../plan/tracking";
+import { commitsIn } from "./commits";
+import { isRemark, requestsIn } from "./requests";
+import { editedBy, isDeed, type Moment, tookEffect } from "./story";
+
+export interface PlanNotes {
+  /** The plan's text, where the transcript has it. */
+  markdown?: string;
+  tasks: Task[];
+  todos: TodoItem[];
+  ticked: string[];
+  /** Of the tasks that are open as far as anyone can tell. */
+  waves: Task[][];
+  origin: "plan" | "todos";
+  /** Files were edited, and no task of the plan was ticked, so an open task may be done. */
+  isUnticked: boolean;
+  /** The work has moved on since the waves' source last changed. */
+  isOld: boolean;
+}
+
+const OLD_AFTER_REQUESTS = 2;
+const SHORTEST_TELLING_TITLE = 8;
+
+function planAt(moment: Moment): { path?: string; markdown: string } | undefined {
+  const markdown = moment.kind === "prompt" && planInPrompt(moment.typed);
+  if (markdown) return { markdown };
+  return isDeed(moment) && !moment.bySubagent && tookEffect(moment) ? planIn(moment.action) : undefined;
+}
+
+const wordsOf = (title: string): string =>
+  title
+    .toLowerCase()
+    .match(/[\p{L}\d]+/gu)
+    ?.join(" ") ?? "";
+
+/** An agent often ticks a plan's tasks only in its own list, under the same title with some label before it. */
+function withTicksOf(todos: TodoItem[], tasks: Task[]): Task[] {
+  const finished = todos.filter(({ status }) => status === "done").map(({ title }) => wordsOf(title));
+  const isFinished = (title: string): boolean =>
+    finished.some((each) => each === title || (title.length >= SHORTEST_TELLING_TITLE && each.endsWith(` ${title}`)));
+  return tasks.map((task) => ({ ...task, done: task.done || isFinished(wordsOf(task.title)) }));
+}
+
+/** A session's plan may be one that it only read, or come from a turn that was taken back. */
+export function isInHand(plan: Plan, moments: Moment[], undone: Moment[]): boolean {
+  const lastIn = (each: Moment[]): number =>
+    each.findLast((moment) => {
+      const made = planAt(moment);
+      return made && (made.path ? plan.path?.endsWith(made.path) : !plan.path);
+    })?.time ?? -1;
+  return plan.isChosen || (plan.setAside !== "only-read" && lastIn(undone) <= lastIn(moments));
+}
+
+export function planNotes(moments: Moment[], plan: Plan | undefined, isNamed: boolean, waveSize: number): PlanNotes {
+  const changes = moments.filter((moment) => moment.kind === "todos" || moment.kind === "todo");
+  const todos = changes.reduce(applyTodoEvent, []);
+  const listedAt = moments.lastIndexOf(changes.at(-1) as Moment);
+  const madeAt = isNamed ? -1 : moments.findLastIndex(planAt);
+  const tasks = withTicksOf(todos, plan?.tasks ?? []);
+  const isBegun =
+    !isNamed && moments.slice(madeAt + 1).some((each) => editedBy(each).some((path) => !isPlanPath(path)));
+  const isUnticked = isBegun && !tasks.some(({ done }) => done);
+  // A list that the agent keeps while it works through a plan knows more than the plan does.
+  const followsList = !tasks.some(({ done }) => !done) || (isBegun && todos.length > 0 && listedAt > madeAt);
+  const open = followsList ? tasksFromTodos(todos) : tasks;
+  const isOver = !followsList && plan?.setAside === "worked-through";
+  const capacity = capacityOf({ plan: { tasks: isOver ? [] : open } }, null, null, waveSize);
+  const since = followsList ? listedAt : isUnticked || !isBegun ? madeAt : moments.length;
+  const requestsSince = requestsIn(moments).filter((request) => request.at > since && !isRemark(request)).length;
+  const isLeftBehind =
+    isUnticked && !followsList && (requestsSince > 0 || commitsIn(moments.slice(madeAt + 1)).length > 0);
+  const made = moments[madeAt];
+  return {
+    markdown: made && planAt(made)?.markdown,
+    tasks,
+    todos,
+    ticked: [...tasks.filter(({ done }) => done), ...todos.filter(({ status }) => status === "done")].map(
+      ({ title }) => title,
+    ),
+    waves: capacity?.error ? remaining(open).map((task) => [task]) : (capacity?.waves ?? []).map((wave) => wave.tasks),
+    origin: followsList ? "todos" : "plan",
+    isUnticked: isUnticked && !followsList,
+    isOld: !isNamed && (requestsSince >= OLD_AFTER_REQUESTS || isLeftBehind),
+  };
+}

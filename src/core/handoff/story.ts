@@ -1,0 +1,149 @@
+// What happened in a session, turn by turn, with the words that a handoff may quote. It is never cached.
+
+import { isLocalCommand } from "../activity/prompts";
+import type { Action, EventOf, SessionEvent, ToolResult } from "../events";
+import { START } from "../events";
+import { planIn } from "../plan/tracking";
+import { CHECKPOINT, checkpointNamedIn } from "./carried";
+
+export interface Deed {
+  kind: "deed";
+  time: number;
+  action: Action;
+  /** The last one, for a command that was waited for. It then holds all of the output. */
+  result?: ToolResult;
+  /** The turn ended with no result, which some agents never log. */
+  isOver?: boolean;
+  bySubagent?: boolean;
+}
+
+export type Moment = Deed | EventOf<"prompt" | "reply" | "injected" | "turn-end" | "todos" | "todo">;
+
+/** Turns form a tree, since a rewind starts a branch and a branch can be taken up again. */
+interface Turn {
+  before?: Turn;
+  time: number;
+  moments: Moment[];
+}
+
+const FRONT_MATTER_WITHIN = 1000;
+const LONGEST_TEXT = 60_000;
+
+const callKey = (id: string, thread?: string): string => (thread ? `${thread}:${id}` : id);
+
+export class Story {
+  queued: string[] = [];
+  #turn: Turn = { time: 0, moments: [] };
+  readonly #turns = [this.#turn];
+  readonly #places = new Map([[START, this.#turn]]);
+  readonly #awaited = new Map<string, Deed>();
+  readonly #jobs = new Map<string, Deed>();
+
+  add(event: SessionEvent): void {
+    if (event.kind === "call") this.#call(event);
+    else if (event.kind === "result") this.#answer(event);
+    else if (!event.thread) this.#tell(event);
+  }
+
+  /** Without the turns that were taken back. */
+  get moments(): Moment[] {
+    return this.#kept.flatMap(({ moments }) => moments);
+  }
+
+  get undone(): Moment[] {
+    const kept = new Set(this.#kept);
+    return this.#turns.flatMap((turn) => (kept.has(turn) ? [] : turn.moments));
+  }
+
+  get #kept(): Turn[] {
+    const turns: Turn[] = [];
+    for (let turn: Turn | undefined = this.#turn; turn; turn = turn.before) turns.push(turn);
+    return turns.reverse();
+  }
+
+  #tell(event: SessionEvent): void {
+    switch (event.kind) {
+      case "prompt":
+        this.#turn = { before: this.#turn, time: event.time, moments: [] };
+        if (!isLocalCommand(event.typed)) this.#turn.moments.push({ ...event, text: "", typed: endsOf(event.typed) });
+        this.#turns.push(this.#turn);
+        break;
+      case "turn-end":
+        for (const moment of this.#turn.moments) if (moment.kind === "deed") moment.isOver = !event.stoppedBy;
+        this.#turn.moments.push(event);
+        break;
+      case "injected":
+        if (event.summary || event.typed || CHECKPOINT.test(event.text) || checkpointNamedIn(event.text))
+          this.#turn.moments.push(event);
+        break;
+      case "reply":
+        if (event.text.trim()) this.#turn.moments.push({ kind: "reply", time: event.time, text: endsOf(event.text) });
+        break;
+      case "todos":
+      case "todo":
+        this.#turn.moments.push(event);
+        break;
+      case "queue":
+        this.queued = event.prompts;
+        break;
+      case "place":
+        this.#places.set(event.id, this.#places.get(event.beside ?? "") ?? this.#turn);
+        break;
+      case "go-on-from":
+        this.#turn = this.#places.get(event.place) ?? this.#turn;
+        break;
+      case "undo":
+        for (let left = event.prompts; left > 0 && this.#turn.before; left--) this.#turn = this.#turn.before;
+        break;
+    }
+  }
+
+  #call({ id, action, thread, time, inherited }: EventOf<"call">): void {
+    if (thread && (action.type !== "edit" || inherited)) return;
+    const job = action.type === "bookkeeping" ? this.#jobs.get(action.awaits ?? "") : undefined;
+    const deed: Deed = job ?? { kind: "deed", time, action: withoutBulk(action), bySubagent: Boolean(thread) };
+    this.#awaited.set(callKey(id, thread), deed);
+    if (job) return;
+    // A subagent's own file is read afterwards, so its edits find their places by their times.
+    const { moments } = (thread && this.#turns.findLast((turn) => turn.time <= time)) || this.#turn;
+    moments.splice(thread ? moments.findLastIndex((each) => each.time <= time) + 1 : moments.length, 0, deed);
+  }
+
+  #answer(result: EventOf<"result">): void {
+    const key = callKey(result.id, result.thread);
+    const deed = this.#awaited.get(key);
+    if (!deed) return;
+    this.#awaited.delete(key);
+    if (result.job) this.#jobs.set(result.job, deed);
+    const { id, failed, status, said, text, printed = text } = result;
+    const isWanted = deed.action.type === "command" || CHECKPOINT.test(printed.slice(0, FRONT_MATTER_WITHIN));
+    const output = isWanted ? endsOf((deed.result?.text ?? "") + printed) : "";
+    deed.result = { kind: "result", id, failed, status, said, text: output };
+  }
+}
+
+/** Of all the files that a session wrote, only a plan may be quoted. */
+const withoutBulk = (action: Action): Action =>
+  action.type === "edit" && !planIn(action) ? { type: "edit", paths: action.paths } : action;
+
+/** Spares the scan for secrets the middle of a huge text. A word that is cut goes, as it could be part of one. */
+function endsOf(text: string): string {
+  if (text.length <= LONGEST_TEXT) return text;
+  const [start, end] = [text.slice(0, LONGEST_TEXT / 2), text.slice(-LONGEST_TEXT / 2)];
+  return `${start.slice(0, start.lastIndexOf(" ") + 1)}\n…\n${end.slice(end.search(/\s|$/))}`;
+}
+
+export const isDeed = (moment: Moment): moment is Deed => moment.kind === "deed";
+
+export const tookEffect = ({ result, isOver }: Deed): boolean =>
+  result ? !result.failed && result.status !== "declined" && result.status !== "not-run" : Boolean(isOver);
+
+export const editedBy = (moment: Moment): string[] =>
+  isDeed(moment) && moment.action.type === "edit" && tookEffect(moment) ? moment.action.paths : [];
+
+export const isEdit = (moment: Moment): boolean => editedBy(moment).length > 0;
+
+export const isTurnFinished = (moment: Moment): boolean => moment.kind === "turn-end" && !moment.stoppedBy;
+
+export const commandIn = ({ action }: Deed): string | undefined =>
+  action.type === "command" ? (action.written ?? action.command) : undefined;

@@ -1,0 +1,29 @@
+import { learnSecrets } from "../../core/handoff/secrets";
+import { Story } from "../../core/handoff/story";
+import type { KnownSecrets } from "../../core/privacy/known-secrets";
+import type { FoundSession } from "../sessions/follower";
+import { readSource } from "../sources/read";
+
+/** Reads a session and its subagents from their start. `known` learns the secrets that they name. */
+export function readStory({ agent, home, source }: FoundSession, known: KnownSecrets): Story {
+  let story = new Story();
+  readSource(agent, source, undefined, {
+    usageOnly: false,
+    forHandoff: true,
+    reset() {
+      story = new Story();
+    },
+    event(event) {
+      story.add(event);
+      learnSecrets(known, event);
+    },
+  });
+  for (const subagent of agent.subagents(source, home)) {
+    readSource(agent, subagent, undefined, {
+      usageOnly: false,
+      reset() {},
+      event: (event) => story.add({ ...event, thread: subagent.thread ?? subagent.path }),
+    });
+  }
+  return story;
+}
