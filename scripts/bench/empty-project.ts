@@ -3,5 +3,5 @@ import { Machine } from "../../src/engine/machine/machine";
 import { Project } from "../../src/engine/sessions/project";
 import { SCRATCH } from "./rig";
 
-export const emptyProject = (clock?: () => number): Project =>
-  new Project(new Machine({ env: { HOME: join(SCRATCH, "empty"), LEEWAY_SYSTEM_ROOT: SCRATCH } }), [], clock);
+export const emptyProject = (clock?: () => number, home = join(SCRATCH, "empty")): Project =>
+  new Project(new Machine({ env: { HOME: home, LEEWAY_SYSTEM_ROOT: SCRATCH } }), [], clock);

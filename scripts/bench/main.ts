@@ -8,6 +8,7 @@ import { benchQuickCommands, benchUsage, obtainPeers } from "./commands";
 import { benchActivation, benchEditor } from "./editor";
 import { benchEstimator } from "./estimator";
 import { benchForecast } from "./forecast";
+import { benchHandoff } from "./handoff";
 import { benchReplay } from "./replay";
 import { growHistory } from "./rig";
 import { benchSecrets } from "./secrets";
@@ -23,6 +24,7 @@ const USUAL = {
 const PARTS: Record<string, () => unknown> = {
   ...USUAL,
   forecast: benchForecast,
+  handoff: benchHandoff,
   replay: benchReplay,
   secrets: benchSecrets,
   cursor: benchCursor,
