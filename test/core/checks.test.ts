@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { showsFailure } from "../../src/core/activity/check-output";
 import { simpleCommands } from "../../src/core/activity/command-line";
 import { purposeOf } from "../../src/core/activity/purpose";
 import { outcomeOf, pipelinesOf } from "../../src/core/handoff/outcome";
@@ -95,6 +96,7 @@ const TOOLS = [
 test.each(TOOLS)("a pipe does not hide how %s went", (command, failure, success) => {
   const piped = `cd shop && ${command} 2>&1 | tail -30`;
   expect(outcome(piped, failure)).toBe("failed");
+  expect([showsFailure(failure), showsFailure(success ?? "")]).toEqual([true, false]);
   expect(outcome(piped, success ?? "")).toBe(success ? "passed" : "unknown");
 });
 

@@ -81,7 +81,13 @@ export function saysPassed(line: string): "tests" | "checks" | "all" | "some-tes
 }
 
 /** A finding counts unless the run went on to pass. */
-export const failsIn = (lines: string[]): boolean =>
-  lines.some(saysFailed) || lines.findLastIndex(isFinding) > lines.findLastIndex(saysPassed);
+export function failsIn(lines: string[]): boolean {
+  if (lines.some(saysFailed)) return true;
+  const finding = lines.findLastIndex(isFinding);
+  return finding >= 0 && !lines.slice(finding).some(saysPassed);
+}
 
-export const showsFailure = (output: string): boolean => failsIn(linesOf(output));
+/** Every failure and finding has one of these. The quick look spares a hook the patterns after most runs that pass. */
+const HINT = /(?<!\b0 )(?:fail|err)|not ok|issues|offense|reformatted|stop|LIFECYCLE|✖|✘|SC\d|\.\w+:\d/i;
+
+export const showsFailure = (output: string): boolean => HINT.test(output) && failsIn(linesOf(output));
