@@ -63,8 +63,8 @@ export interface Queries {
   report(question: AboutSession & { alertInterval?: number }): Promise<SessionReport>;
   /** Of the named plan, or else of the one that the session is working from. */
   waves(question: { plan?: PlanSource; size?: number }): Promise<Capacity>;
-  /** Nothing is written. */
-  handoff(question: AboutSession & { plan?: PlanSource }): Promise<Handoff>;
+  /** Nothing is written. `reserved` are the paths that other previews mean to take. */
+  handoff(question: AboutSession & { plan?: PlanSource; reserved?: string[] }): Promise<Handoff>;
   /** `listedModels` are the ids that the editor offers. */
   route(question: { request: unknown; listedModels?: string[] }): Promise<RouteAnswer>;
   usage(question: { by: Grouping } & Filter): Promise<UsageAnswer>;

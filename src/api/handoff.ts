@@ -8,7 +8,7 @@ import type { Plan } from "../core/plan/task";
 import { KnownSecrets } from "../core/privacy/known-secrets";
 import { titleOf } from "../core/session/session";
 import { runCheck } from "../core/verdict/check";
-import { entryAt } from "../engine/platform/disk";
+import { freeName } from "../engine/handoff/names";
 import { statOf } from "../engine/platform/files";
 import type { Follower } from "../engine/sessions/follower";
 import { readLatestSteps } from "../engine/sessions/latest-steps";
@@ -83,9 +83,13 @@ export async function prepareHandoff(scope: Scope, question: Parameters<Queries[
       .slice(0, 50) ?? "session"
   }`;
   const isOnDisk = capacity?.path !== undefined && statOf(capacity.path) !== undefined;
-  const planPath = isOnDisk ? capacity.path : capacity?.tasks ? freeName(folder, `plan-${stem}`) : undefined;
+  const planPath = isOnDisk
+    ? capacity.path
+    : capacity?.tasks
+      ? freeName(folder, `plan-${stem}`, question.reserved)
+      : undefined;
   const input: HandoffInput = { ...material, planPath: planPath && asWritten(planPath), now };
-  const checkpointPath = freeName(folder, `handoff-${stem}`);
+  const checkpointPath = freeName(folder, `handoff-${stem}`, question.reserved);
   return {
     title,
     folder,
@@ -101,14 +105,8 @@ export async function prepareHandoff(scope: Scope, question: Parameters<Queries[
       : null,
     indexLine: memoryIndexLine(title, basename(checkpointPath), now),
     resumePrompt: resumePrompt(input, asWritten(checkpointPath)),
+    agent: follower.found.home === project.machine.homes[0] ? agent.name : null,
     command: agent.command ?? null,
     cwd,
   };
-}
-
-function freeName(folder: string, stem: string): string {
-  for (let copy = 1; ; copy++) {
-    const path = join(folder, `${stem}${copy > 1 ? `-${copy}` : ""}.md`);
-    if (!statOf(folder)?.isDirectory() || !entryAt(path)) return path;
-  }
 }

@@ -8,6 +8,8 @@ export interface Handoff {
   plan: { path: string; text?: string } | null;
   indexLine: string;
   resumePrompt: string;
+  /** Null for a session of another home folder, which the user's own connection does not reach. */
+  agent: string | null;
   /** Starts a new session of the same agent. */
   command: string | null;
   cwd: string;
