@@ -3,6 +3,7 @@
 import type { Capacity } from "../core/context/capacity";
 import type { Range } from "../core/estimate/range";
 import type { Handoff } from "../core/handoff/handoff";
+import type { SavedHandoff } from "../core/handoff/resuming";
 import type { SessionReport } from "../core/report/report";
 import type { RouteAnswer } from "../core/routing/advisor";
 import type { SignalCounts } from "../core/session/signal-counts";
@@ -76,7 +77,8 @@ export interface Queries {
 export interface Actions {
   /** The count holds for that session everywhere. With none, an earlier one is cleared. */
   setTasksLeft(change: AboutSession & { tasks?: number }): Promise<void>;
-  saveHandoff(handoff: Handoff): Promise<void>;
+  /** A name that has been taken since the preview gives way to the next. The folder's next session is given the checkpoint. */
+  saveHandoff(handoff: Handoff): Promise<SavedHandoff>;
   /** Only shows the change, unless `apply` is set. */
   changeConnection(change: {
     agent: string;

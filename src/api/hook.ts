@@ -42,15 +42,19 @@ export async function answerHook(here: Project, input: string): Promise<AgentAns
   const received = identifyCall(here, input, ({ agent, home }, payload) => agent.link?.hooks?.read(payload, home));
   const { project, at, call } = received;
   const { reaches } = call;
+  const printed = (reply: HookReply): string =>
+    Object.values(reply).some(Boolean) ? `${JSON.stringify(at.agent.link?.hooks?.answer(reply, call))}\n` : "";
+  if (call.moment === "start")
+    return { output: printed((await import("./resuming")).replyAtStart(project, call)), hadSession: false };
+
   const reply: HookReply = { question: await questionAbout(received) };
   const needsSession = !reply.question && (reaches.agent || reaches.user || call.observed.length > 0);
   const session = needsSession ? await sessionOfCall(received) : undefined;
   const hadSession = session !== undefined && hasContent(session);
   // The agent waits for a hook, so the count serves the next call.
   if (hadSession) recountIfDue(project.machine, session, project.clock());
-  if (hadSession) Object.assign(reply, await replyAbout(project, session, call));
-  const hasReply = Object.values(reply).some(Boolean);
-  return { output: hasReply ? `${JSON.stringify(at.agent.link?.hooks?.answer(reply, call))}\n` : "", hadSession };
+  if (hadSession) Object.assign(reply, await replyAbout(received, session));
+  return { output: printed(reply), hadSession };
 }
 
 async function questionAbout({
@@ -66,7 +70,8 @@ async function questionAbout({
   return isFirstTime ? secretQuestion(kinds, true) : undefined;
 }
 
-async function replyAbout(project: Project, session: Session, call: HookCall): Promise<HookReply> {
+async function replyAbout(received: Received<HookCall>, session: Session): Promise<HookReply> {
+  const { project, call } = received;
   const { reaches, moment, action } = call;
   if (!reaches.agent && !reaches.user) return {};
   const { machine } = project;
@@ -74,7 +79,7 @@ async function replyAbout(project: Project, session: Session, call: HookCall): P
   const shared = project.sharedFacts();
   const check = runCheck({ session, plan, isBetweenTurns: moment !== undefined }, shared);
   if (moment === "turn-end") rememberHabits(machine.store, [session], shared.now, shared.habits);
-  const cold = reaches.user && moment === "prompt" ? coldWarningFor(machine, session, check) : undefined;
+  const cold = reaches.user && moment === "prompt" ? await coldWarningFor(received, session, check) : undefined;
   if (cold && machine.settings.holdColdPrompts) return { heldBecause: cold };
   // A prompt that is sent renews the cache and so may change the move. The agent hears of that at the next call.
   const tellsAgent = reaches.agent && !(moment === "prompt" && check.reasons.some(({ code }) => code === "cold-cache"));
@@ -87,10 +92,17 @@ async function replyAbout(project: Project, session: Session, call: HookCall): P
   };
 }
 
-function coldWarningFor({ store, settings }: Machine, session: Session, check: Check): string | undefined {
+async function coldWarningFor(
+  { project: { machine }, at, call }: Received<HookCall>,
+  session: Session,
+  check: Check,
+): Promise<string | undefined> {
+  const { store, settings } = machine;
   const isHeld = settings.holdColdPrompts;
   const occasion = coldPromptOccasion(check, fillKey(session), isHeld);
-  return check.cost && occasion && store.isFirst(occasion) ? coldPromptWarning(check, check.cost, isHeld) : undefined;
+  if (!check.cost || !occasion || !store.isFirst(occasion)) return undefined;
+  const hook = (await import("./resuming")).startHookOf(machine, at.agent, session.vitals.cwd ?? call.cwd);
+  return coldPromptWarning(check, check.cost, { isHeld, canClear: hook === "ready" });
 }
 
 /** It shares its key with the editor's notification, so the user hears of it once. */

@@ -84,7 +84,12 @@ export const COMMANDS: Record<string, Command> = {
   handoff: {
     operands: "[TRANSCRIPT]",
     summary: "Preview, or write, a handoff to a new session",
-    options: { ...PLAN_OPTION, write: ["", "write the files"], ...JSON_FLAG },
+    options: {
+      ...PLAN_OPTION,
+      write: ["", "write the files"],
+      copy: ["", "write them, and copy the resume prompt"],
+      ...JSON_FLAG,
+    },
     run: async (invocation) => (await import("./commands/handoff")).handoffCommand(invocation),
   },
   route: {

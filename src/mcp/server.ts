@@ -16,6 +16,7 @@ import { handoffText } from "../present/handoff-summary";
 import { limitLine } from "../present/limits";
 import { reportView } from "../present/report";
 import { stepSummaryText } from "../present/report-text";
+import { howToResume } from "../present/resuming";
 import { answerSections, routeAnswerView } from "../present/routing";
 import { textSections } from "../present/terminal";
 import { wavesText } from "../present/waves";
@@ -95,8 +96,9 @@ function createServer(folder: string, open: OpenLocal): McpServer {
     { plan: planFile, write: z.optional(z.boolean()) },
     async ({ plan, write = false }, api) => {
       const handoff = await api.handoff({ plan: planAt(plan) });
-      if (write) await api.saveHandoff(handoff);
-      return handoffText(handoff, write);
+      if (!write) return handoffText(handoff, false);
+      const saved = await api.saveHandoff(handoff);
+      return `${handoffText(saved, true)}\n\nTell the user: ${howToResume(saved)}`;
     },
   );
   return server;

@@ -39,11 +39,17 @@ function withoutTitle(reason: Reason): Reason {
 }
 
 /** What the user is told as they send a prompt into a cold and costly session. */
-export function coldPromptWarning(check: Check, cost: Cost, isHeld: boolean): string {
-  const wayOut = "hand off (Hand Off in the editor, or leeway handoff --write) and start a new session";
+export function coldPromptWarning(
+  check: Check,
+  cost: Cost,
+  { isHeld, canClear }: { isHeld: boolean; canClear: boolean },
+): string {
+  const wayOut = canClear
+    ? "save a handoff (Hand Off in the editor, or leeway handoff --write) and type /clear"
+    : "save a handoff (Hand Off in the editor, or leeway handoff --copy) and paste its prompt into a new session";
   const next = isHeld
     ? `This prompt was not sent. Send it again to go on, or ${wayOut}.`
-    : `Next time, ${wayOut} before you prompt.`;
+    : `Next time, first ${wayOut}.`;
   return `Leeway: ${cacheLoss(check.cache)} ${coldComparison(cost)} ${next}`;
 }
 

@@ -79,11 +79,19 @@ describe("a prompt into a cold and costly session", () => {
     const log = idleFor(90, longSession(390_000));
     expect(await hook(log, "UserPromptSubmit", { prompt: "<task-notification>" })).toBeUndefined();
     expect(await hook(log, "UserPromptSubmit")).toEqual({
-      systemMessage: expect.stringMatching(/^Leeway: The cache has expired\. Going on costs ≈\$3\.90; .* hand off/),
+      systemMessage: expect.stringMatching(
+        /^Leeway: The cache has expired\. Going on costs ≈\$3\.90; .* paste its prompt/,
+      ),
     });
     expect(await hook(log, "UserPromptSubmit")).toBeUndefined();
     log.time = log.home.now;
     expect(await hook(idleFor(90, log.turn("More")), "UserPromptSubmit")).toHaveProperty("systemMessage");
+  });
+
+  test("names /clear as the way out where the connection has the hook for it", async () => {
+    const log = idleFor(90, longSession(390_000));
+    log.home.json(["connect", "claude-code"]);
+    expect((await hook(log, "UserPromptSubmit")).systemMessage).toMatch(/--write\) and type \/clear\.$/);
   });
 
   test("warns only once in all where a restart saves little", async () => {

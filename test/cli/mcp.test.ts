@@ -44,7 +44,10 @@ test("each tool answers", async () => {
     expect.stringContaining("Resume prompt"),
     false,
   ]);
-  await call("hand_off", { write: true });
+  home.json(["connect", "claude-code"]);
+  expect(await call("hand_off", { write: true })).toContain("Tell the user: Type /clear in Claude Code");
+  const start = { hook_event_name: "SessionStart", source: "clear", session_id: "next", cwd: home.project };
+  expect(home.run(["hook"], start).stdout).toContain("type: project");
   expect(home.read("shop/.leeway/MEMORY.md")).toContain("Fix the cart");
 });
 

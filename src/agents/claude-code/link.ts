@@ -2,15 +2,22 @@ import { join } from "node:path";
 import { SECOND } from "../../core/calendar";
 import type { EventBody } from "../../core/events";
 import type { Source } from "../kit/agent";
-import { count, type Json, optional, text } from "../kit/json";
-import { commonAnswer, commonCall, commonHooks, type Link } from "../kit/link";
+import { count, isTrue, type Json, optional, text } from "../kit/json";
+import { commonAnswer, commonCall, commonHooks, FRESH_STARTS, findStartHook, type Link } from "../kit/link";
 import { limitsIn } from "./limits";
 import { configFolder, mainSource, stateFile } from "./paths";
 import { revealedIn } from "./revealed";
+import { readSettingsFiles } from "./settings-files";
 import { statusLine } from "./status-line";
 import { actionOf } from "./tools";
 
-const EVENTS = { UserPromptSubmit: "", PreToolUse: "Agent|Task|ExitPlanMode|Write", PostToolUse: "", Stop: "" };
+const EVENTS = {
+  UserPromptSubmit: "",
+  PreToolUse: "Agent|Task|ExitPlanMode|Write",
+  PostToolUse: "",
+  Stop: "",
+  SessionStart: FRESH_STARTS,
+};
 
 const sourceOf = ({ transcript_path }: Json): Source | undefined =>
   text(transcript_path) ? mainSource(text(transcript_path)) : undefined;
@@ -44,6 +51,14 @@ export const link: Link = {
       return call && { ...call, action, source: sourceOf(payload), observed: revealedIn(payload, home) };
     },
     answer: (reply, call) => commonAnswer(reply, call, "ask"),
+
+    atStart(home, launcher, cwd) {
+      const { levels } = readSettingsFiles(home, cwd);
+      const found = findStartHook(levels.at(-1)?.[0], launcher);
+      const isDisabled = levels.flat().find((file) => "disableAllHooks" in file)?.disableAllHooks;
+      if (isTrue(isDisabled) || levels[0]?.some((file) => isTrue(file.allowManagedHooksOnly))) return "turned-off";
+      return typeof found === "string" ? found : "ready";
+    },
   },
 
   readStatusLine(payload, home) {

@@ -1,16 +1,29 @@
 import { basename, join } from "node:path";
+import type { HomeFolder } from "../kit/agent";
 import { optional, text } from "../kit/json";
-import { commonAnswer, commonCall, commonHooks, type Link } from "../kit/link";
+import { commonAnswer, commonCall, commonHooks, FRESH_STARTS, findStartHook, type Link } from "../kit/link";
+import { plainJson } from "../kit/settings-text";
 import { configFolder, headerOf, namedSource } from "./paths";
+import { configurations } from "./settings";
 import { hookAction } from "./tools";
 
-const EVENTS = { UserPromptSubmit: "", PreToolUse: "spawn_agent|Agent|apply_patch", PostToolUse: "", Stop: "" };
+const EVENTS = {
+  UserPromptSubmit: "",
+  PreToolUse: "spawn_agent|Agent|apply_patch",
+  PostToolUse: "",
+  Stop: "",
+  SessionStart: FRESH_STARTS,
+};
+
+const hooksFile = (home: HomeFolder): string => join(configFolder(home), "hooks.json");
+
+const isFalse = (value: unknown): boolean => value === false;
 
 export const link: Link = {
   afterwards: () => "Codex runs a hook only once you trust it: start Codex and approve Leeway’s in /hooks.",
 
   additions: (home, launcher) => [
-    ...commonHooks(join(configFolder(home), "hooks.json"), launcher, EVENTS),
+    ...commonHooks(hooksFile(home), launcher, EVENTS),
     {
       file: join(configFolder(home), "config.toml"),
       kind: "toml-table",
@@ -29,13 +42,22 @@ export const link: Link = {
       const header = path ? home.opening(path, headerOf) : undefined;
       return {
         ...call,
-        reaches: header?.parent ? { agent: false, user: false } : call.reaches,
+        reaches: header?.parent || header?.internal ? { agent: false, user: false } : call.reaches,
         action: call.event === "PreToolUse" ? hookAction(text(payload.tool_name), payload.tool_input) : undefined,
         source: header && namedSource(path, header, home),
         observed: [],
       };
     },
     answer: (reply, call) => commonAnswer(reply, call, "deny"),
+
+    atStart(home, launcher, cwd) {
+      const files = configurations(home, cwd);
+      if (isFalse(files.find(({ features }) => features?.hooks !== undefined)?.features?.hooks)) return "turned-off";
+      const found = findStartHook(home.settings(hooksFile(home), plainJson), launcher);
+      if (typeof found === "string") return found;
+      const approval = files.at(-1)?.hooks?.state?.[`${hooksFile(home)}:session_start:${found.place}`];
+      return approval?.trusted_hash && !isFalse(approval.enabled) ? "ready" : "unapproved";
+    },
   },
 
   callerOf: (meta) => ({ session: optional(meta?.["x-codex-turn-metadata"]?.session_id ?? meta?.threadId) }),

@@ -1,7 +1,8 @@
 // What an agent that can be connected to Leeway provides, beyond its files.
 import type { Action, EventBody } from "../../core/events";
+import type { StartHook } from "../../core/handoff/resuming";
 import type { HomeFolder, Source } from "./agent";
-import { type Json, optional, text } from "./json";
+import { entries, type Json, list, optional, text } from "./json";
 
 export interface Link {
   /** What connecting adds to the agent's settings. */
@@ -71,8 +72,8 @@ export interface HookCall extends AgentCall {
   action?: Action;
   /** Who would hear an answer to this event. */
   reaches: { agent: boolean; user: boolean };
-  /** Set between turns: the user is sending a prompt, or the agent has finished. */
-  moment?: "prompt" | "turn-end";
+  /** Set between turns: a session begins with an empty context, the user is sending a prompt, or the agent has finished. */
+  moment?: "start" | "prompt" | "turn-end";
 }
 
 export interface HookReply {
@@ -87,17 +88,28 @@ export interface HookReply {
 export interface Hooks {
   read(payload: Json, home: HomeFolder): HookCall | undefined;
   answer(reply: HookReply, call: HookCall): object;
+  /** Whether a session that starts or is cleared in this folder would call Leeway. */
+  atStart?(home: HomeFolder, launcher: Launcher, cwd: string): StartHook;
   /** The agent cannot put a question to the user, so the call is held back once and passes when it is repeated. */
   holdsInsteadOfAsking?: boolean;
 }
 
 export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
+/** Leeway's own entries are those that name its launcher, which shell quoting may have cut at an apostrophe. */
+export const namesLauncher = (launcher: string, source: string): boolean => {
+  const plain = (text: string): string => text.replace(/['"\\/]/g, "");
+  return plain(source).includes(plain(launcher));
+};
+
 const HOOK_TIMEOUT_SECONDS = 10;
 
 // Claude Code's form of hooks, which Codex has taken over.
 
-/** By event: the tools that it is wanted for, or "" for all. */
+/** A session that is resumed, forked or compacted already knows its work. */
+export const FRESH_STARTS = "startup|clear";
+
+/** By event: the tools or the kinds of start that it is wanted for, or "" for all. */
 export const commonHooks = (file: string, { command }: Launcher, events: Record<string, string>): Addition[] =>
   Object.entries(events).map(([event, matcher]) => ({
     file,
@@ -109,22 +121,46 @@ export const commonHooks = (file: string, { command }: Launcher, events: Record<
     },
   }));
 
+/** Where Leeway's hook stands among those for a session's start, as `GROUP:HOOK`, or else why it is not there. */
+export function findStartHook(
+  settings: Json | undefined,
+  { path }: Launcher,
+): { place: string } | Extract<StartHook, "outdated" | "unconnected"> {
+  const indexIn = (group: Json): number =>
+    list(group.hooks).findIndex(({ command }) => namesLauncher(path, text(command)));
+  const isOwn = (group: Json): boolean => indexIn(group) >= 0;
+  const groups = list(settings?.hooks?.SessionStart);
+  const own = groups.find(isOwn);
+  if (own) return { place: `${groups.indexOf(own)}:${indexIn(own)}` };
+  return entries(settings?.hooks).some(([, others]) => list(others).some(isOwn)) ? "outdated" : "unconnected";
+}
+
 export function commonCall(payload: Json): Omit<HookCall, "observed"> | undefined {
   const [event, session] = [text(payload.hook_event_name), text(payload.session_id)];
   if (!session || !/^(SessionStart|UserPromptSubmit|(Pre|Post)ToolUse|Stop)$/.test(event)) return undefined;
   // A subagent has a context of its own, and context added at Stop costs one more model call.
   const isMain = !payload.agent_id;
-  const reaches = { agent: isMain && event !== "Stop", user: isMain && event !== "SessionStart" };
-  // A background task's notice also comes as a prompt, in tags.
-  const isTyped = event === "UserPromptSubmit" && !/^<[\w-]+-(notification|message)\b/.test(text(payload.prompt));
+  const moment = momentOf(event, payload);
+  const reaches = {
+    agent: isMain && event !== "Stop",
+    user: isMain && (event !== "SessionStart" || moment === "start"),
+  };
   return {
     event,
     session,
     reaches,
-    moment: isTyped ? "prompt" : event === "Stop" ? "turn-end" : undefined,
+    moment,
     cwd: text(payload.cwd),
     turn: optional(payload.prompt_id ?? payload.turn_id) ?? "",
   };
+}
+
+function momentOf(event: string, { source, prompt }: Json): HookCall["moment"] {
+  if (event === "SessionStart") return FRESH_STARTS.split("|").includes(text(source)) ? "start" : undefined;
+  // A background task's notice also comes as a prompt, in tags.
+  if (event === "UserPromptSubmit")
+    return /^<[\w-]+-(notification|message)\b/.test(text(prompt)) ? undefined : "prompt";
+  return event === "Stop" ? "turn-end" : undefined;
 }
 
 export function commonAnswer(

@@ -1,6 +1,6 @@
 // What connecting and disconnecting do to the text of one file. Undefined stands for a file that is not there.
 import { dirname } from "node:path";
-import type { Addition } from "../../agents/kit/link";
+import { type Addition, namesLauncher } from "../../agents/kit/link";
 import { inputError } from "../../core/errors";
 
 /** What undoing needs and the file itself does not show. It holds none of the user's values but a wrapped command. */
@@ -31,12 +31,6 @@ export const marked = (sign: string, text: string): string[] =>
     .trim()
     .split(/\r?\n/)
     .map((line) => `${sign} ${line}`);
-
-/** Leeway's own entries are those that name its launcher, which shell quoting may have cut at an apostrophe. */
-export const namesLauncher = (launcher: string, source: string): boolean => {
-  const plain = (text: string): string => text.replace(/['"\\/]/g, "");
-  return plain(source).includes(plain(launcher));
-};
 
 /** For a file that holds nothing any more: what it was before, if Leeway began it. */
 export const asFound = (text: string, { blank }: Receipt): string | undefined =>

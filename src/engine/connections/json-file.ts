@@ -1,6 +1,6 @@
 import { getNodeValue } from "jsonc-parser";
-import type { CommandAddition, JsonAddition } from "../../agents/kit/link";
-import { asFound, type FileEditor, marked, namesLauncher, type Receipt } from "./edit";
+import { type CommandAddition, type JsonAddition, namesLauncher } from "../../agents/kit/link";
+import { asFound, type FileEditor, marked, type Receipt } from "./edit";
 import { JsonText } from "./json-text";
 
 const EMPTY = "{}\n";

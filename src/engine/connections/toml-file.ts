@@ -1,9 +1,9 @@
 // Adds or removes Leeway's table, and checks on the parsed values that nothing else has changed.
 import { isDeepStrictEqual } from "node:util";
 import { parse, stringify, type TomlTable } from "smol-toml";
-import type { Addition } from "../../agents/kit/link";
+import { type Addition, namesLauncher } from "../../agents/kit/link";
 import { inputError } from "../../core/errors";
-import { asFound, type FileEditor, marked, namesLauncher } from "./edit";
+import { asFound, type FileEditor, marked } from "./edit";
 import { addTable, removeTable } from "./toml-text";
 
 export const tomlFile: FileEditor<Extract<Addition, { kind: "toml-table" }>> = {

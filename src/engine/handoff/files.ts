@@ -5,11 +5,16 @@ import type { Handoff } from "../../core/handoff/handoff";
 import { bytesOf, entryAt } from "../platform/disk";
 import { type FileWrite, writeFiles } from "../platform/write";
 import { redoOnConflict } from "../platform/write-conflict";
+import { underFreeNames } from "./names";
 
-/** Writes all of it or nothing, overwrites no file and follows no link. */
-export function writeHandoff(handoff: Handoff): void {
+/** Writes all of it or nothing, overwrites no file and follows no link. Returns it with the names that it got. */
+export function writeHandoff(handoff: Handoff): Handoff {
   try {
-    redoOnConflict(() => writeFiles(writesOf(handoff).map((write) => ({ ...write, noFollow: true }))));
+    return redoOnConflict(() => {
+      const named = underFreeNames(handoff);
+      writeFiles(writesOf(named).map((write) => ({ ...write, noFollow: true })));
+      return named;
+    });
   } catch (error) {
     const { path = handoff.folder } = error as NodeJS.ErrnoException;
     throw inputError(`Cannot write the handoff in ${path}: ${causeOf(error)}`);
@@ -36,10 +41,7 @@ function keptOutOfGit(folder: string): FileWrite[] {
   return [{ path, content: "*\n", expected: entry ? Buffer.alloc(0) : null }];
 }
 
-function newFile(path: string, content: string): FileWrite {
-  if (entryAt(path)) throw inputError("a file of that name has appeared");
-  return { path, content, expected: null };
-}
+const newFile = (path: string, content: string): FileWrite => ({ path, content, expected: null });
 
 function withLineAdded(path: string, line: string): FileWrite {
   const expected = bytesOf(path);

@@ -16,6 +16,7 @@ const NAMES = {
   cache: /^[a-z]+(-[\w.-]+)?\.(json|code)(\.[0-9a-z]+\.tmp)?$/,
   cacheWithWords: /^(session-[0-9a-z]+-[0-9a-z]+|titles)\.json(\.[0-9a-z]+\.tmp)?$/,
   claim: /^[0-9a-z]{1,7}-[0-9a-z]{1,7}$/,
+  pending: /^[0-9a-z]{1,7}-[0-9a-z]{1,7}\.json(\.[0-9a-z]+\.tmp)?$/,
   agent: /^[a-z][a-z-]*$/,
   observations: /^[\w-]+\.jsonl$/,
   ledgerVersion: /^v\d+$/,
@@ -40,6 +41,7 @@ export function tidyStore(store: Store, isInLedger = (path: string): boolean => 
     KEPT_FOR,
     (path) => !store.mayBeShared || isEmpty(path),
   );
+  removeOld(pathsIn(store.path("pending"), NAMES.pending), DAY);
   for (const agent of pathsIn(store.path("observed"), NAMES.agent))
     removeOld(pathsIn(agent, NAMES.observations), KEPT_FOR, isInLedger);
   for (const folder of [store.path("observed"), ...pathsIn(store.path("ledger"), NAMES.ledgerVersion)])

@@ -4,7 +4,7 @@ import type { Workspace } from "../../agents/kit/agent";
 import { unique } from "../../core/collections";
 import { readText, realPath, statOf } from "./files";
 
-function comparable(path: string): string {
+export function comparable(path: string): string {
   const normal = `${path.normalize("NFC").replaceAll("\\", "/").replace(/\/$/, "")}/`;
   return process.platform === "linux" && !/^[a-z]:/i.test(normal) ? normal : normal.toLowerCase();
 }
