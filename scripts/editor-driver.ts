@@ -66,7 +66,7 @@ export class EditorWindow {
 
   async command(title: string): Promise<void> {
     // Keys that are pressed inside a webview reach the workbench late, if at all.
-    await this.page.locator(".statusbar").click({ position: { x: 600, y: 10 } });
+    await this.page.locator(".statusbar").click({ position: { x: 200, y: 10 } });
     await this.page.keyboard.press("F1");
     await this.page.locator(".quick-input-box input").fill(`>${title}`);
     await this.pick(title);

@@ -20,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
     engine,
     reports: new Reports(),
     views: new Views(context, engine),
-    previews: new HandoffPreviews(),
+    previews: new HandoffPreviews(context.workspaceState),
   };
   context.subscriptions.push(
     app.reports,

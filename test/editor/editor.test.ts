@@ -1,6 +1,8 @@
 // The packaged extension in a real editor. The tests share one window and run in order, as one user's day.
-import { readdirSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Editor } from "../../scripts/editor-driver";
@@ -44,7 +46,7 @@ test("with no session, the sidebar says what to do, and the command asks for sig
   await window.pick("Four or more exploration");
   await window.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
   await window.type("How many tasks", "15");
-  await window.notification(/NEW SESSION: ≈60–80%/).waitFor();
+  await window.notification("START AFRESH: 15 tasks are left").waitFor();
 });
 
 test("a transcript that grows moves the status bar, the chart and the verdict", async () => {
@@ -57,12 +59,12 @@ test("a transcript that grows moves the status bar, the chart and the verdict", 
 
   log.turn("Add coupons", 140_000).save();
   await textOf(window.status).toContain("70% context");
-  await textOf(sidebar.locator(".verdict h2")).toMatch(/new session/i);
+  await textOf(sidebar.locator(".verdict h2")).toBe("Start afresh");
   await eventually(picture).not.toBe(before);
 });
 
 test("markup in a prompt stays text, in the notification and in the sidebar", async () => {
-  const notice = window.notification("Save the plan and start afresh").filter({ hasText: "Claude Code" });
+  const notice = window.notification("Hand off to a new session").filter({ hasText: "Claude Code" });
   await textOf(notice).toContain("<img src=x");
   expect([
     await notice.locator(".notification-list-item-message a").count(),
@@ -107,11 +109,88 @@ test("a plan has a lens, its waves are drawn, and its text can be estimated", as
   await window.notification(/plan\.md: ≈\d+–\d+ tokens/).waitFor();
 });
 
+const handoffs = () => readdirSync(join(home.project, ".leeway")).filter((name) => name.startsWith("handoff-"));
+const previewTabs = () => window.page.locator(".tab", { hasText: "handoff-" });
+
+async function addToPreview(text) {
+  await window.page.keyboard.press("Control+End");
+  await window.page.keyboard.insertText(text);
+  await report().toContain(text);
+}
+
 test("a handoff is previewed, then saved, and its resume prompt is copied", async () => {
   await sidebar.locator("vscode-button", { hasText: "Hand off" }).click();
   await window.page.locator(".codelens-decoration a", { hasText: /Save.the.handoff/ }).click();
   await clipboard().toMatch(/\.leeway\/handoff-.* the plan in plan\.md/);
   expect(readdirSync(join(home.project, ".leeway"))).toContain("MEMORY.md");
+  await textOf(window.notification("The resume prompt is copied")).toMatch(/Paste it(?!.*\/clear)/s);
+});
+
+test("the agent can be connected from there, and then Ctrl+S and /clear are enough", async () => {
+  await window.notification("Paste it").getByRole("button", { name: "Connect Claude Code" }).click();
+  await window.notification("Connect Claude Code?").getByRole("button", { name: "Connect", exact: true }).click();
+  await window.notification("Claude Code is connected").waitFor();
+  await sidebar.locator("vscode-button", { hasText: "Hand off" }).click();
+  await report().toContain("type: project");
+  await window.page.keyboard.press("Control+S");
+  await window.notification("Type /clear in Claude Code").waitFor();
+  expect([handoffs().length, await previewTabs().count()]).toEqual([2, 0]);
+
+  const leeway = join(home.path, ".local/share/leeway/bin/leeway");
+  const start = { hook_event_name: "SessionStart", source: "clear", session_id: "next", cwd: home.project };
+  const options = { input: JSON.stringify(start), env: home.env, encoding: "utf8" };
+  expect(execFileSync(leeway, ["hook"], options)).toContain("type: project");
+  execFileSync(leeway, ["disconnect", "claude-code"], { env: home.env });
+});
+
+test.each(["with", "without"])("two previews keep their edits through a reload, %s auto-save", async (mode) => {
+  const before = handoffs();
+  for (const [index, note] of ["First note", "Second note"].entries()) {
+    await window.command("Leeway: Hand Off to a New Session");
+    await eventually(() => previewTabs().count()).toBe(index + 1);
+    await report().toMatch(/type: project(?!.*First note)/s);
+    await addToPreview(note);
+  }
+  expect(new Set(await previewTabs().allInnerTexts()).size).toBe(2);
+  // The editor saves, or backs up, a second after the last key.
+  await sleep(3000);
+  await eventually(() => window.page.locator(".tab.dirty").count()).toBe(mode === "with" ? 0 : 2);
+  await Promise.all([window.page.waitForEvent("load"), window.command("Developer: Reload Window")]);
+  await report().toContain("Second note");
+  expect(handoffs()).toEqual(before);
+
+  await window.page.locator(".editor-actions").getByRole("button", { name: "Save Handoff" }).click();
+  await eventually(() => previewTabs().count()).toBe(1);
+  await previewTabs().click();
+  await report().toContain("First note");
+  await window.page.keyboard.press("Control+S");
+  await eventually(() => previewTabs().count()).toBe(0);
+  const added = handoffs().filter((name) => !before.includes(name));
+  expect(added.map((name) => home.read(`shop/.leeway/${name}`).split("\n").at(-1))).toEqual([
+    "First note",
+    "Second note",
+  ]);
+  await window.command("File: Toggle Auto Save");
+  sidebar = await window.view("sidebar");
+});
+
+test("a preview that cannot be saved stays open, and one that is discarded writes nothing", async () => {
+  const before = handoffs();
+  const index = join(home.project, ".leeway/MEMORY.md");
+  chmodSync(index, 0o444);
+  await window.command("Leeway: Hand Off to a New Session");
+  await report().toContain("type: project");
+  await addToPreview("Third note");
+  await window.page.keyboard.press("Control+S");
+  await window.notification("MEMORY.md: it is read-only").waitFor();
+  await report().toContain("Third note");
+  chmodSync(index, 0o644);
+  await addToPreview(", and more");
+  await window.page.locator(".editor-actions").getByRole("button", { name: "Discard Handoff" }).click();
+  await eventually(() => previewTabs().count()).toBe(0);
+  expect(handoffs()).toEqual(before);
+  await window.command("Notifications: Clear All Notifications");
+  await openFile("plan.md");
 });
 
 test("a budget that is set shows in the sidebar and reaches the command line", async () => {

@@ -8,10 +8,12 @@ import { canOfferTools, offersTools } from "../ui/editor-tools";
 import { SHOW_MESSAGE } from "../ui/notifications";
 
 const SCHEME = "leeway-change";
+const VERBS = { connect: "Connect", disconnect: "Disconnect" };
 
-export async function changeConnection({ engine }: App, direction: Direction): Promise<void> {
+export async function changeConnection(app: App, direction: Direction): Promise<void> {
+  const { engine } = app;
   const isConnecting = direction === "connect";
-  const verb = isConnecting ? "Connect" : "Disconnect";
+  const verb = VERBS[direction];
   const agents = (await engine.api.connectableAgents()).map(({ name, label, connected, installed, problem }) => ({
     name: name as string | undefined,
     label,
@@ -42,8 +44,12 @@ export async function changeConnection({ engine }: App, direction: Direction): P
       `Leeway’s tools are ${isConnecting ? "now" : "no longer"} offered to this editor’s chat.`,
     );
   }
+  await changeConnectionOf(app, choice.name, direction);
+}
 
-  const change = { agent: choice.name, direction };
+export async function changeConnectionOf({ engine }: App, agent: string, direction: Direction): Promise<void> {
+  const verb = VERBS[direction];
+  const change = { agent, direction };
   const { diff, files, label } = await engine.api.changeConnection({ ...change, apply: false });
   const question = `${verb} ${label}? This changes ${listed(files)} as shown.`;
   if (diff && !(await isConfirmed(`${verb} ${label}.diff`, diff, question, verb))) return;

@@ -1,40 +1,44 @@
 import vscode = require("vscode");
 
+import { agentToConnect, howToResume } from "../../present/resuming";
 import type { App } from "../ui/app";
 import { SHOW_MESSAGE } from "../ui/notifications";
+import { changeConnectionOf } from "./connect";
 
-export async function handOff(app: App, session?: unknown): Promise<void> {
-  const handoff = await app.engine.api.handoff({ session: typeof session === "string" ? session : undefined });
-  const document = await app.previews.show(handoff);
-  void SHOW_MESSAGE.information(
-    "This is what the next session will know. Edit it if you like; nothing is written until you save the handoff.",
-    "Save Handoff",
-  ).then((choice) => choice && vscode.commands.executeCommand("leeway.finishHandoff", document, true));
+const NEW_SESSION = "New Session";
+
+const activeUri = (): vscode.Uri | undefined => vscode.window.activeTextEditor?.document.uri;
+
+export async function handOff({ engine, previews }: App, session?: unknown): Promise<void> {
+  const question = { session: typeof session === "string" ? session : undefined, reserved: previews.paths() };
+  await previews.show(await engine.api.handoff(question));
 }
 
-export async function finishHandoff(
-  { engine, previews }: App,
-  document: vscode.TextDocument,
-  save: boolean,
-): Promise<void> {
-  const handoff = previews.edited(document);
-  if (handoff && save) await engine.api.saveHandoff(handoff);
-  await previews.close(document);
-  if (!handoff || !save) return;
+export const discardHandoff = ({ previews }: App, uri = activeUri()): Promise<void> =>
+  previews.finish(uri, async () => {});
 
-  await vscode.env.clipboard.writeText(handoff.resumePrompt);
-  const paths = [handoff.checkpoint, handoff.plan].flatMap((file) =>
-    file ? vscode.workspace.asRelativePath(file.path) : [],
+export async function saveHandoff(app: App, uri = activeUri()): Promise<void> {
+  const { engine, previews } = app;
+  const written = await previews.finish(uri, (handoff) => engine.api.saveHandoff(handoff));
+  if (!written) return;
+  await vscode.env.clipboard.writeText(written.resumePrompt);
+
+  const saved = engine.status?.demo ? { ...written, delivery: null, command: null } : written;
+  const { folder, command, cwd, delivery } = saved;
+  const agent = agentToConnect(saved);
+  const next = howToResume(saved, { isCopied: true, hasButton: true });
+  const choice = await SHOW_MESSAGE.information(
+    `The handoff is saved in ${vscode.workspace.asRelativePath(folder)}. ${next}`,
+    ...(command ? [NEW_SESSION] : []),
+    ...(agent ? [`Connect ${delivery?.label}`] : []),
   );
-  const command = engine.status?.demo ? null : handoff.command;
-  void SHOW_MESSAGE.information(
-    `The resume prompt is copied. Paste it into a new session. It points to ${paths.join(" and ")}.`,
-    ...(command ? ["New Session"] : []),
-  ).then((choice) => {
-    if (!choice || !command) return;
-    const terminal = vscode.window.createTerminal({ name: command, cwd: handoff.cwd });
-    terminal.show();
-    // The prompt holds text from the transcript, so it is pasted by the user and never passes through a shell.
-    terminal.sendText(command);
-  });
+  if (choice === NEW_SESSION && command) startInTerminal(command, cwd);
+  else if (choice && agent) await changeConnectionOf(app, agent, "connect");
+}
+
+/** The resume prompt holds text from the transcript, so it never passes through a shell. */
+function startInTerminal(command: string, cwd: string): void {
+  const terminal = vscode.window.createTerminal({ name: command, cwd });
+  terminal.show();
+  terminal.sendText(command);
 }

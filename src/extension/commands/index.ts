@@ -12,7 +12,7 @@ import { checkSession } from "./check";
 import { changeConnection } from "./connect";
 import { estimate } from "./estimate";
 import { exportData } from "./export";
-import { finishHandoff, handOff } from "./handoff";
+import { discardHandoff, handOff, saveHandoff } from "./handoff";
 import { routeTask } from "./route";
 import { openTranscript, selectSession } from "./sessions";
 import { planWaves } from "./waves";
@@ -24,7 +24,8 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
   setBudget,
   planWaves,
   handOff,
-  finishHandoff,
+  saveHandoff,
+  discardHandoff,
   routeTask,
   estimate,
   export: exportData,
