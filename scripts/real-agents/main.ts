@@ -9,9 +9,10 @@ import { findNodeWithSqlite, obtainCodeServer } from "../code-server";
 import { leaveNetwork, obtainPackages } from "../isolation";
 import { run } from "../run";
 import { coldPrompts } from "./cold-prompts";
+import { claudeHandoff, codexHandoff } from "./handoffs";
 import { checkDefaultPrices } from "./prices";
 import { obtainAgents } from "./releases";
-import { report, startClaude, startCodex, Trial } from "./trial";
+import { report, skipClaudeWelcome, startClaude, startCodex, Trial } from "./trial";
 
 if (!process.env.LEEWAY_ISOLATED) run("npx tsx scripts/build.ts");
 if (!findNodeWithSqlite()) obtainCodeServer();
@@ -57,9 +58,7 @@ async function claudeCode(): Promise<void> {
 /** Only the status line shows what the flag did, and it runs only in a terminal, which `script` provides. */
 async function claudeCodeFlag(): Promise<void> {
   const trial = new Trial([{ inputTokens: 60_000 }]);
-  const projects = { [join(trial.home, "shop")]: { hasTrustDialogAccepted: true } };
-  const state = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ["scripted"] }, projects };
-  trial.write(".claude.json", JSON.stringify(state));
+  skipClaudeWelcome(trial);
   await startClaude(trial, programs);
   const command = `timeout --foreground 20 "${join(modules, ".bin/claude")}" Fix --model claude-opus-4-8 --autocompact 150k`;
   await trial.run("sh", "-c", `sleep 20 | script -qc '${command}' /dev/null`);
@@ -117,6 +116,9 @@ async function pi(): Promise<void> {
 }
 
 const cold = (): Promise<void> => coldPrompts(programs);
+
+const handoffInClaude = (): Promise<void> => claudeHandoff(programs);
+const handoffInCodex = (): Promise<void> => codexHandoff(programs);
 
 const prices = (): Promise<void> =>
   checkDefaultPrices({ newTrial: (turns) => new Trial(turns), node, modules, report });
@@ -228,6 +230,8 @@ async function main(): Promise<void> {
     claudeCodeFlag,
     codex,
     cold,
+    handoffInClaude,
+    handoffInCodex,
     pi,
     copilotSpend,
     copilotWindows,

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -24,7 +24,7 @@ export class Trial {
   constructor(turns: Turn[]) {
     this.model = new ScriptedModel(turns);
     this.write("shop/README.md", "A shop.\n");
-    process.on("exit", () => rmSync(this.home, { recursive: true, force: true }));
+    process.on("exit", () => rmSync(this.home, { recursive: true, force: true, maxRetries: 5 }));
   }
 
   write(name: string, content: string): void {
@@ -55,6 +55,12 @@ export class Trial {
     return (await running).stdout;
   }
 
+  /** For a program that is typed at while it runs. */
+  start(program: string, ...args: string[]): ChildProcessWithoutNullStreams {
+    const [launcher, ...command] = withOwnSystemFolder(this.home, [program, ...args]);
+    return spawn(launcher, command, { cwd: join(this.home, "shop"), env: this.env });
+  }
+
   leeway(...args: string[]): Promise<string> {
     return this.run(process.execPath, resolve("dist/cli.js"), ...args);
   }
@@ -68,6 +74,13 @@ export class Trial {
 export function report(claim: string, holds: boolean): void {
   console.log(`${holds ? "ok    " : "FAILED"}  ${claim}`);
   if (!holds) process.exitCode = 1;
+}
+
+/** In a terminal, Claude Code would first ask about its theme, the key and the folder. */
+export function skipClaudeWelcome(trial: Trial): void {
+  const projects = { [join(trial.home, "shop")]: { hasTrustDialogAccepted: true } };
+  const state = { hasCompletedOnboarding: true, customApiKeyResponses: { approved: ["scripted"] }, projects };
+  trial.write(".claude.json", JSON.stringify(state));
 }
 
 export async function startClaude(trial: Trial, { modules }: Programs): Promise<Prompt> {
