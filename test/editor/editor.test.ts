@@ -46,7 +46,7 @@ test("with no session, the sidebar says what to do, and the command asks for sig
   await window.pick("Four or more exploration");
   await window.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
   await window.type("How many tasks", "15");
-  await window.notification("START AFRESH: 15 tasks are left").waitFor();
+  await window.notification("START AFRESH: ≈60–80%").waitFor();
 });
 
 test("a transcript that grows moves the status bar, the chart and the verdict", async () => {
