@@ -3,6 +3,7 @@
 import type { Capacity } from "../core/context/capacity";
 import type { Range } from "../core/estimate/range";
 import type { Handoff } from "../core/handoff/handoff";
+import type { SavedHandoff } from "../core/handoff/resuming";
 import type { SessionReport } from "../core/report/report";
 import type { RouteAnswer } from "../core/routing/advisor";
 import type { SignalCounts } from "../core/session/signal-counts";
@@ -63,8 +64,8 @@ export interface Queries {
   report(question: AboutSession & { alertInterval?: number }): Promise<SessionReport>;
   /** Of the named plan, or else of the one that the session is working from. */
   waves(question: { plan?: PlanSource; size?: number }): Promise<Capacity>;
-  /** Nothing is written. `notes` are the agent's own, for the next one. */
-  handoff(question: AboutSession & { plan?: PlanSource; notes?: string }): Promise<Handoff>;
+  /** Nothing is written. `notes` are the agent's own, and `reserved` the paths that other previews mean to take. */
+  handoff(question: AboutSession & { plan?: PlanSource; notes?: string; reserved?: string[] }): Promise<Handoff>;
   /** `listedModels` are the ids that the editor offers. */
   route(question: { request: unknown; listedModels?: string[] }): Promise<RouteAnswer>;
   usage(question: { by: Grouping } & Filter): Promise<UsageAnswer>;
@@ -76,7 +77,8 @@ export interface Queries {
 export interface Actions {
   /** The count holds for that session everywhere. With none, an earlier one is cleared. */
   setTasksLeft(change: AboutSession & { tasks?: number }): Promise<void>;
-  saveHandoff(handoff: Handoff): Promise<void>;
+  /** A name that has been taken since the preview gives way to the next. The folder's next session is given the checkpoint. */
+  saveHandoff(handoff: Handoff): Promise<SavedHandoff>;
   /** Only shows the change, unless `apply` is set. */
   changeConnection(change: {
     agent: string;

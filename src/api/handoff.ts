@@ -13,9 +13,9 @@ import { notesWithoutSecrets } from "../core/handoff/secrets";
 import type { Moment, Story } from "../core/handoff/story";
 import { KnownSecrets } from "../core/privacy/known-secrets";
 import { lacksToolResults, type Session, titleOf } from "../core/session/session";
+import { freeName } from "../engine/handoff/names";
 import { readStory } from "../engine/handoff/story";
 import { readWorkingTree } from "../engine/handoff/working-tree";
-import { entryAt } from "../engine/platform/disk";
 import { readText, statOf } from "../engine/platform/files";
 import { sessionTitle } from "../present/format";
 import { type HandoffInput, handoffFacts, memoryCheckpoint, memoryIndexLine } from "../present/handoff";
@@ -100,7 +100,7 @@ export async function prepareHandoff(scope: Scope, question: Parameters<Queries[
   const planFile = plan ? plan.path : carried?.planPath && resolve(cwd, carried.planPath);
   const onDisk = planFile && statOf(planFile) ? planFile : undefined;
   const planText = onDisk ? undefined : planDocument(notes);
-  const planPath = onDisk || (planText && freeName(folder, `plan-${stem}`));
+  const planPath = onDisk || (planText && freeName(folder, `plan-${stem}`, question.reserved));
   const input: HandoffInput = {
     ...notes,
     agentLabel: agent.label,
@@ -108,7 +108,7 @@ export async function prepareHandoff(scope: Scope, question: Parameters<Queries[
     transcript: source.path,
     now,
   };
-  const checkpointPath = freeName(folder, `handoff-${stem}`);
+  const checkpointPath = freeName(folder, `handoff-${stem}`, question.reserved);
   return {
     title,
     folder,
@@ -118,14 +118,8 @@ export async function prepareHandoff(scope: Scope, question: Parameters<Queries[
     facts: handoffFacts(input),
     indexLine: memoryIndexLine(title, basename(checkpointPath), now),
     resumePrompt: resumePrompt(input, asWritten(checkpointPath)),
+    agent: follower.found.home === project.machine.homes[0] ? agent.name : null,
     command: agent.command ?? null,
     cwd,
   };
-}
-
-function freeName(folder: string, stem: string): string {
-  for (let copy = 1; ; copy++) {
-    const path = join(folder, `${stem}${copy > 1 ? `-${copy}` : ""}.md`);
-    if (!statOf(folder)?.isDirectory() || !entryAt(path)) return path;
-  }
 }
