@@ -89,7 +89,7 @@ export const mainSource = (path: string): Source => ({ format: "transcript", pat
 export function sessions(home: HomeFolder, workspace: Workspace): Source[] {
   return projectFolders(home, workspace)
     .flatMap((folder) => home.files(folder))
-    .filter((path) => path.endsWith(".jsonl") && !isSubagentLog(path))
+    .filter((path) => path.endsWith(".jsonl") && !isSubagentLog(path) && !workspace.skips?.(path))
     .flatMap((path) => {
       const first = home.opening(path, origin)?.cwd;
       const cwd = first && (namesakeOf(path, first) ?? movedTo(path, home) ?? first);

@@ -43,9 +43,11 @@ export const history = (home: HomeFolder): Source[] =>
 type Rollout = Header & { path: string };
 
 /** Oldest first: a file's name begins with its time. */
-function rollouts(home: HomeFolder, folders: string[], isWanted = (_: Header): boolean => true): Rollout[] {
+function rollouts(home: HomeFolder, folders: string[], workspace?: Workspace): Rollout[] {
+  const isWanted = ({ parent, internal, cwd }: Header): boolean =>
+    !workspace || (!parent && !internal && workspace.contains(cwd));
   const found = rolloutsIn(home, folders).flatMap((path) => {
-    const header = home.opening(path, headerOf);
+    const header = workspace?.skips?.(path) ? undefined : home.opening(path, headerOf);
     return header && isWanted(header) ? { ...header, path, name: basename(path) } : [];
   });
   return found.sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -72,11 +74,7 @@ export const namedSource = (path: string, header: Header, home: HomeFolder): Sou
   sourceOf({ ...header, path }, () => relativesOf(path, home));
 
 export function sessions(home: HomeFolder, workspace: Workspace): Source[] {
-  const own = rollouts(
-    home,
-    roots(home),
-    ({ parent, internal, cwd }) => !parent && !internal && workspace.contains(cwd),
-  );
+  const own = rollouts(home, roots(home), workspace);
   let everything: Rollout[] | undefined;
   const all = (): Rollout[] => {
     everything ??= rollouts(home, roots(home));

@@ -20,6 +20,7 @@ export const history = (home: HomeFolder): Source[] =>
 
 export const sessions = (home: HomeFolder, workspace: Workspace): Source[] =>
   history(home).flatMap((source) => {
+    if (workspace.skips?.(source.path)) return [];
     const cwd = optional(home.opening(source.path, ({ data }) => text(data?.context?.cwd)));
     return workspace.contains(cwd) ? { ...source, cwd } : [];
   });

@@ -37,7 +37,7 @@ function sourceAt(path: string, cwd: string | undefined, home: HomeFolder): Sour
 
 export const sessions = (home: HomeFolder, workspace: Workspace): Source[] =>
   chatFolders(home, workspace).flatMap(({ chats, cwd }) =>
-    chatFiles(home, chats).map((path) => sourceAt(path, cwd, home)),
+    chatFiles(home, chats).flatMap((path) => (workspace.skips?.(path) ? [] : sourceAt(path, cwd, home))),
   );
 
 const subagentFolder = (main: Source): string => join(dirname(main.path), main.session);

@@ -140,6 +140,8 @@ export interface Workspace {
   /** It has no folders and contains every session, even one whose folder is unknown. */
   everywhere?: boolean;
   contains(path: string | undefined): boolean;
+  /** A transcript that is not wanted, so the listing need not open it. */
+  skips?(path: string): boolean;
 }
 
 export const EVERYWHERE: Workspace = { folders: [], everywhere: true, contains: () => true };

@@ -72,7 +72,7 @@ export function sessions(name: string, home: HomeFolder, workspace: Workspace): 
   return projectFolders(name, home, workspace)
     .flatMap((folder) => sessionFiles(home, folder))
     .flatMap((path) => {
-      const header = openingOf(path, home);
+      const header = workspace.skips?.(path) ? undefined : openingOf(path, home);
       return header && !header.isSubagent && workspace.contains(header.cwd) ? mainSource(path, header) : [];
     });
 }
