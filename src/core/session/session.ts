@@ -4,7 +4,7 @@ import type { PriceTier } from "../pricing/prices";
 import type { Usage } from "../tokens";
 import { addedUp, hasMoreTokens } from "../tokens";
 import type { Detail } from "./detail";
-import type { SpendLog } from "./spend";
+import type { ModelSpend, SpendLog } from "./spend";
 import { spendIn } from "./spend";
 import type { Thread } from "./thread";
 import type { Vitals } from "./vitals";
@@ -114,7 +114,7 @@ export function subagentsOf(session: DetailedSession): Thread[] {
 }
 
 /** Subagents are included. */
-export function usageByModel(session: Session): { model: string; usage: Usage }[] {
+export function modelSpendOf(session: Session): ModelSpend[] {
   const sources = [...allVitals(session).map(({ spend }) => spend), ...session.subagentSpend].map(spendIn);
   const threads = sources.flatMap((spend) => [...groupBy(spend, ({ thread }) => thread)]);
   const main = threads.filter(([id]) => !id);
@@ -122,7 +122,11 @@ export function usageByModel(session: Session): { model: string; usage: Usage }[
     threads.filter(([id]) => id),
     ([id, spend]) => ({ id, responses: sum(spend, ({ responses }) => responses) }),
   );
-  const all = [...main, ...subagents].flatMap(([, spend]) => spend);
+  return [...main, ...subagents].flatMap(([, spend]) => spend);
+}
+
+export function usageByModel(session: Session): { model: string; usage: Usage }[] {
+  const all = modelSpendOf(session);
   const stated = addedUp(Object.values(session.vitals.spend.stated ?? {}));
   const isShort = session.hasGaps || hasMoreTokens(stated, addedUp(all.map(({ usage }) => usage)));
   return [...groupBy(all, ({ model }) => model)].map(([model, spend]) => ({

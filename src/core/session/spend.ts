@@ -1,10 +1,11 @@
 // What the responses in one source add up to.
 
-import { pushBounded } from "../collections";
+import { HOUR, MINUTE } from "../calendar";
+import { pushBounded, sum } from "../collections";
 import type { EventOf, ModelResponse } from "../events";
 import { RANK } from "../events";
 import type { Usage } from "../tokens";
-import { addUsage, compareOutput, noUsage } from "../tokens";
+import { addUsage, budgetTokens, compareOutput, noUsage } from "../tokens";
 
 export interface ModelSpend {
   /** The subagent's id, or empty for the main conversation. */
@@ -12,12 +13,14 @@ export interface ModelSpend {
   model: string;
   responses: number;
   usage: Usage;
+  /** Budget tokens in the last hour that had any, by the start of each five minutes. */
+  lately: [start: number, tokens: number][];
 }
 
 export interface SpendLog {
   settled: Record<string, ModelSpend>;
   /** The latest responses, whose counts a later line may still revise. */
-  open: { key: string; thread: string; model: string; usage: Usage; isAwaited?: boolean }[];
+  open: { key: string; thread: string; model: string; usage: Usage; time: number; isAwaited?: boolean }[];
   replaced: ReplacedKeys;
   /** The agent's own running totals, by model. */
   stated?: Record<string, Usage>;
@@ -54,7 +57,9 @@ export function recordSpend(log: SpendLog, event: EventOf<"response">): void {
   const earlier = log.open.findLast((response) => response.key === key && response.thread === thread);
   // What settles a provisional remainder comes at the end of a run, however long.
   const isAwaited = remainder && rank === RANK.provisional;
-  if (!earlier) log.open.push({ key, thread, model, usage, isAwaited });
+  // A remainder was spent at some time before it was logged.
+  const time = remainder ? 0 : event.time;
+  if (!earlier) log.open.push({ key, thread, model, usage, time, isAwaited });
   else if (compareOutput(usage, earlier.usage) >= 0) Object.assign(earlier, { model, usage, isAwaited });
   const oldest = log.open.splice(0, log.open.length - REPEAT_DISTANCE);
   for (const response of oldest) if (!response.isAwaited) settle(log.settled, response);
@@ -65,11 +70,30 @@ export function recordTotal(log: SpendLog, { model, usage }: EventOf<"running-to
   log.stated = { ...log.stated, [model]: usage };
 }
 
-function settle(settled: SpendLog["settled"], { thread, model, usage }: SpendLog["open"][number]): void {
+function settle(settled: SpendLog["settled"], { thread, model, usage, time }: SpendLog["open"][number]): void {
   const known = settled[`${thread} ${model}`];
   const responses = (known?.responses ?? 0) + 1;
-  settled[`${thread} ${model}`] = { thread, model, responses, usage: addUsage(known?.usage ?? noUsage(), usage) };
+  const lately = withSpend(known?.lately ?? [], time, budgetTokens(usage));
+  settled[`${thread} ${model}`] = {
+    thread,
+    model,
+    responses,
+    usage: addUsage(known?.usage ?? noUsage(), usage),
+    lately,
+  };
 }
+
+const SLOT = 5 * MINUTE;
+
+function withSpend(lately: ModelSpend["lately"], time: number, tokens: number): ModelSpend["lately"] {
+  const slot = time - (time % SLOT);
+  const before = lately.find(([start]) => start === slot)?.[1] ?? 0;
+  return [...lately.filter(([start]) => start !== slot && start >= slot - HOUR), [slot, before + tokens]];
+}
+
+/** Five minutes count while any part of them lies in the hour. */
+export const spentInLastHour = ({ lately }: ModelSpend, now: number): number =>
+  sum(lately, ([start, tokens]) => (start + SLOT > now - HOUR ? tokens : 0));
 
 export function spendIn({ settled, open }: SpendLog): ModelSpend[] {
   const all = { ...settled };

@@ -45,6 +45,7 @@ import { emptySpendLog, recordSpend, recordTotal } from "./spend";
 export interface Vitals {
   cwd?: string;
   version?: string;
+  branch?: string;
   title?: { text: string; byUser: boolean };
   /** Some prompt said more than "go on", so the transcript can name the session. */
   hasNamingPrompt: boolean;
@@ -128,6 +129,7 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
     case "identity":
       vitals.cwd ??= event.cwd;
       vitals.version = event.version ?? vitals.version;
+      vitals.branch = event.branch ?? vitals.branch;
       return {};
     case "moved":
       vitals.cwd = event.cwd;
