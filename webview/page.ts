@@ -8,6 +8,7 @@ import { contextPanel } from "./panels/context";
 import { emptyState } from "./panels/empty";
 import { historyAt, historyPanel } from "./panels/history";
 import { routesPanel } from "./panels/routes";
+import { sessionsPanel } from "./panels/sessions";
 import { stepsPanel } from "./panels/steps";
 import { waves } from "./panels/waves";
 import { link, note, type View } from "./parts";
@@ -25,6 +26,7 @@ export function page(snapshot: Snapshot, isWide: boolean): View {
       ${status.verdict === "unknown" ? nothing : answer(snapshot)}
       <div>${noSession ? emptyState(noSession) : nothing}${meters(snapshot)}${plan ? waves(plan) : nothing}${problems(snapshot)}</div>
     </div>
+    ${isWide ? sessionsPanel(snapshot.sessions) : nothing}
     ${details(snapshot, isWide)}
   `;
 }

@@ -49,8 +49,8 @@ async function openSidebar(window: EditorWindow): Promise<number> {
 }
 
 /** The engine alone, in this process: the editor's own polling would drown it in the extension host. */
-async function idleShare(): Promise<number> {
-  const worker = await startEngine(HOME);
+export async function idleShare(home = HOME): Promise<number> {
+  const worker = await startEngine(home);
   await sleep(45_000);
   const before = process.cpuUsage();
   await sleep(IDLE_SECONDS * 1000);

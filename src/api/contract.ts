@@ -12,6 +12,7 @@ import type { Direction } from "../engine/connections/changes";
 import type { ConnectableAgent, Connection } from "../engine/connections/connection";
 import type { SessionSummary } from "../present/check";
 import type { Diagnostics } from "../present/diagnostics";
+import type { SessionList, SessionRow } from "../present/sessions";
 import type { UsageAnswer } from "../present/usage";
 
 /** With neither, the question is about the current session: the latest here, the one on show, or the caller. */
@@ -60,6 +61,10 @@ export interface EstimateQuestion {
 
 export interface Queries {
   check(question: CheckQuestion): Promise<CheckAnswer>;
+  /** Every session on the machine that was active in the last few hours. */
+  sessions(): Promise<SessionList>;
+  /** Those of them that need action, apart from one. It is quick enough for every check. */
+  troubleBeside(question: { session?: string }): Promise<SessionRow[]>;
   report(question: AboutSession & { alertInterval?: number }): Promise<SessionReport>;
   /** Of the named plan, or else of the one that the session is working from. */
   waves(question: { plan?: PlanSource; size?: number }): Promise<Capacity>;
@@ -76,6 +81,8 @@ export interface Queries {
 export interface Actions {
   /** The count holds for that session everywhere. With none, an earlier one is cleared. */
   setTasksLeft(change: AboutSession & { tasks?: number }): Promise<void>;
+  /** It no longer counts as needing action, until it is prompted again. */
+  dismiss(change: AboutSession): Promise<void>;
   saveHandoff(handoff: Handoff): Promise<void>;
   /** Only shows the change, unless `apply` is set. */
   changeConnection(change: {

@@ -1,8 +1,9 @@
-// The contract's implementation. `check` is asked all day, so it is bundled here; the rest load when they are asked.
+// The contract's implementation. `check` and `sessions` are asked all day, so they are bundled here; the rest load when they are asked.
 
 import { checkSession, setTasksLeft, wavesOf } from "./check";
 import type { Api } from "./contract";
 import type { Scope } from "./scope";
+import { dismissSession, listSessions, troubleBeside } from "./sessions";
 
 /** `scope` is called for each question, since a window's folders and settings change. */
 export function createApi(scope: () => Scope): Api {
@@ -10,6 +11,9 @@ export function createApi(scope: () => Scope): Api {
   return {
     check: (question) => checkSession(scope(), question),
     setTasksLeft: (change) => setTasksLeft(scope(), change),
+    sessions: () => listSessions(scope()),
+    troubleBeside: ({ session }) => troubleBeside(scope().project, session),
+    dismiss: (change) => dismissSession(scope(), change),
     report: async (question) => (await import("./report")).reportOn(scope(), question),
     waves: (question) => wavesOf(scope(), question),
     estimate: async (question) => (await import("./estimate")).estimate(scope(), question),

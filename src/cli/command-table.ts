@@ -4,6 +4,7 @@ import { openLocal } from "../api/local";
 import { checkCommand, wavesCommand } from "./commands/check";
 import { hookCommand, statusLineCommand } from "./commands/hook";
 import type { Invocation } from "./commands/invocation";
+import { sessionsCommand } from "./commands/sessions";
 
 export interface Command {
   operands?: string;
@@ -30,6 +31,11 @@ const connection = (direction: "connect" | "disconnect", summary: string): Comma
 });
 
 export const COMMANDS: Record<string, Command> = {
+  sessions: {
+    summary: "Every active session, the gravest first (also with no command)",
+    options: { watch: ["", "redraw as they change, until Ctrl+C"], ...JSON_FLAG },
+    run: sessionsCommand,
+  },
   check: {
     operands: "[TRANSCRIPT|ID]",
     summary: "Should I go on, compact or start afresh?",

@@ -7,7 +7,11 @@ import { COMMANDS, type Command } from "./command-table";
 import { skipCodeCache } from "./commands/code-cache";
 import { Invocation } from "./commands/invocation";
 
-async function main([name = "help", ...args]: string[]): Promise<void> {
+/** With no command, or only the list's own options, the list is meant. */
+const withCommand = (args: string[]): string[] =>
+  [undefined, "--watch", "--json"].includes(args[0]) ? ["sessions", ...args] : args;
+
+async function main([name = "", ...args]: string[]): Promise<void> {
   if (name === "--version" || name === "-v") return console.log(process.env.LEEWAY_VERSION);
   if (name === "help" || name === "--help" || name === "-h") return console.log(help(args[0]));
   const command = commandNamed(name);
@@ -64,4 +68,4 @@ function fail(error: unknown): void {
 }
 
 process.on("uncaughtException", fail);
-main(process.argv.slice(2)).catch(fail);
+main(withCommand(process.argv.slice(2))).catch(fail);

@@ -8,7 +8,7 @@ import { leewayFolder } from "../engine/platform/folders";
 import { writeFiles } from "../engine/platform/write";
 
 const filename = join(__dirname, "cli-main.js");
-const command = /^[a-z]+$/.exec(process.argv[2] ?? "")?.[0] ?? "help";
+const command = /^[a-z]+$/.exec(process.argv[2] ?? "sessions")?.[0] ?? "help";
 const cache = join(
   leewayFolder(process.env),
   "cache",

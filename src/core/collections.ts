@@ -29,3 +29,11 @@ export function pushBounded<T>(items: T[], item: T, limit: number): void {
 }
 
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}

@@ -8,6 +8,7 @@ import { HandoffPreviews } from "./ui/handoff-preview";
 import { showNotice } from "./ui/notifications";
 import { PlanLenses } from "./ui/plan-lenses";
 import { Reports } from "./ui/reports";
+import { SessionTree } from "./ui/session-tree";
 import { StatusItem } from "./ui/status-item";
 import { Views } from "./ui/views";
 
@@ -27,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     app.views,
     app.previews,
     new StatusItem(engine),
+    new SessionTree(engine),
     new PlanLenses(engine),
     new EditorTools(context),
     engine.onNotice((notice) => showNotice(app, notice)),

@@ -2,9 +2,9 @@
 
 import { dayKey } from "../core/calendar";
 import { BUDGET_MARKS } from "../core/limits/budget";
-import type { Limit, UseSoFar } from "../core/limits/limits";
+import { datedIfOld, type Limit, type UseSoFar } from "../core/limits/limits";
 import type { Pace, Spender } from "../core/limits/pace";
-import { clock, dotted, moment, percentBeside, short } from "./format";
+import { ago, clock, dotted, moment, percentBeside, short } from "./format";
 import type { Line } from "./sections";
 
 const SPANS = {
@@ -68,12 +68,15 @@ export function paceSentence(limit: Limit, now: number, ownSessionKey?: string):
   return `At this pace ${spanWords(limit).name} is ${fullAt(pace)}${reset}${spender}.`;
 }
 
+const figureAge = ({ asOf }: Pick<Limit, "asOf">, now: number): string => (asOf ? `as of ${ago(asOf, now)}` : "");
+
 export function limitDetail(limit: Limit, now: number): string {
   return dotted([
     limit.unit === "tokens" && `${short(limit.used)} of ${short(limit.limit)}`,
     limitOwner(limit),
     limit.staleSince === undefined ? resetOf(limit, now) : `from ${dayKey(limit.staleSince)}, so not counted`,
     limit.pace && fullAt(limit.pace),
+    limit.staleSince === undefined && figureAge(limit, now),
   ]);
 }
 
@@ -82,5 +85,8 @@ export const limitLine = (limit: Limit, now: number): Line => ({
   text: `${limitPercent(limit)} · ${limitDetail(limit, now)}`,
 });
 
-export const useDetail = ({ fiveHours, today, week }: UseSoFar): string =>
-  `${short(fiveHours)} in 5 hours · ${short(today)} today · ${short(week)} this week`;
+export const useDetail = ({ fiveHours, today, week, asOf }: UseSoFar, now: number): string =>
+  dotted([
+    `${short(fiveHours)} in 5 hours · ${short(today)} today · ${short(week)} this week`,
+    figureAge(datedIfOld(asOf, now), now),
+  ]);

@@ -64,5 +64,5 @@ const limitMeter = (limit: Budget["limits"][number], now: number): Meter => ({
   marks: [mark(BUDGET_MARKS.caution, "caution"), mark(BUDGET_MARKS.critical, "critical")],
 });
 
-export const usedWithoutLimit = ({ budget }: Check): string | null =>
-  (budget.used?.week || budget.used?.fiveHours) && budget.status === "unknown" ? useDetail(budget.used) : null;
+export const usedWithoutLimit = ({ budget, now }: Check): string | null =>
+  (budget.used?.week || budget.used?.fiveHours) && budget.status === "unknown" ? useDetail(budget.used, now) : null;

@@ -2,22 +2,22 @@
 
 import type { Problem } from "../core/errors";
 import type { SessionReport } from "../core/report/report";
-import type { DetailedSession } from "../core/session/session";
 import type { Check } from "../core/verdict/check";
 import type { SessionSummary } from "./check";
 import { windowCorrection } from "./context";
 import { type CostView, costView } from "./cost";
+import { dotted } from "./format";
 import type { Meter } from "./meters";
 import { metersOf, usedWithoutLimit } from "./meters";
 import type { NoSessionView, Search } from "./no-session";
 import { noSessionView } from "./no-session";
-import type { PickerView } from "./picker";
-import { pickerView } from "./picker";
+import type { OthersMark, PickerView } from "./picker";
+import { othersMark, pickerView } from "./picker";
 import type { PlanView } from "./plan-view";
 import { planView } from "./plan-view";
 import type { Section } from "./sections";
 import type { SessionView } from "./session-view";
-import { sessionView } from "./session-view";
+import { type SessionList, type SessionTable, sessionTable } from "./sessions";
 import { statusBarText } from "./status-line";
 import type { VerdictView } from "./verdict";
 import { verdictView } from "./verdict";
@@ -29,6 +29,10 @@ export interface Status extends VerdictView {
   meters: Meter[];
   cost: CostView | null;
   session: SessionSummary | null;
+  isPinned: boolean;
+  sessions: SessionList;
+  /** Set while a session that is not on show needs action. */
+  others: OthersMark | null;
   /** Null until the session has been read in full. */
   alerts: number | null;
   problems: number;
@@ -41,6 +45,7 @@ export interface Snapshot {
   /** Exactly one of these two is set. */
   picker: PickerView | null;
   noSession: NoSessionView | null;
+  sessions: SessionTable;
   /** The arithmetic behind the verdict. */
   why: Section[];
   /** Offered where a warning rests on a window that is only assumed. */
@@ -55,15 +60,18 @@ export interface Snapshot {
   problems: Problem[];
 }
 
+export interface ShownDetail {
+  report: SessionReport;
+  view: SessionView;
+}
+
 /** What a window knows at one moment. */
 interface WindowFacts extends Pick<Snapshot, "historyAt" | "scanning" | "problems"> {
   /** Of the session on show, or of the project if there is none. */
   check: Check;
-  shownKey?: string;
-  pinned: boolean;
-  sessions: SessionSummary[];
+  sessions: SessionList;
   /** Once the session on show has been read in full. */
-  detail?: { session: DetailedSession; report: SessionReport };
+  detail?: ShownDetail;
   isPlanChosen: boolean;
   looked: Search;
   demo: boolean;
@@ -72,26 +80,30 @@ interface WindowFacts extends Pick<Snapshot, "historyAt" | "scanning" | "problem
 export function snapshotOf(facts: WindowFacts): Snapshot {
   const { check, sessions, detail, historyAt, scanning, problems } = facts;
   const { now, capacity, context } = check;
-  const shown = sessions.find(({ key }) => key === facts.shownKey) ?? null;
+  const shown = [...sessions.sessions, ...sessions.earlier].find(({ isShown }) => isShown) ?? null;
   return {
     now,
     status: {
       ...verdictView(check),
-      text: statusBarText(check, detail?.report.throughput),
+      text: dotted([shown?.isPinned && "Pinned", statusBarText(check, detail?.report.throughput)]),
       meters: metersOf(check),
       cost: costView(check),
       session: shown,
+      isPinned: shown?.isPinned ?? false,
+      sessions,
+      others: othersMark(sessions),
       alerts: detail?.report.alerts.length ?? null,
       problems: problems.length,
       demo: facts.demo,
     },
-    picker: shown && pickerView(shown, sessions, facts.pinned, now),
+    picker: shown && pickerView(shown, sessions, now),
     noSession: shown ? null : noSessionView(facts.looked),
+    sessions: sessionTable(sessions),
     why: whySections(check),
     windowCorrection: shown && context && windowCorrection(context),
     plan: capacity && planView(capacity, context, facts.isPlanChosen),
     used: usedWithoutLimit(check),
-    session: detail ? sessionView(detail.session, detail.report, check) : null,
+    session: detail?.view ?? null,
     historyAt,
     scanning,
     problems,

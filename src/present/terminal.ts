@@ -3,7 +3,7 @@
 import { oneLine } from "../core/text";
 import type { Section } from "./sections";
 
-const COLUMNS = 80;
+export const COLUMNS = 80;
 
 /** One paragraph, broken at spaces. Each line but the first is indented, and the first is taken to start there too. */
 export function wrapped(text: string, indent = 0): string {

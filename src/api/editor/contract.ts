@@ -1,8 +1,8 @@
 // What a window of the editor has beyond the API: a session on show, events, and the demo.
 
 import type { Grouping } from "../../core/usage/usage-report";
+import type { NoticePlace } from "../../core/verdict/notices";
 import type { MachineOptions } from "../../engine/machine/machine";
-import type { SessionSummary } from "../../present/check";
 import type { HistoryView } from "../../present/history";
 import type { NoticeView } from "../../present/notices";
 import type { Status } from "../../present/snapshot";
@@ -15,17 +15,21 @@ export interface Configuration {
   mirrored: Record<string, unknown>;
 }
 
+export type WindowNotice = NoticeView & { place: NoticePlace };
+
 export interface WindowEvents {
   onStatus(status: Status): void;
   /** As JSON, which the extension host passes on to its views without reading. */
   onSnapshot(json: string): void;
-  onNotice(notice: NoticeView): void;
+  onNotice(notice: WindowNotice): void;
 }
 
 interface WindowActions {
   configure(configuration: Configuration, pinned?: string): Promise<void>;
   /** Snapshots are sent only while a view is open. */
   setViewed(isViewed: boolean): Promise<void>;
+  /** Until the next prompt in this workspace. */
+  show(key: string): Promise<void>;
   /** `folder` is where a session from another workspace was started. With no key, the window follows the prompts. */
   pin(key: string | undefined, folder?: string): Promise<void>;
   /** Makes a file the work to come or, with nothing, goes back to the session's own plan. */
@@ -51,7 +55,8 @@ export interface ExportedFile {
 interface WindowQueries {
   /** Nothing is written. */
   exportOf(question: ExportQuestion): Promise<ExportedFile>;
-  sessions(): Promise<SessionSummary[]>;
+  /** Whether a notice that was sent is still true. One that is not is sent again if it becomes so. */
+  noticeHolds(key: string): Promise<boolean>;
   /** Null until the ledger has first been read. */
   history(): Promise<HistoryView | null>;
   /** The plan that the session on show wrote or last read, if it is a file. */

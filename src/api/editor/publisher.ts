@@ -1,82 +1,95 @@
 import { hostname } from "node:os";
+import { SECOND } from "../../core/calendar";
+import type { Problem } from "../../core/errors";
 import type { Plan } from "../../core/plan/task";
-import type { Session } from "../../core/session/session";
-import { lastPromptedAt } from "../../core/session/session";
-import type { Check } from "../../core/verdict/check";
-import { runCheck } from "../../core/verdict/check";
-import { alertNotice, limitNotices, type Notice, sessionNotices } from "../../core/verdict/notices";
+import { type Check, runCheck } from "../../core/verdict/check";
 import type { LiveLoop } from "../../engine/live/loop";
+import type { Follower } from "../../engine/sessions/follower";
 import type { Project } from "../../engine/sessions/project";
-import type { SessionSummary } from "../../present/check";
-import { summariseSession } from "../../present/check";
 import type { Search } from "../../present/no-session";
-import type { NoticeView } from "../../present/notices";
-import { noticeView } from "../../present/notices";
-import type { Snapshot } from "../../present/snapshot";
-import { snapshotOf } from "../../present/snapshot";
+import { sessionView } from "../../present/session-view";
+import { sessionList } from "../../present/sessions";
+import { type ShownDetail, type Snapshot, snapshotOf } from "../../present/snapshot";
 import { reportOf } from "../report";
+import { standingsOf } from "../sessions";
+import type { WindowNotice } from "./contract";
+import { NoticeBoard } from "./notice-board";
+
+/** A long session's report is too dear to make again whenever some other session is written to. */
+const DETAIL_KEPT_FOR = 30 * SECOND;
 
 /** Turns a loop's present state into a Snapshot, and into the notices that have not been given yet. */
 export class Publisher {
   latest?: Snapshot;
-  /** The one last prompted first. */
-  sessions: SessionSummary[] = [];
-  readonly #noticed = new Set<string>();
-  readonly #startedAt: number;
+  readonly notices: NoticeBoard;
+  #kept?: { follower: Follower; at: number; basis: string; detail: ShownDetail };
 
   constructor(
     private readonly project: Project,
     private readonly isDemo: boolean,
   ) {
-    this.#startedAt = project.clock();
+    this.notices = new NoticeBoard(project);
   }
 
-  take(loop: LiveLoop): { snapshot: Snapshot; notices: NoticeView[]; isAgeing: boolean } {
+  take(loop: LiveLoop, changed: string[]): { snapshot: Snapshot; notices: WindowNotice[]; isAgeing: boolean } {
     const { project } = this;
     const { sessions, history } = loop;
-    const { problems } = project.machine;
     const shared = project.sharedFacts();
     const plan = chosenPlanOf(loop);
-    const { selected } = sessions;
-    const checked = sessions.all.map((follower) => {
-      const session = follower.session();
-      return {
-        follower,
-        session,
-        check: runCheck({ session, plan: follower === selected ? plan : undefined }, shared),
-      };
+    const { selected, all, own, leftOut, selection } = sessions;
+    const shownKey = selected?.found.key;
+    const standings = standingsOf(project, all, {
+      shared,
+      own,
+      planOf: ({ key }) => (key === shownKey ? plan : undefined),
     });
-    checked.sort((a, b) => lastPromptedAt(b.session) - lastPromptedAt(a.session));
-    // A fault in some other session's file has no bearing on this verdict, and is left to the diagnostics.
-    const inLedger = history.problems.filter(({ path }) => path.startsWith(project.machine.store.folder));
-    const allProblems = [...inLedger, ...problems.list()];
-    const detail = selected?.serves("full")
-      ? { session: selected.detailedSession(), report: reportOf(project, selected) }
-      : undefined;
-    this.sessions = checked.map(({ session, check }) => summariseSession(session, check));
     const ofProject = runCheck({ plan }, shared);
+    const check = standings.find(({ session }) => session.key === shownKey)?.check ?? ofProject;
+    if (changed.includes(this.#kept?.follower.found.key ?? "")) this.#kept = undefined;
+    const detail = selected?.serves("full") ? this.#detailOf(selected, check) : undefined;
+    const list = sessionList(standings, { shownKey, pinnedKey: selection.pinned, leftOut });
     this.latest = snapshotOf({
-      check: checked.find(({ follower }) => follower === selected)?.check ?? ofProject,
-      shownKey: selected?.found.key,
-      sessions: this.sessions,
+      check,
+      sessions: list,
       detail,
       demo: this.isDemo,
       isPlanChosen: loop.chosenPlan !== undefined,
-      pinned: selected !== undefined && selected.found.key === sessions.pinned,
       historyAt: history.updatedAt,
       scanning: history.scanning,
-      problems: [...new Map(allProblems.map((problem) => [problem.path, problem])).values()],
+      problems: this.#problems(loop, selected),
       looked: { machine: hostname(), workspace: project.roots, places: selected ? [] : this.#places() },
     });
-    const own = checked.filter(({ follower }) => sessions.isOwn(follower));
     return {
       snapshot: this.latest,
-      notices: [
-        ...this.#unheard(limitNotices(ofProject, shared.settings), ofProject),
-        ...own.flatMap(({ session, check }) => this.#unheard(this.#dueFor(session, check), check, session)),
-      ],
-      isAgeing: Boolean(detail?.report.throughput.live.length) || this.sessions.some(({ working }) => working),
+      notices: this.notices.update(ofProject, standings),
+      isAgeing: Boolean(detail?.report.throughput.live.length) || list.sessions.some(({ working }) => working),
     };
+  }
+
+  #detailOf(follower: Follower, check: Check): ShownDetail {
+    const kept = this.#kept;
+    const basis = JSON.stringify([check.context, check.forecast, follower.sources.length]);
+    const holds =
+      kept?.follower === follower &&
+      kept.basis === basis &&
+      Math.abs(check.now - kept.at) < DETAIL_KEPT_FOR &&
+      !kept.detail.report.throughput.live.length;
+    if (holds) return kept.detail;
+    const report = reportOf(this.project, follower);
+    const detail = { report, view: sessionView(follower.detailedSession(), report, check) };
+    this.#kept = { follower, at: check.now, basis, detail };
+    return detail;
+  }
+
+  /** A fault in another workspace's file has no bearing on this verdict, and is left to the diagnostics. */
+  #problems({ history }: LiveLoop, selected: Follower | undefined): Problem[] {
+    const { store, problems, aside } = this.project.machine;
+    const all = [
+      ...history.problems.filter(({ path }) => path.startsWith(store.folder)),
+      ...aside.problems.list().filter(({ path }) => selected?.sources.some((source) => source.path === path)),
+      ...problems.list(),
+    ];
+    return [...new Map(all.map((problem) => [problem.path, problem])).values()];
   }
 
   /** One for each agent: the first that exists, or else the usual one. */
@@ -85,18 +98,6 @@ export class Publisher {
       const places = agent.roots(home).map((path) => ({ agent: agent.label, path, exists: home.exists(path) }));
       return places.find(({ exists }) => exists) ?? places.slice(0, 1);
     });
-  }
-
-  #dueFor(session: Session, check: Check): Notice[] {
-    const { settings } = this.project.machine;
-    const alert = alertNotice(session, settings, this.#startedAt);
-    return [...sessionNotices(session, check, settings), ...(alert ? [alert] : [])];
-  }
-
-  #unheard(due: Notice[], check: Check, session?: Session): NoticeView[] {
-    const fresh = due.filter(({ key }) => !this.#noticed.has(key));
-    for (const { key } of fresh) this.#noticed.add(key);
-    return fresh.map((notice) => noticeView(notice, check, session));
   }
 }
 

@@ -37,6 +37,7 @@ export interface PageApi extends Pick<WindowApi, (typeof PAGE_QUERIES)[number]> 
   run(command: ViewCommand): void;
   copy(text: string): void;
   openTranscript(line: number): void;
+  showSession(key: string): void;
   openPast(session: NonNullable<PastSessionView["opens"]>): void;
   markAlertsSeen(): void;
 }

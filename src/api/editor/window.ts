@@ -38,13 +38,13 @@ export function openWindow(events: WindowEvents): WindowApi {
   const hasFaultySettings = ({ problems, store }: Machine): boolean =>
     problems.list().some(({ path }) => path === settingsPath(store));
 
-  function publish(): ReturnType<Publish> {
+  function publish(changed: string[]): ReturnType<Publish> {
     // Settings are read once, so a faulty file that has changed since calls for a new start.
     if (!demo && hadFaultySettings && !hasFaultySettings(loop.project.machine)) {
       void run(ownProject());
       return { isAgeing: false };
     }
-    const { snapshot, notices, isAgeing } = publisher.take(loop);
+    const { snapshot, notices, isAgeing } = publisher.take(loop, changed);
     send(snapshot);
     for (const notice of notices) events.onNotice(notice);
     return { isAgeing };
@@ -55,7 +55,7 @@ export function openWindow(events: WindowEvents): WindowApi {
     hadFaultySettings = hasFaultySettings(project.machine);
     publisher = new Publisher(project, demo !== undefined);
     loop = new LiveLoop(project, publish);
-    loop.sessions.pin(demo ? undefined : pinnedOutsideDemo);
+    loop.sessions.selection.pin(demo ? undefined : pinnedOutsideDemo);
     return loop.update();
   }
 
@@ -87,7 +87,8 @@ export function openWindow(events: WindowEvents): WindowApi {
       const isShown = question.session === loop.sessions.selected?.found.key;
       return api.handoff(isShown ? { ...question, session: undefined } : question);
     },
-    sessions: async () => publisher.sessions,
+    sessions: async () => publisher.latest?.status.sessions ?? api.sessions(),
+    noticeHolds: async (key) => publisher.notices.holds(key),
     async history() {
       const { facts } = loop.history;
       const { machine } = loop.project;
@@ -107,12 +108,20 @@ export function openWindow(events: WindowEvents): WindowApi {
       isViewed = viewed;
       if (publisher.latest) send(publisher.latest);
     },
+    async show(key) {
+      loop.sessions.selection.show(key, loop.sessions.own);
+      await loop.update();
+    },
+    async dismiss(change) {
+      await api.dismiss(change);
+      await loop.update();
+    },
     async pin(key, folder) {
       const found = key !== undefined && folder !== undefined ? loop.project.sessions.find(key, folder) : undefined;
       if (folder !== undefined && !found)
         throw inputError("The agent has deleted this session’s transcript. Only its token counts remain");
       if (!demo) pinnedOutsideDemo = key;
-      loop.sessions.pin(key, found);
+      loop.sessions.selection.pin(key);
       await loop.update();
     },
     async choosePlan(source) {

@@ -1,6 +1,7 @@
 import { inputError } from "../../core/errors";
 import { MOST_TASKS } from "../../core/plan/task";
 import { checkJson, checkText, whyText } from "../../present/check";
+import { troubleText } from "../../present/sessions-text";
 import { wavesJson, wavesText } from "../../present/waves";
 import { skipCodeCache } from "./code-cache";
 import type { Invocation } from "./invocation";
@@ -17,8 +18,11 @@ export async function checkCommand(invocation: Invocation): Promise<void> {
   const { check, session } = await invocation.api.check({ transcript, plan: invocation.plan(), tasks });
   if (keeps) await invocation.api.setTasksLeft({ transcript, tasks });
   if (!session) skipCodeCache();
-  invocation.answer(checkJson(check, session), () =>
-    [checkText(check, session, HOW_TO_HAND_OFF), invocation.flag("why") && whyText(check)].filter(Boolean).join("\n\n"),
+  const others = await invocation.api.troubleBeside({ session: session?.key });
+  invocation.answer({ ...checkJson(check, session), othersNeedingAction: others.map(({ json }) => json) }, () =>
+    [checkText(check, session, HOW_TO_HAND_OFF), troubleText(others), invocation.flag("why") && whyText(check)]
+      .filter(Boolean)
+      .join("\n\n"),
   );
 }
 

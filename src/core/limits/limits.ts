@@ -21,6 +21,8 @@ export interface Limit {
   resetText?: string;
   /** When it will be full at the present pace. Only set if that is soon, and before it resets. */
   pace?: Pace;
+  /** When the figure was counted or reported, if that is long enough ago for it to have changed. */
+  asOf?: number;
   /** The figure dates from then and says nothing about now. */
   staleSince?: number;
   /** It was counted a while ago, or from logs that lack some counts, so more may have been used. */
@@ -49,6 +51,9 @@ const inTokens = (used: number, limit: number): Pick<Limit, "used" | "limit" | "
   unit: "tokens",
   percent: (100 * used) / limit,
 });
+
+export const datedIfOld = (asOf: number, now: number): Pick<Limit, "asOf"> =>
+  now - asOf > COUNT_HOLDS_FOR ? { asOf } : {};
 
 function withPace(limit: Limit, trail: Trail | undefined, now: number): Limit {
   const { resetsAt } = limit;
@@ -81,7 +86,9 @@ export function trackerLimits(tracker: Tracker, now: number): Limit[] {
       ...(weekReset && "text" in weekReset && { resetText: weekReset.text }),
     },
   ];
-  return limits.flatMap((limit) => (limit ? withPace(limit, trails?.[limit.period], now) : []));
+  return limits.flatMap((limit) =>
+    limit ? withPace({ ...limit, ...datedIfOld(changedAt, now) }, trails?.[limit.period], now) : [],
+  );
 }
 
 export function subscriptionLimits(readings: LimitReading[], agentLabel: string, now: number): Limit[] {
@@ -98,6 +105,8 @@ export function subscriptionLimits(readings: LimitReading[], agentLabel: string,
         unit: "percent",
         percent,
         resetsAt: resetsAt || undefined,
+        // A refusal stands until its reset.
+        ...(!reading.refused && datedIfOld(reading.time, now)),
       };
       return withPace(limit, trail, now);
     });
@@ -173,6 +182,7 @@ export function ownLimits(recent: RecentUse, settings: Settings, now: number): L
         ...inTokens(spent, limit),
         pace: paceOf({ left: limit - spent, spent: recent.quarters, ends }, now),
         ...(lowerBound && { lowerBound }),
+        ...datedIfOld(recent.asOf, now),
       };
     });
 }

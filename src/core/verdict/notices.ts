@@ -1,5 +1,5 @@
 // When the user should be interrupted. A notice's key stays the same for as long as it must not be repeated.
-import { dayKey, MINUTE, startOfWeek } from "../calendar";
+import { dayKey, MINUTE, SECOND, startOfWeek } from "../calendar";
 import type { Limit } from "../limits/limits";
 import { lastActiveAt, type Session } from "../session/session";
 import type { SettingName, Settings } from "../settings/schema";
@@ -18,6 +18,23 @@ export interface Notice {
   about: { alert: Alert } | { limit: Limit } | { reason: Reason };
 }
 
+/** Which window has the folder of a notice's session open. A limit with no session is every window's. */
+export type NoticePlace = "this-window" | "another-window" | "no-window";
+
+/** Windows race for each notice, and these waits decide the race. The last matters only if that window has gone. */
+const WAITS: Record<NoticePlace, number> = {
+  "this-window": 0,
+  "no-window": 0.8 * SECOND,
+  "another-window": 10 * SECOND,
+};
+const UNFOCUSED_WAIT = 0.4 * SECOND;
+
+/** A window that has the folder open goes first. Any other may speak only while the user is looking at it. */
+export const turnToNotify = (place: NoticePlace, isFocused: boolean): { wait: number; needsFocus: boolean } => ({
+  wait: WAITS[place] + (isFocused ? 0 : UNFOCUSED_WAIT),
+  needsFocus: place !== "this-window",
+});
+
 /** Opening an old session notifies nothing. */
 const ACTIVE_FOR = 10 * MINUTE;
 export const MOMENTS = { tasks: 3, subagents: 2, largeResults: 3, prompts: 15 };
@@ -26,6 +43,14 @@ const isActive = (session: Session, now: number): boolean => now - lastActiveAt(
 
 /** Changes with each compaction, which re-arms the notices about the context. */
 export const fillKey = ({ key, vitals }: Session): string => `${key} ${vitals.gauge.compactedAt}`;
+
+const contextKey = (session: Session, { verdict }: Reason): string => `${fillKey(session)} ${verdict}`;
+
+/** The keys of the notices that are true of a session now, whether or not this is the moment to give them. */
+export const holdingKeys = (session: Session, check: Check, settings: Settings): string[] => [
+  ...check.reasons.filter(({ code }) => code !== "cold-cache").map((reason) => contextKey(session, reason)),
+  ...limitNotices(check, settings).map(({ key }) => key),
+];
 
 /** Each kind of trouble notifies by itself, so that none hides another. */
 export function sessionNotices(session: Session, check: Check, settings: Settings): Notice[] {
@@ -64,7 +89,7 @@ export function contextNotice(session: Session, check: Check, settings: Settings
   if (reason.verdict === "new-session" && check.working) return undefined;
   if (reason.verdict === "caution" && (check.verdict !== "caution" || !isMomentThatMatters(session, check)))
     return undefined;
-  return { ...kind, key: `${fillKey(session)} ${reason.verdict}`, session: session.key, about: { reason } };
+  return { ...kind, key: contextKey(session, reason), session: session.key, about: { reason } };
 }
 
 function isMomentThatMatters({ vitals }: Session, { capacity }: Check): boolean {

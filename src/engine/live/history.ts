@@ -8,11 +8,11 @@ import { Problems } from "../platform/problems";
 import type { Project } from "../sessions/project";
 import type { HistoryMessage } from "./history-worker";
 
-const AFTER_ACTIVITY = 15 * SECOND;
-/** Other projects' sessions spend too, and nothing here watches them. */
-const WHEN_IDLE = 5 * MINUTE;
-/** An update may take at most this share of the time, however large the history. */
-const MOST_DUTY = 0.02;
+/** The pause between updates. After activity, they may take at most `duty` of the time, however large the history. */
+const PACE = {
+  usual: { afterActivity: 15 * SECOND, duty: 0.02, whenIdle: 5 * MINUTE },
+  withOwnLimits: { afterActivity: 2 * SECOND, duty: 0.1, whenIdle: MINUTE },
+};
 const FEWEST_SOURCES_TO_SHOW_PROGRESS = 50;
 
 /** Keeps the ledger up to date in the background. */
@@ -35,11 +35,10 @@ export class HistoryKeeper {
   tick(sawActivity: boolean): void {
     this.#hasActivity ||= sawActivity;
     this.#dropOutdatedProblems();
-    // The user's own limits count every project, so then any moment may have had activity.
-    const pause =
-      this.#hasActivity || hasOwnLimits(this.project.machine.settings)
-        ? Math.min(WHEN_IDLE, Math.max(AFTER_ACTIVITY, this.#last.took / MOST_DUTY))
-        : WHEN_IDLE;
+    const { afterActivity, duty, whenIdle } = hasOwnLimits(this.project.machine.settings)
+      ? PACE.withOwnLimits
+      : PACE.usual;
+    const pause = this.#hasActivity ? Math.min(whenIdle, Math.max(afterActivity, this.#last.took / duty)) : whenIdle;
     if (!this.#worker && Date.now() - this.#last.endedAt >= pause) this.#update();
   }
 

@@ -2,8 +2,10 @@ import { dirname } from "node:path";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf } from "../../core/errors";
 import { rememberHabits } from "../machine/habits";
+import { markOpen } from "../machine/open-folders";
 import { limitReadingsPath } from "../machine/recent";
 import { stampOf, statOf } from "../platform/files";
+import { foldersAlone } from "../platform/workspace";
 import type { PlanFile } from "../sessions/plan-file";
 import type { Project } from "../sessions/project";
 import { DiscoverySchedule } from "./discovery-schedule";
@@ -11,8 +13,11 @@ import { FollowedSessions } from "./followed";
 import { HistoryKeeper } from "./history";
 import { FolderWatcher } from "./watcher";
 
-/** Shows the present state, and returns whether time alone will soon change it: a rate goes stale, a silent turn ends. */
-export type Publish = () => { isAgeing: boolean };
+/**
+ * Shows the present state, given the keys of the sessions that have changed. Returns whether time alone will soon change
+ * it: a rate goes stale, a silent turn ends.
+ */
+export type Publish = (changed: string[]) => { isAgeing: boolean };
 
 const POLL = { busy: 2 * SECOND, quiet: 5 * SECOND, quietAfter: 30 * SECOND };
 /** Long enough to merge a burst of writes, short enough not to be seen. */
@@ -39,6 +44,8 @@ export class LiveLoop {
   constructor(
     readonly project: Project,
     private readonly publish: Publish,
+    /** A window also reads the session on show in full. */
+    private readonly purpose: "window" | "list-only" = "window",
   ) {
     this.sessions = new FollowedSessions(project);
     this.history = new HistoryKeeper(project, () => this.#publishSoon());
@@ -99,9 +106,10 @@ export class LiveLoop {
 
   async #pass(): Promise<void> {
     const { sessions, project } = this;
-    if (this.#discovery.dueIn() <= 0) this.#discover();
-    const changed = await sessions.refresh();
-    if (changed) this.#changedAt = Date.now();
+    const isThorough = this.#discovery.dueIn() <= 0;
+    if (isThorough) this.#discover();
+    const changed = await sessions.refresh(isThorough);
+    if (changed.length) this.#changedAt = Date.now();
     if (await this.chosenPlan?.refresh()) this.#mustPublish = true;
     const outsideStamp =
       [project.tracker.path, limitReadingsPath(project.machine.store)]
@@ -111,14 +119,16 @@ export class LiveLoop {
       project.machine.problems.list().length;
     const isAgeing =
       this.#published.isAgeing || project.tracker.isHalfWritten || project.clock() - this.#published.at > MINUTE;
-    if (changed || this.#mustPublish || isAgeing || outsideStamp !== this.#outsideStamp) this.#publish();
+    const mustPublish = changed.length > 0 || this.#mustPublish || isAgeing || outsideStamp !== this.#outsideStamp;
     this.#outsideStamp = outsideStamp;
-    if (await sessions.deepenSelected()) {
+    if (mustPublish) this.#publish(changed);
+    if (mustPublish && this.purpose === "window" && (await sessions.deepenSelected())) {
       this.#discover();
-      this.#publish();
+      this.#publish([]);
     }
-    this.history.tick(changed);
-    if (Date.now() - this.#savedAt > SAVE_EVERY) this.#save();
+    if (isThorough && this.purpose === "window") markOpen(project.machine.store, foldersAlone(project.roots).folders);
+    this.history.tick(changed.length > 0);
+    if (this.#changedAt >= this.#savedAt && Date.now() - this.#savedAt > SAVE_EVERY) this.#save();
   }
 
   #discover(): void {
@@ -137,9 +147,9 @@ export class LiveLoop {
     rememberHabits(this.project.machine.store, sessions, this.project.clock());
   }
 
-  #publish(): void {
+  #publish(changed: string[]): void {
     if (this.#isStopped) return;
     this.#mustPublish = false;
-    this.#published = { at: this.project.clock(), ...this.publish() };
+    this.#published = { at: this.project.clock(), ...this.publish(changed) };
   }
 }

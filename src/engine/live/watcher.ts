@@ -3,7 +3,7 @@ import { type FSWatcher, watch } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { statOf } from "../platform/files";
 
-const MOST_WATCHED = 128;
+const MOST_WATCHED = 256;
 
 export class FolderWatcher {
   readonly #watchers = new Map<string, { inode: number; watcher: FSWatcher }>();

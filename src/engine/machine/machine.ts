@@ -36,6 +36,7 @@ export class Machine {
   readonly sightings: SightingsFile;
   readonly homes: [HomeFolder, ...HomeFolder[]];
   readonly #installations: Installation[];
+  #aside?: Machine;
 
   constructor(readonly options: MachineOptions) {
     const { env, editorFolder } = options;
@@ -50,6 +51,12 @@ export class Machine {
     const others = this.settings.extraFolders.flatMap((folder) => this.#installationsIn(expandHome(folder, home)));
     this.#installations = [...this.agents.map((agent) => ({ agent, home: own })), ...others];
     this.homes = [own, ...new Set(others.map((at) => at.home))];
+  }
+
+  /** The same machine with problems of its own, for reading files that have no bearing on the answer. */
+  get aside(): Machine {
+    this.#aside ??= new Machine(this.options);
+    return this.#aside;
   }
 
   /** An extra folder is a home folder, or an agent's own, or the folder of sessions within that. */

@@ -1,5 +1,5 @@
 // Leeway's own folder.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode } from "../../core/errors";
 import { fingerprint } from "../../core/hash";
@@ -72,7 +72,7 @@ export class Store {
 
   /** Exactly one caller among all windows and hooks wins a key, as long as the claim can be written down. */
   claim(key: string): "won" | "lost" | "unrecorded" {
-    const path = this.path("notified", fingerprint(key));
+    const path = this.#claimPath(key);
     try {
       this.#makeFolderFor(path);
       writeFileSync(path, "", { flag: "wx", mode: PRIVATE.file });
@@ -84,9 +84,17 @@ export class Store {
     }
   }
 
+  isClaimed(key: string): boolean {
+    return existsSync(this.#claimPath(key));
+  }
+
   /** For hooks, which remember nothing between calls: what they cannot write down they would repeat for ever. */
   isFirst(key: string): boolean {
     return this.claim(key) === "won";
+  }
+
+  #claimPath(key: string): string {
+    return this.path("notified", fingerprint(key));
   }
 
   #makeFolderFor(path: string): void {

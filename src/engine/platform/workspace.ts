@@ -10,10 +10,12 @@ function comparable(path: string): string {
 }
 
 /** The given folders as agents may have spelled them, everything below them, and their git worktrees. */
-export function workspaceOf(roots: string[]): Workspace {
-  const folders = unique(
-    roots.flatMap((root) => [root, ...worktreesOf(root)]).flatMap((folder) => [folder, realPath(folder)]),
-  );
+export const workspaceOf = (roots: string[]): Workspace =>
+  foldersAlone(roots.flatMap((root) => [root, ...worktreesOf(root)]));
+
+/** The same without the worktrees. */
+export function foldersAlone(roots: string[]): Workspace {
+  const folders = unique(roots.flatMap((folder) => [folder, realPath(folder)]));
   const prefixes = folders.map(comparable);
   const answers = new Map<string | undefined, boolean>();
   return {

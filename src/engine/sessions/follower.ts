@@ -34,6 +34,8 @@ export interface FoundSession extends Installation {
   key: string;
   source: Source;
   changedAt: number;
+  /** The subagents to read at a depth that would otherwise leave them all out. */
+  busySubagents?: Source[];
 }
 
 /** Keeps one session up to date: its transcript, the sources beside it, its plan's file and its model. */
@@ -62,6 +64,11 @@ export class Follower {
     return this.#transcript.cursor !== undefined;
   }
 
+  /** Whether any of its files has changed, which is far cheaper to ask than a refresh. */
+  get hasNews(): boolean {
+    return this.#all.some(({ hasNews }) => hasNews) || Boolean(this.#planFile?.hasNews);
+  }
+
   /** Why the transcript cannot be read at all. */
   get error(): string | undefined {
     return this.#transcript.cursor?.error;
@@ -84,12 +91,12 @@ export class Follower {
 
   /** Takes up the sources that have appeared. */
   listSources(): void {
-    const { agent, home, source } = this.found;
+    const { agent, home, source, busySubagents = [] } = this.found;
     const known = new Map(this.#all.map((follower) => [sourceKey(follower.source), follower]));
     const follow = (each: Source): SourceFollower =>
       known.get(sourceKey(each)) ?? new SourceFollower(this.machine, agent, each, this.depth === "full");
     const observed = observedSource(this.machine.store, agent.name, source.session);
-    const subagents = reaches(this.depth, "with-subagents") ? agent.subagents(source, home) : [];
+    const subagents = reaches(this.depth, "with-subagents") ? agent.subagents(source, home) : busySubagents;
     this.#transcript.source = source;
     this.#sides = [observed, ...agent.sideSources(source, home)].map(follow);
     this.#subagents = subagents.map(follow);

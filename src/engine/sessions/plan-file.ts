@@ -39,6 +39,10 @@ export class PlanFile {
     return this.#parsed.tasks;
   }
 
+  get hasNews(): boolean {
+    return stampOf(statOf(this.path)) !== this.#parsed.stamp;
+  }
+
   /** Returns whether the file has changed. */
   async refresh(): Promise<boolean> {
     const stats = statOf(this.path);

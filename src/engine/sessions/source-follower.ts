@@ -61,6 +61,11 @@ export class SourceFollower {
     return this.#glimpse !== undefined;
   }
 
+  /** It costs one look at the file. */
+  get hasNews(): boolean {
+    return isPaused(this.cursor) || currentStamp(this.agent, this.source) !== (this.cursor?.stamp ?? "");
+  }
+
   firstPrompt(): string | undefined {
     if (this.vitals.hasNamingPrompt && !this.#firstPrompt?.isSettled)
       this.#firstPrompt = readFirstPrompt(this.agent, this.source);
@@ -70,8 +75,7 @@ export class SourceFollower {
   /** Returns whether anything changed. */
   async refresh(isHurried: boolean): Promise<boolean> {
     const before = { ...this.cursor };
-    const isCurrent = !isPaused(this.cursor) && currentStamp(this.agent, this.source) === (this.cursor?.stamp ?? "");
-    const hasNews = !isCurrent && (await this.#read(isHurried));
+    const hasNews = this.hasNews && (await this.#read(isHurried));
     const { cursor } = this;
     this.machine.problems.set(this.source.path, cursor && problemOf(cursor));
     const changed =

@@ -14,12 +14,13 @@ import { estimate } from "./estimate";
 import { exportData } from "./export";
 import { finishHandoff, handOff } from "./handoff";
 import { routeTask } from "./route";
-import { openTranscript, selectSession } from "./sessions";
+import { openTranscript, SESSION_COMMANDS, selectSession } from "./sessions";
 import { planWaves } from "./waves";
 
 const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
   checkSession,
   selectSession,
+  ...SESSION_COMMANDS,
   openTranscript,
   setBudget,
   planWaves,

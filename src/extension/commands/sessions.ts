@@ -2,26 +2,61 @@ import vscode = require("vscode");
 
 import { inputError } from "../../core/errors";
 import type { PastSessionView } from "../../present/history";
-import { sessionChoice } from "../../present/picker";
+import { pickerGroups, sessionChoice } from "../../present/picker";
+import type { SessionRow } from "../../present/sessions";
 import type { App } from "../ui/app";
+import { takeAction } from "../ui/move-action";
 import { plain } from "../ui/plain-text";
 import { verdictIcon } from "../ui/status-item";
 
+type Choice = vscode.QuickPickItem & { key?: string };
+
+/** A row of the tree is known to commands by its session's key. */
+export const SESSION_COMMANDS = {
+  showSession: ({ engine }: App, key: string) => engine.api.show(key),
+  pinSession: ({ engine }: App, key = engine.status?.session?.key) => engine.pin(key),
+  unpinSession: ({ engine }: App) => engine.pin(undefined),
+  dismissSession: ({ engine }: App, key: string) => engine.api.dismiss({ session: key }),
+  async copyCompactCommand({ engine }: App, key: string) {
+    const { sessions, earlier } = await engine.api.sessions();
+    const action = [...sessions, ...earlier].find((row) => row.key === key)?.action;
+    if (action) await takeAction(action, key);
+  },
+};
+
 export async function selectSession({ engine }: App, past?: PastSessionView["opens"]): Promise<void> {
   if (past?.key) return engine.api.pin(past.key, past.folder);
-  const sessions = await engine.api.sessions();
-  if (!sessions.length) throw inputError("There is no agent session in this workspace yet");
-  const items = sessions.map((session) => ({
-    key: session.key,
-    label: `${verdictIcon(session.verdict)} ${plain(session.title)}`,
-    ...sessionChoice(session, session.key === engine.status?.session?.key, Date.now()),
-  }));
-  const follow = { key: undefined, label: "$(sync) Follow the session that I last prompted" };
-  const choice = await vscode.window.showQuickPick([follow, ...items], {
-    placeHolder: "Pin a session, or follow your prompts",
-    matchOnDetail: true,
+  const list = await engine.api.sessions();
+  const groups = pickerGroups(list);
+  if (!groups.length) throw inputError("There is no agent session in this workspace yet");
+  const pin = { iconPath: new vscode.ThemeIcon("pin"), tooltip: "Pin" };
+  const choiceOf = (row: SessionRow): Choice => ({
+    key: row.key,
+    label: `${verdictIcon(row.verdict)} ${plain(row.title)}`,
+    description: sessionChoice(row).description,
+    detail: plain(sessionChoice(row).detail),
+    buttons: row.isPinned ? [] : [pin],
   });
-  if (choice) await engine.pin(choice.key);
+  const picker = Object.assign(vscode.window.createQuickPick<Choice>(), {
+    placeholder: "Show a session until your next prompt, or pin it",
+    matchOnDetail: true,
+    items: [
+      ...groups.flatMap(({ title, rows }) => [
+        { label: title, kind: vscode.QuickPickItemKind.Separator },
+        ...rows.map(choiceOf),
+      ]),
+      { label: "", kind: vscode.QuickPickItemKind.Separator },
+      { label: "$(sync) Follow the session that I last prompted" },
+    ],
+  });
+  const chosen = await new Promise<{ key?: string; pins: boolean } | undefined>((resolve) => {
+    picker.onDidAccept(() => picker.selectedItems[0] && resolve({ key: picker.selectedItems[0].key, pins: false }));
+    picker.onDidTriggerItemButton(({ item }) => resolve({ key: item.key, pins: true }));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  });
+  picker.dispose();
+  if (chosen) await (chosen.key && !chosen.pins ? engine.api.show(chosen.key) : engine.pin(chosen.key));
 }
 
 export async function openTranscript({ engine }: App, line?: unknown): Promise<void> {

@@ -5,10 +5,9 @@ import type { BirpcReturn } from "birpc";
 
 import vscode = require("vscode");
 
-import type { WindowApi, WindowEvents } from "../../api/editor/contract";
+import type { WindowApi, WindowEvents, WindowNotice } from "../../api/editor/contract";
 import { connect } from "../../api/editor/rpc";
 import { causeOf } from "../../core/errors";
-import type { NoticeView } from "../../present/notices";
 import type { Status } from "../../present/snapshot";
 import { affectsLeeway, currentConfiguration } from "./configuration";
 
@@ -19,7 +18,7 @@ const SHUTDOWN_MS = 500;
 export class EngineClient {
   readonly #status = new vscode.EventEmitter<Status>();
   readonly #snapshot = new vscode.EventEmitter<string>();
-  readonly #notice = new vscode.EventEmitter<NoticeView>();
+  readonly #notice = new vscode.EventEmitter<WindowNotice>();
   readonly #failure = new vscode.EventEmitter<string>();
   readonly onStatus = this.#status.event;
   readonly onSnapshot = this.#snapshot.event;

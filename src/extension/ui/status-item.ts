@@ -7,11 +7,11 @@ import { markdownLines } from "../../present/markdown";
 import type { Status } from "../../present/snapshot";
 import type { EngineClient } from "./engine-client";
 
-const LOOKS: Record<Verdict, { icon: string; background?: string }> = {
-  stop: { icon: "error", background: "statusBarItem.errorBackground" },
-  defer: { icon: "watch", background: "statusBarItem.errorBackground" },
-  "new-session": { icon: "warning", background: "statusBarItem.warningBackground" },
-  warn: { icon: "warning", background: "statusBarItem.warningBackground" },
+const LOOKS: Record<Verdict, { icon: string; colour?: string; background?: string }> = {
+  stop: { icon: "error", colour: "errorForeground", background: "statusBarItem.errorBackground" },
+  defer: { icon: "watch", colour: "errorForeground", background: "statusBarItem.errorBackground" },
+  "new-session": { icon: "warning", colour: "list.warningForeground", background: "statusBarItem.warningBackground" },
+  warn: { icon: "warning", colour: "list.warningForeground", background: "statusBarItem.warningBackground" },
   caution: { icon: "eye" },
   go: { icon: "dashboard" },
   unknown: { icon: "dashboard" },
@@ -19,16 +19,36 @@ const LOOKS: Record<Verdict, { icon: string; background?: string }> = {
 
 export const verdictIcon = (verdict: Verdict): string => `$(${LOOKS[verdict].icon})`;
 
+export function verdictThemeIcon(verdict: Verdict): vscode.ThemeIcon {
+  const { icon, colour } = LOOKS[verdict];
+  return new vscode.ThemeIcon(icon, colour ? new vscode.ThemeColor(colour) : undefined);
+}
+
+/** Setting anything on an item closes its open tooltip, so it is drawn only when its words change. */
+function draw(item: vscode.StatusBarItem, verdict: Verdict, text: string, tooltip: string): void {
+  const { background } = LOOKS[verdict];
+  const label = `${verdictIcon(verdict)} ${text}`;
+  if (item.text !== label || (item.tooltip as vscode.MarkdownString | undefined)?.value !== tooltip)
+    Object.assign(item, {
+      text: label,
+      tooltip: new vscode.MarkdownString(tooltip),
+      backgroundColor: background ? new vscode.ThemeColor(background) : undefined,
+      accessibilityInformation: { label: `Leeway: ${text}` },
+    }).show();
+}
+
 export class StatusItem implements vscode.Disposable {
   readonly #item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
-  #shown = "";
+  readonly #others = vscode.window.createStatusBarItem("others", vscode.StatusBarAlignment.Right, 99.9);
 
   constructor(engine: EngineClient) {
     this.#item.name = "Leeway";
     this.#item.command = "leeway.sidebar.focus";
+    this.#others.name = "Leeway: Other Sessions";
+    this.#others.command = "leeway.sessions.focus";
     engine.onStatus((status) => this.#show(status));
     engine.onFailure((cause) => {
-      this.#shown = "";
+      this.#hideOthers();
       Object.assign(this.#item, {
         text: "$(warning) Leeway",
         tooltip: `Leeway’s engine is restarting, because ${cause}.`,
@@ -40,29 +60,29 @@ export class StatusItem implements vscode.Disposable {
 
   dispose(): void {
     this.#item.dispose();
+    this.#others.dispose();
   }
 
   #show(status: Status): void {
-    const { icon, background } = LOOKS[status.verdict];
-    const text = `${status.demo ? "Demo: " : ""}${status.text || "Leeway"}`;
-    const tooltip = tooltipOf(status);
-    // Setting anything closes an open tooltip.
-    if (text + tooltip === this.#shown) return;
-    this.#shown = text + tooltip;
-    this.#item.text = `$(${icon}) ${text}`;
-    this.#item.tooltip = new vscode.MarkdownString(tooltip);
-    this.#item.backgroundColor = background ? new vscode.ThemeColor(background) : undefined;
-    this.#item.accessibilityInformation = { label: `Leeway: ${text}` };
-    this.#item.show();
+    const { verdict, demo, text, others } = status;
+    draw(this.#item, verdict, `${demo ? "Demo: " : ""}${text || "Leeway"}`, tooltipOf(status));
+    if (others) draw(this.#others, others.verdict, others.text, markdownLines(others.lines));
+    else this.#hideOthers();
+  }
+
+  #hideOthers(): void {
+    this.#others.hide();
+    this.#others.text = "";
   }
 }
 
-function tooltipOf({ headline, advice, lead, meters, cost, session, problems }: Status): string {
+function tooltipOf({ headline, advice, lead, meters, cost, session, isPinned, problems }: Status): string {
   const figures = [...meters, ...(cost ? [{ label: "Next request", ...cost }] : [])];
   return [
     `**${headline}.** ${escapeMarkdown(`${lead.join(" ")} ${advice}`)}`,
     markdownLines(figures.map(({ label, value, detail }) => ({ label, text: `${value} · ${detail}` }))),
     session && escapeMarkdown(`${session.agent} · ${session.title}`),
+    isPinned && "It is pinned, so the view does not follow your prompts. Unpin it in the list of sessions.",
     problems && `Leeway has a note on ${plural(problems, "file")}, in the sidebar.`,
   ]
     .filter(Boolean)

@@ -111,6 +111,7 @@ export class Views implements vscode.Disposable {
       },
       copy: (text) => void copy(text),
       openTranscript: (line) => execute("openTranscript", line),
+      showSession: (key) => execute("showSession", key),
       openPast: (session) => execute("selectSession", session),
       markAlertsSeen: () => {
         this.#alertsSeen.delete(this.engine.status?.session?.key ?? "");
