@@ -60,6 +60,16 @@ export class EditorWindow {
     return this.page.locator('[id="leeway.leeway.status"]');
   }
 
+  /** The mark for sessions that are not on show. */
+  get others(): Locator {
+    return this.page.locator('[id="leeway.leeway.others"]');
+  }
+
+  /** In the list under the sidebar, with its groups' headings. */
+  get sessionRows(): Locator {
+    return this.page.locator(".customview-tree .monaco-list-row");
+  }
+
   notification(text: string | RegExp): Locator {
     return this.page.locator(".notification-list-item", { hasText: text });
   }

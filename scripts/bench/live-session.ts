@@ -13,15 +13,16 @@ export class LiveSession {
   constructor(
     readonly id: string,
     home = HOME,
+    readonly folder = PROJECT,
   ) {
-    this.path = put(join(home, ".claude/projects", PROJECT.replace(/[^A-Za-z0-9]/g, "-"), `${id}.jsonl`), "");
+    this.path = put(join(home, ".claude/projects", folder.replace(/[^A-Za-z0-9]/g, "-"), `${id}.jsonl`), "");
   }
 
   /** Repeats a public session under fresh ids. */
   fill(megabytes: number): this {
     const original = readFileSync(sharedPath(ORIGINAL), "utf8").replace(
       /"cwd":"[^"]*"/g,
-      `"cwd":${JSON.stringify(PROJECT)}`,
+      `"cwd":${JSON.stringify(this.folder)}`,
     );
     for (let copy = 0; copy * original.length < megabytes * 1e6; copy++)
       put(this.path, original.replace(/"(msg_|toolu_|uuid":")/g, `"$1${this.id}${copy}`), "a");
@@ -30,7 +31,7 @@ export class LiveSession {
 
   turn(contextTokens: number, prompt = "Fix the next test"): this {
     const id = `${this.id}-${Date.now()}-${++this.#responses}`;
-    const common = { sessionId: this.id, cwd: PROJECT, timestamp: new Date().toISOString() };
+    const common = { sessionId: this.id, cwd: this.folder, timestamp: new Date().toISOString() };
     const usage = { input_tokens: 10, cache_read_input_tokens: contextTokens - 10, output_tokens: 50 };
     const records = [
       { ...common, type: "user", uuid: `user-${id}`, message: { content: prompt } },
@@ -52,7 +53,7 @@ export class LiveSession {
   }
 
   payload(fields: object): string {
-    return JSON.stringify({ session_id: this.id, transcript_path: this.path, cwd: PROJECT, ...fields });
+    return JSON.stringify({ session_id: this.id, transcript_path: this.path, cwd: this.folder, ...fields });
   }
 
   remove(): void {

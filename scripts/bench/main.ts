@@ -11,6 +11,7 @@ import { benchForecast } from "./forecast";
 import { benchReplay } from "./replay";
 import { growHistory } from "./rig";
 import { benchSecrets } from "./secrets";
+import { benchSessionList, benchSessionsCommand } from "./sessions";
 import { benchCrowd, benchCursor, benchStress } from "./stress";
 
 const USUAL = {
@@ -19,6 +20,8 @@ const USUAL = {
   estimator: benchEstimator,
   activation: benchActivation,
   editor: benchEditor,
+  sessions: benchSessionsCommand,
+  "session-list": benchSessionList,
 };
 const PARTS: Record<string, () => unknown> = {
   ...USUAL,
@@ -37,7 +40,7 @@ async function main(names: string[]): Promise<void> {
     sharedPath();
     run("npx tsx scripts/package.ts");
     if (names.includes("usage")) obtainPeers();
-    if (names.some((name) => /activation|editor|cursor/.test(name))) obtainCodeServer();
+    if (names.some((name) => /activation|editor|cursor|session-list/.test(name))) obtainCodeServer();
     growHistory();
   }
   leaveNetwork();

@@ -9,7 +9,7 @@ import { quantile } from "../statistics";
 import { idleShare } from "./editor";
 import { LiveSession } from "./live-session";
 import { codexSession, type GrowingSession, piSession } from "./other-agents";
-import { HOME, leeway, ms, PROJECT, printTable, put, ratio, SCRATCH, timeTogether } from "./rig";
+import { HOME, leeway, ms, PROJECT, printTable, put, type Run, ratio, SCRATCH, timeTogether } from "./rig";
 
 const home = join(SCRATCH, "sessions-home");
 const FOLDERS = [PROJECT, ...["blog", "api", "docs"].map((name) => join(SCRATCH, name))];
@@ -56,7 +56,7 @@ export function benchSessionsCommand(): void {
   deepStrictEqual(listed.sessions.map(({ id }: Live) => id).sort(), live.map(({ id }) => id).sort());
   const [sessions, check] = [leeway("sessions"), leeway("check")];
   const node = { command: [process.execPath, "-e", "0"] };
-  const groups = [
+  const groups: Record<string, Run>[] = [
     { "sessions, none has grown": { command: sessions, home } },
     { "sessions, all have grown": { command: sessions, home, prepare: grow(live) } },
     { "check, its own session has grown": { command: check, home, prepare: grow(live.slice(0, 1)) } },

@@ -2,7 +2,7 @@
 
 import { dayKey } from "../core/calendar";
 import { BUDGET_MARKS } from "../core/limits/budget";
-import { datedIfOld, type Limit, type UseSoFar } from "../core/limits/limits";
+import type { Limit, UseSoFar } from "../core/limits/limits";
 import type { Pace, Spender } from "../core/limits/pace";
 import { ago, clock, dotted, moment, percentBeside, short } from "./format";
 import type { Line } from "./sections";
@@ -68,7 +68,8 @@ export function paceSentence(limit: Limit, now: number, ownSessionKey?: string):
   return `At this pace ${spanWords(limit).name} is ${fullAt(pace)}${reset}${spender}.`;
 }
 
-const figureAge = ({ asOf }: Pick<Limit, "asOf">, now: number): string => (asOf ? `as of ${ago(asOf, now)}` : "");
+export const figureAge = ({ asOf }: Pick<Limit, "asOf">, now: number): string =>
+  asOf ? `as of ${ago(asOf, now)}` : "";
 
 export function limitDetail(limit: Limit, now: number): string {
   return dotted([
@@ -85,8 +86,5 @@ export const limitLine = (limit: Limit, now: number): Line => ({
   text: `${limitPercent(limit)} · ${limitDetail(limit, now)}`,
 });
 
-export const useDetail = ({ fiveHours, today, week, asOf }: UseSoFar, now: number): string =>
-  dotted([
-    `${short(fiveHours)} in 5 hours · ${short(today)} today · ${short(week)} this week`,
-    figureAge(datedIfOld(asOf, now), now),
-  ]);
+export const useDetail = ({ fiveHours, today, week }: UseSoFar): string =>
+  `${short(fiveHours)} in 5 hours · ${short(today)} today · ${short(week)} this week`;

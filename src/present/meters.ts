@@ -5,10 +5,11 @@ import { percentOf } from "../core/context/context";
 import type { Forecast } from "../core/context/forecast";
 import type { Budget } from "../core/limits/budget";
 import { BUDGET_MARKS } from "../core/limits/budget";
+import { datedIfOld } from "../core/limits/limits";
 import type { Check } from "../core/verdict/check";
 import { contextAmount, contextPercent, promptsLeft } from "./context";
 import { dotted, percent } from "./format";
-import { limitDetail, limitLabel, limitPercent, useDetail } from "./limits";
+import { figureAge, limitDetail, limitLabel, limitPercent, useDetail } from "./limits";
 
 export interface Meter {
   label: string;
@@ -65,4 +66,6 @@ const limitMeter = (limit: Budget["limits"][number], now: number): Meter => ({
 });
 
 export const usedWithoutLimit = ({ budget, now }: Check): string | null =>
-  (budget.used?.week || budget.used?.fiveHours) && budget.status === "unknown" ? useDetail(budget.used, now) : null;
+  (budget.used?.week || budget.used?.fiveHours) && budget.status === "unknown"
+    ? dotted([useDetail(budget.used), figureAge(datedIfOld(budget.used.asOf, now), now)])
+    : null;

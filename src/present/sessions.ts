@@ -14,7 +14,7 @@ import {
 } from "../core/verdict/overview";
 import { type SessionSummary, summariseSession } from "./check";
 import { cacheState } from "./cost";
-import { dotted, duration, percent, short } from "./format";
+import { dotted, duration, percent } from "./format";
 import { reasonText } from "./reasons";
 import type { Line } from "./sections";
 import { type MoveAction, moveAction } from "./verdict";
@@ -128,7 +128,7 @@ function sessionRow(standing: Standing, place: string, spent: HourSpend | undefi
     { label: "State", text: stateText },
     { label: "Context", text: dotted([summary.context, check.partial && "still reading"]) },
     { label: "Cache", text: cacheState(check) ?? "unknown" },
-    { label: "Last hour", text: spent ? `${share} of all sessions’ spend, ${short(spent.tokens)} tokens` : "unknown" },
+    { label: "Last hour", text: spent ? `${share} of all sessions’ tokens` : "unknown" },
   ];
   return {
     ...summary,

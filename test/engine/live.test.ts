@@ -56,7 +56,7 @@ test("the history lists a session, with its title, and suggests limits", async (
   await live.service.pin(past.opens.key, past.opens.folder);
   await live.until(({ session }) => session?.title).toBe("Fix the blog");
   await live.service.pin(past.opens.key);
-  expect(await live.service.sessions()).toMatchObject([{ title: "Fix the blog" }]);
+  expect((await live.service.sessions()).sessions).toMatchObject([{ title: "Fix the blog" }]);
 });
 
 test("a past session whose transcript is gone cannot be opened, and small projects are taken together", async () => {

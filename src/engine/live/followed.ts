@@ -4,7 +4,7 @@ import type { Format } from "../../agents/kit/agent";
 import { hasContent } from "../../core/session/session";
 import { LISTED_FOR } from "../../core/verdict/overview";
 import { workspaceOf } from "../platform/workspace";
-import { activeSessions, withBusySubagents } from "../sessions/active";
+import { activeSessions, likelyPlaces, withBusySubagents } from "../sessions/active";
 import type { Depth, Follower, FoundSession } from "../sessions/follower";
 import type { Project } from "../sessions/project";
 import { SessionRegistry } from "../sessions/registry";
@@ -76,7 +76,7 @@ export class FollowedSessions {
       ...wanted
         .slice(0, FOLLOWED.withSubagentFolders)
         .flatMap(({ agent, home, source }) => agent.watched(home, workspaceOf([]), [source])),
-      ...active.folders,
+      ...likelyPlaces(active, installed).folders,
     ];
   }
 

@@ -116,7 +116,8 @@ export class DiskHome implements HomeFolder {
     const linksFollowed = new Set<string>();
     const visit = (parent: string, levels: number): void => {
       for (const entry of this.#entries(parent)) {
-        const [path, kind] = [parent + sep + entry.name, this.#kindOf(parent, entry)];
+        const path = parent + sep + entry.name;
+        const kind = this.#kindOf(parent, entry);
         if (kind?.isFile()) files.push(path);
         if (!kind?.isDirectory() || levels === 0) continue;
         // Links can form loops, so no linked folder is entered twice.

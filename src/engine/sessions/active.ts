@@ -4,11 +4,12 @@ import { EVERYWHERE, type HomeFolder } from "../../agents/kit/agent";
 import { HOUR } from "../../core/calendar";
 import { memoised, unique } from "../../core/collections";
 import type { Installation } from "../machine/machine";
+import { statOf } from "../platform/files";
 import { workspaceOf } from "../platform/workspace";
 import type { FoundSession } from "./follower";
 import type { SessionRegistry } from "./registry";
 
-export const MOST_ACTIVE = 100;
+const MOST_ACTIVE = 100;
 const MOST_DORMANT = 50;
 
 export interface ActiveSessions {
@@ -16,29 +17,36 @@ export interface ActiveSessions {
   found: FoundSession[];
   /** How many more there are than can be followed. */
   leftOut: number;
-  /** The latest of the older transcripts, which are the likeliest to be resumed. */
-  dormant: string[];
-  /** Where the next session is likely to appear. */
-  folders: string[];
+  /** The transcripts that were passed over. */
+  older: { path: string; changedAt: number }[];
 }
 
 export function activeSessions(registry: SessionRegistry, installed: Installation[], since: number): ActiveSessions {
-  const older: [path: string, changedAt: number][] = [];
-  const changedAt = memoised((path: string) => (installed[0] as Installation).home.changedAt(path));
-  const skips = (path: string): boolean => changedAt(path) < since && older.push([path, changedAt(path)]) > 0;
-  const all = registry.list({ ...EVERYWHERE, skips }, installed);
-  for (const { source, changedAt } of all) if (changedAt < since) older.push([source.path, changedAt]);
-  const active = all.filter((found) => found.changedAt >= since);
-  const found = active.slice(0, MOST_ACTIVE);
-  const dormant = older
-    .sort(([, a], [, b]) => b - a)
+  const older: ActiveSessions["older"] = [];
+  const isOlder = (path: string, changedAt = statOf(path)?.mtimeMs ?? 0): boolean => {
+    if (changedAt < since) older.push({ path, changedAt });
+    return changedAt < since;
+  };
+  const active = registry
+    .list({ ...EVERYWHERE, skips: isOlder }, installed)
+    .filter(({ source, changedAt }) => !isOlder(source.path, changedAt));
+  return { found: active.slice(0, MOST_ACTIVE), leftOut: Math.max(0, active.length - MOST_ACTIVE), older };
+}
+
+/** Where a session is likely to wake next: the latest of the older transcripts, and the folders that are in use. */
+export function likelyPlaces(
+  { found, older }: ActiveSessions,
+  installed: Installation[],
+): { files: string[]; folders: string[] } {
+  const files = older
+    .toSorted((a, b) => b.changedAt - a.changedAt)
     .slice(0, MOST_DORMANT)
-    .map(([path]) => path);
+    .map(({ path }) => path);
   const folders = unique([
     ...installed.flatMap(({ agent, home }) => [...agent.roots(home), ...agent.watched(home, workspaceOf([]), [])]),
-    ...[...found.map(({ source }) => source.path), ...dormant].map(dirname),
+    ...[...found.map(({ source }) => source.path), ...files].map(dirname),
   ]);
-  return { found, leftOut: active.length - found.length, dormant, folders };
+  return { files, folders };
 }
 
 /** A session's share of the last hour includes its subagents, of which only those at work in that hour need be read. */

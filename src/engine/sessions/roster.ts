@@ -6,7 +6,7 @@ import { WAITS_FOR } from "../../core/verdict/overview";
 import type { Installation, Machine } from "../machine/machine";
 import { stampOf, statOf } from "../platform/files";
 import { currentStamp } from "../sources/read";
-import { activeSessions } from "./active";
+import { activeSessions, likelyPlaces } from "./active";
 import type { FoundSession } from "./follower";
 import { foundSession } from "./recognise";
 import { SessionRegistry } from "./registry";
@@ -71,14 +71,12 @@ export class Roster {
   #list(now: number, earlier: Entry[]): Pick<Saved, "signs" | "entries"> {
     const { machine } = this;
     const everywhere = machine.everywhere();
-    const { found, dormant, folders } = activeSessions(
-      new SessionRegistry(machine),
-      machine.installed(),
-      now - WAITS_FOR,
-    );
+    const installed = machine.installed();
+    const active = activeSessions(new SessionRegistry(machine), installed, now - WAITS_FOR);
+    const { files, folders } = likelyPlaces(active, installed);
     return {
-      signs: [...folders, ...dormant].map((path) => [path, stampOf(statOf(path))]),
-      entries: found.map(({ agent, home, source }) => ({
+      signs: [...folders, ...files].map((path) => [path, stampOf(statOf(path))]),
+      entries: active.found.map(({ agent, home, source }) => ({
         at: everywhere.findIndex((at) => at.agent === agent && at.home === home),
         source,
         calm: earlier.find((entry) => entry.source.path === source.path && entry.source.session === source.session)

@@ -8,16 +8,24 @@ import type { EngineClient } from "./engine-client";
 import { plain } from "./plain-text";
 import { verdictThemeIcon } from "./status-item";
 
+/** The editor draws a change at once only after 200 ms without one, and puts off a stream of them until it ends. */
+const REDRAW_PAUSE_MS = 210;
+
 export class SessionTree implements vscode.TreeDataProvider<string>, vscode.Disposable {
-  readonly #changes = new vscode.EventEmitter<string[] | undefined>();
+  readonly #changes = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.#changes.event;
   readonly #view = vscode.window.createTreeView("leeway.sessions", { treeDataProvider: this });
   #groups = new Map<string, string[]>();
   #items = new Map<string, vscode.TreeItem>();
   #drawn = "";
+  #latest?: SessionList;
+  #pause?: NodeJS.Timeout;
 
   constructor(engine: EngineClient) {
-    engine.onStatus(({ sessions }) => this.#show(sessions));
+    engine.onStatus(({ sessions }) => {
+      this.#latest = sessions;
+      this.#draw();
+    });
   }
 
   getChildren(group?: string): string[] {
@@ -31,10 +39,13 @@ export class SessionTree implements vscode.TreeDataProvider<string>, vscode.Disp
   }
 
   dispose(): void {
+    clearTimeout(this.#pause);
     this.#view.dispose();
   }
 
-  #show(list: SessionList): void {
+  #draw(): void {
+    const list = this.#latest;
+    if (!list || this.#pause) return;
     const groups = sessionGroups(list);
     const items = list.sessions.map((row) => [row.key, itemOf(row)] as const);
     const message = list.sessions.length ? list.note : list.answer;
@@ -45,6 +56,10 @@ export class SessionTree implements vscode.TreeDataProvider<string>, vscode.Disp
     this.#groups = new Map(groups.map(({ title, rows }) => [title, rows.map(({ key }) => key)]));
     this.#items = new Map(items);
     this.#changes.fire(undefined);
+    this.#pause = setTimeout(() => {
+      this.#pause = undefined;
+      this.#draw();
+    }, REDRAW_PAUSE_MS);
     const troubled = list.sessions.filter(({ needsAction }) => needsAction).length;
     if (message !== (this.#view.message ?? "")) this.#view.message = message;
     if (troubled !== (this.#view.badge?.value ?? 0))
