@@ -2,7 +2,7 @@
 
 import { MINUTE } from "../core/calendar";
 import { unique } from "../core/collections";
-import { fileName, plural } from "../core/text";
+import { clip, fileName, plural } from "../core/text";
 import type { Check } from "../core/verdict/check";
 import {
   type HourSpend,
@@ -35,7 +35,8 @@ export interface SessionRow extends SessionSummary {
   action: MoveAction | null;
   isShown: boolean;
   isPinned: boolean;
-  /** What stands beside the title where there is one line, the most telling first. */
+  /** Where there is one narrow line, the label is sure to be seen, and the brief has the most telling first. */
+  label: string;
   brief: string;
   details: Line[];
   /** The figures behind the words. */
@@ -50,6 +51,8 @@ export interface SessionList {
   earlier: SessionRow[];
   note: string;
 }
+
+const LONGEST_LABEL = 22;
 
 interface Viewpoint {
   shownKey?: string;
@@ -143,12 +146,12 @@ function sessionRow(standing: Standing, place: string, spent: HourSpend | undefi
     action: moveAction(check),
     isShown: session.key === viewpoint.shownKey,
     isPinned,
+    label: dotted([summary.context, clip(summary.title, LONGEST_LABEL)]),
     brief: dotted([
       isPinned && "pinned",
-      summary.context,
-      check.verdict !== "go" && summary.headline,
-      stateText,
       place,
+      stateText,
+      summary.headline,
       summary.agent,
       cacheWord(check) && `cache ${cacheWord(check)}`,
       spent?.tokens && `${share} of the last hour`,

@@ -1,6 +1,6 @@
 // The session list in a real editor, with two windows. The tests run in order.
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { Editor } from "../../scripts/editor-driver";
 import { CodexLog } from "../support/codex";
 import { Home } from "../support/home";
@@ -53,12 +53,12 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await editor?.close();
-  home.remove();
+  // The windows’ extension hosts outlive the server by a moment.
+  await vi.waitFor(() => home.remove(), 30_000);
 });
 
 test("the tree and the dashboard list this workspace's sessions, and under them the others", async () => {
-  const order =
-    /This workspace.*Fix the cart.*20%.*Elsewhere.*Round the tax.*Codex.*Add a <b>feed<\/b>.*blog \(feed\)/s;
+  const order = /This workspace.*Fix the cart.*shop.*Elsewhere.*Round the tax.*Codex.*Add a <b>feed.*blog \(feed\)/s;
   await textOf(shop.sessionRows).toMatch(order);
   await shop.command("Leeway: Open Dashboard");
   await textOf((await shop.view("dashboard")).locator("#sessions")).toMatch(order);

@@ -68,11 +68,11 @@ export class SessionTree implements vscode.TreeDataProvider<string>, vscode.Disp
 }
 
 function itemOf(row: SessionRow): vscode.TreeItem {
-  const { key, title, verdict, headline, reason, details, brief, action, needsAction, isPinned } = row;
+  const { key, title, label, context, verdict, headline, reason, details, brief, action, needsAction, isPinned } = row;
   const move = action && (action.kind === "copy" ? "compact" : "restart");
   return {
     id: key,
-    label: plain(title),
+    label: plain(label),
     description: plain(brief),
     iconPath: verdictThemeIcon(verdict),
     tooltip: new vscode.MarkdownString(
@@ -81,6 +81,6 @@ function itemOf(row: SessionRow): vscode.TreeItem {
     // The manifest's menus choose a row's actions by these words.
     contextValue: ["session", move, needsAction && "trouble", isPinned ? "pinned" : "loose"].filter(Boolean).join(" "),
     command: { command: "leeway.showSession", title: "Show", arguments: [key] },
-    accessibilityInformation: { label: `${title}, ${brief}${needsAction ? ", needs action" : ""}` },
+    accessibilityInformation: { label: `${title}, ${context}, ${brief}${needsAction ? ", needs action" : ""}` },
   };
 }
