@@ -1,4 +1,5 @@
 // Prepares a handoff for the user to see.
+
 import { basename, isAbsolute, join, relative } from "node:path";
 import { dayKey } from "../core/calendar";
 import type { Handoff } from "../core/handoff/handoff";
@@ -8,6 +9,7 @@ import type { Plan } from "../core/plan/task";
 import { KnownSecrets } from "../core/privacy/known-secrets";
 import { titleOf } from "../core/session/session";
 import { runCheck } from "../core/verdict/check";
+import { dismissalKey } from "../core/verdict/overview";
 import { entryAt } from "../engine/platform/disk";
 import { statOf } from "../engine/platform/files";
 import type { Follower } from "../engine/sessions/follower";
@@ -103,6 +105,7 @@ export async function prepareHandoff(scope: Scope, question: Parameters<Queries[
     resumePrompt: resumePrompt(input, asWritten(checkpointPath)),
     command: agent.command ?? null,
     cwd,
+    dismissal: dismissalKey(follower.session()),
   };
 }
 

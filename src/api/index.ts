@@ -18,7 +18,10 @@ export function createApi(scope: () => Scope): Api {
     waves: (question) => wavesOf(scope(), question),
     estimate: async (question) => (await import("./estimate")).estimate(scope(), question),
     handoff: async (question) => (await import("./handoff")).prepareHandoff(scope(), question),
-    saveHandoff: async (handoff) => (await import("../engine/handoff/files")).writeHandoff(handoff),
+    async saveHandoff(handoff) {
+      (await import("../engine/handoff/files")).writeHandoff(handoff);
+      scope().project.machine.store.claim(handoff.dismissal);
+    },
     route: async (question) => (await import("./route")).routeTask(scope(), question),
     usage: async (question) => (await import("./usage")).usageOn(scope().project, question),
     diagnostics: async () => (await import("./diagnostics")).diagnose(scope()),

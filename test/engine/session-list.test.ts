@@ -78,3 +78,15 @@ test("the user's own limit counts what another project's subagent spends", async
   feed.prompt("More").delegate({});
   await live.until(({ status }) => status.text).toContain("38% week");
 });
+
+test("a session of another workspace is handed off into its own project, which ends its mark", async () => {
+  const home = new Home();
+  home.write("blog/feed.ts", "");
+  claudeIn(home, "blog", "feed").turn("Add a feed", 196_000).save();
+  const live = await startEngine(home);
+  await live.until(({ status }) => status.others).not.toBeNull();
+  const handoff = await live.service.handoff({ session: "claude-code:feed" });
+  expect(handoff.folder).toBe(join(home.path, "blog/.leeway"));
+  await live.service.saveHandoff(handoff);
+  await live.until(({ status }) => status.others).toBeNull();
+});

@@ -8,6 +8,7 @@ import type { Publish } from "../../engine/live/loop";
 import { LiveLoop } from "../../engine/live/loop";
 import { Machine } from "../../engine/machine/machine";
 import { mirrorSettings, settingsPath } from "../../engine/machine/settings-file";
+import { statOf } from "../../engine/platform/files";
 import { writeFiles } from "../../engine/platform/write";
 import { PlanFile, readPlan } from "../../engine/sessions/plan-file";
 import { Project } from "../../engine/sessions/project";
@@ -16,6 +17,7 @@ import { historyView } from "../../present/history";
 import type { Snapshot } from "../../present/snapshot";
 import { createApi } from "..";
 import { localScope } from "../local";
+import type { Scope } from "../scope";
 import type { Configuration, WindowApi, WindowEvents } from "./contract";
 import { chosenPlanOf, Publisher } from "./publisher";
 
@@ -67,7 +69,7 @@ export function openWindow(events: WindowEvents): WindowApi {
     return run(ownProject());
   }
 
-  const api = createApi(() => ({
+  const scope = (): Scope => ({
     project: loop.project,
     chosenPlan: chosenPlanOf(loop),
     updateLedger: () => loop.history.updateNow(),
@@ -75,7 +77,8 @@ export function openWindow(events: WindowEvents): WindowApi {
       const { selected } = loop.sessions;
       return selected && loop.project.sessions.deepen(selected, depth);
     },
-  }));
+  });
+  const api = createApi(scope);
   // Connections are the user's own, even while the demo plays.
   const { connectableAgents, changeConnection } = createApi(() => localScope(ownProject()));
 
@@ -84,8 +87,20 @@ export function openWindow(events: WindowEvents): WindowApi {
     connectableAgents,
     changeConnection,
     handoff(question) {
-      const isShown = question.session === loop.sessions.selected?.found.key;
-      return api.handoff(isShown ? { ...question, session: undefined } : question);
+      const { all, own, selected } = loop.sessions;
+      const { machine, clock } = loop.project;
+      const meant = question.session ? all.find(({ found }) => found.key === question.session) : selected;
+      // A session of another workspace is handed off there.
+      const project =
+        meant?.cwd && !own.includes(meant) && statOf(meant.cwd) ? Project.at(meant.cwd, machine, clock) : loop.project;
+      const isShown = question.session === selected?.found.key;
+      return createApi(() => ({ ...scope(), project })).handoff(
+        isShown ? { ...question, session: undefined } : question,
+      );
+    },
+    async saveHandoff(handoff) {
+      await api.saveHandoff(handoff);
+      await loop.update();
     },
     sessions: async () => publisher.latest?.status.sessions ?? api.sessions(),
     noticeHolds: async (key) => publisher.notices.holds(key),

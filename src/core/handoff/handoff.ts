@@ -11,4 +11,6 @@ export interface Handoff {
   /** Starts a new session of the same agent. */
   command: string | null;
   cwd: string;
+  /** Claimed when it is saved, so that the session that it ends no longer needs action. */
+  dismissal: string;
 }
