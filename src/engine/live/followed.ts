@@ -26,6 +26,7 @@ export class FollowedSessions {
   #inFull: string[] = [];
   /** The keys of those that belong to the workspace. */
   #own = new Set<string>();
+  #hasDiscovered = false;
 
   constructor(private readonly project: Project) {
     this.#elsewhere = new SessionRegistry(project.machine.aside);
@@ -50,6 +51,7 @@ export class FollowedSessions {
     const own = here.filter(({ key }, rank) => rank < FOLLOWED.always || activeKeys.has(key) || held.includes(key));
     this.#own = new Set(own.map(({ key }) => key));
     this.leftOut = active.leftOut;
+    this.#hasDiscovered = true;
     const others = [
       ...active.found,
       ...held.filter((key) => !activeKeys.has(key) && !this.#own.has(key)).flatMap((key) => this.#find(key) ?? []),
@@ -89,8 +91,10 @@ export class FollowedSessions {
     return undefined;
   }
 
-  /** Returns the keys of those that changed. Only a thorough look takes up agents' settings where no transcript did. */
-  async refresh(isThorough: boolean): Promise<string[]> {
+  /** Returns the keys of those that changed. Only the first after a discovery also looks at those whose files did not. */
+  async refresh(): Promise<string[]> {
+    const isThorough = this.#hasDiscovered;
+    this.#hasDiscovered = false;
     const changed: string[] = [];
     for (const [key, follower] of this.#followers)
       if ((isThorough || follower.hasNews) && (await follower.refresh())) changed.push(key);

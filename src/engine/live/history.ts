@@ -8,9 +8,12 @@ import { Problems } from "../platform/problems";
 import type { Project } from "../sessions/project";
 import type { HistoryMessage } from "./history-worker";
 
-/** The pause between updates. After activity, they may take at most `duty` of the time, however large the history. */
+/**
+ * The pause between updates. After activity, they may take at most `duty` of the time, however large the history. Every
+ * active session is followed, so an idle update finds only what was spent outside any session.
+ */
 const PACE = {
-  usual: { afterActivity: 15 * SECOND, duty: 0.02, whenIdle: 5 * MINUTE },
+  usual: { afterActivity: 15 * SECOND, duty: 0.02, whenIdle: 15 * MINUTE },
   withOwnLimits: { afterActivity: 2 * SECOND, duty: 0.1, whenIdle: MINUTE },
 };
 const FEWEST_SOURCES_TO_SHOW_PROGRESS = 50;

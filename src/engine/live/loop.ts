@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { MINUTE, SECOND } from "../../core/calendar";
+import { SECOND } from "../../core/calendar";
 import { causeOf } from "../../core/errors";
 import { rememberHabits } from "../machine/habits";
 import { markOpen } from "../machine/open-folders";
@@ -30,7 +30,7 @@ export class LiveLoop {
   readonly history: HistoryKeeper;
   /** A plan that the user chose, which stands in for that of the session on show. */
   chosenPlan?: PlanFile;
-  #published = { at: 0, isAgeing: false };
+  #isAgeing = false;
   readonly #watcher = new FolderWatcher((path) => this.#onFileEvent(path));
   #timer?: { handle: NodeJS.Timeout; dueAt: number };
   #running: Promise<void> = Promise.resolve();
@@ -106,9 +106,9 @@ export class LiveLoop {
 
   async #pass(): Promise<void> {
     const { sessions, project } = this;
-    const isThorough = this.#discovery.dueIn() <= 0;
-    if (isThorough) this.#discover();
-    const changed = await sessions.refresh(isThorough);
+    const isDiscovering = this.#discovery.dueIn() <= 0;
+    if (isDiscovering) this.#discover();
+    const changed = await sessions.refresh();
     if (changed.length) this.#changedAt = Date.now();
     if (await this.chosenPlan?.refresh()) this.#mustPublish = true;
     const outsideStamp =
@@ -117,8 +117,8 @@ export class LiveLoop {
         .join() +
       sessions.all.length +
       project.machine.problems.list().length;
-    const isAgeing =
-      this.#published.isAgeing || project.tracker.isHalfWritten || project.clock() - this.#published.at > MINUTE;
+    // A discovery comes at least once a minute, which keeps the times on show right.
+    const isAgeing = this.#isAgeing || project.tracker.isHalfWritten || isDiscovering;
     const mustPublish = changed.length > 0 || this.#mustPublish || isAgeing || outsideStamp !== this.#outsideStamp;
     this.#outsideStamp = outsideStamp;
     if (mustPublish) this.#publish(changed);
@@ -126,7 +126,8 @@ export class LiveLoop {
       this.#discover();
       this.#publish([]);
     }
-    if (isThorough && this.purpose === "window") markOpen(project.machine.store, foldersAlone(project.roots).folders);
+    if (isDiscovering && this.purpose === "window")
+      markOpen(project.machine.store, foldersAlone(project.roots).folders);
     this.history.tick(changed.length > 0);
     if (this.#changedAt >= this.#savedAt && Date.now() - this.#savedAt > SAVE_EVERY) this.#save();
   }
@@ -150,6 +151,6 @@ export class LiveLoop {
   #publish(changed: string[]): void {
     if (this.#isStopped) return;
     this.#mustPublish = false;
-    this.#published = { at: this.project.clock(), ...this.publish(changed) };
+    this.#isAgeing = this.publish(changed).isAgeing;
   }
 }
