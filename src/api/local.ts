@@ -9,7 +9,6 @@ import { decode } from "../engine/platform/files";
 import { storeOf } from "../engine/platform/store";
 import { tidyStoreIfDue } from "../engine/platform/tidy";
 import { Project } from "../engine/sessions/project";
-import type { SessionList } from "../present/sessions";
 import type { Api } from "./contract";
 import type { AgentAnswer } from "./hook";
 import { answerHook, answerStatusLine } from "./hook";
@@ -20,8 +19,8 @@ export interface Local extends Api {
   /** Both read an agent's payload. */
   hook(input: string): Promise<AgentAnswer>;
   statusLine(input: string): Promise<AgentAnswer>;
-  /** Resolves after the first list, and keeps the process alive. */
-  watchSessions(onList: (list: SessionList) => void): Promise<void>;
+  /** The folder, and the repository that it is in. */
+  roots: string[];
   agentNames(): string[];
   /** What could not be read on the way. */
   problems(): Problem[];
@@ -52,7 +51,7 @@ export const openLocal: OpenLocal = (folder, caller) => {
     ...createApi(() => scope),
     hook: (input) => answerHook(project, input),
     statusLine: (input) => answerStatusLine(project, input),
-    watchSessions: async (onList) => (await import("./watch-sessions")).watchSessions(project, onList),
+    roots: project.roots,
     agentNames: () => machine.agents.map(({ name }) => name),
     problems: () => machine.problems.list(),
     problemsWithInputs: () => machine.problems.list().filter(({ path }) => inputs.includes(path)),

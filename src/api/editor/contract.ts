@@ -2,6 +2,7 @@
 
 import type { Grouping } from "../../core/usage/usage-report";
 import type { NoticePlace } from "../../core/verdict/notices";
+import type { Purpose } from "../../engine/live/loop";
 import type { MachineOptions } from "../../engine/machine/machine";
 import type { HistoryView } from "../../present/history";
 import type { NoticeView } from "../../present/notices";
@@ -13,6 +14,7 @@ export interface Configuration {
   roots: string[];
   /** The user's own settings, for the command line. Null removes one. */
   mirrored: Record<string, unknown>;
+  purpose?: Purpose;
 }
 
 export type WindowNotice = NoticeView & { place: NoticePlace };

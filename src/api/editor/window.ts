@@ -56,12 +56,13 @@ export function openWindow(events: WindowEvents): WindowApi {
     loop?.stop();
     hadFaultySettings = hasFaultySettings(project.machine);
     publisher = new Publisher(project, demo !== undefined);
-    loop = new LiveLoop(project, publish);
+    loop = new LiveLoop(project, publish, configuration.purpose);
     loop.sessions.selection.pin(demo ? undefined : pinnedOutsideDemo);
     return loop.update();
   }
 
   function runOwnProject(): Promise<void> {
+    if (configuration.purpose === "list-only") return run(ownProject());
     const { store, problems } = new Machine(configuration.machine);
     // A settings file that cannot be read is reported by the machine that is opened next.
     problems.guard(settingsPath(store), "Not written", () => mirrorSettings(store, configuration.mirrored));

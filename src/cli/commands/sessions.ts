@@ -1,4 +1,4 @@
-import { type SessionList, sessionsJson } from "../../present/sessions";
+import { sessionsJson } from "../../present/sessions";
 import { sessionsText } from "../../present/sessions-text";
 import { skipCodeCache } from "./code-cache";
 import type { Invocation } from "./invocation";
@@ -13,7 +13,7 @@ export async function sessionsCommand(invocation: Invocation): Promise<void> {
 }
 
 /** A terminal is redrawn. A pipe gets each new list after the last, and JSON one list a line. */
-function watch(invocation: Invocation): Promise<void> {
+async function watch(invocation: Invocation): Promise<void> {
   const { stdout } = process;
   const isJson = invocation.flag("json");
   const redraws = stdout.isTTY && !isJson;
@@ -21,7 +21,8 @@ function watch(invocation: Invocation): Promise<void> {
   const draw = (): void =>
     void stdout.write(redraws ? screenOf(shown, stdout.rows) : `${shown}\n${isJson ? "" : "\n"}`);
   if (redraws) stdout.on("resize", draw).write(SCREEN.clear);
-  return invocation.api.watchSessions((list: SessionList) => {
+  const { watchSessions } = await import("../../api/editor/watch");
+  return watchSessions(invocation.api.roots, (list) => {
     const text = isJson ? JSON.stringify(sessionsJson(list)) : sessionsText(list);
     if (text === shown) return;
     shown = text;

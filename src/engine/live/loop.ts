@@ -19,6 +19,9 @@ import { FolderWatcher } from "./watcher";
  */
 export type Publish = (changed: string[]) => { isAgeing: boolean };
 
+/** A window also reads the session on show in full, and says which folders it has open. */
+export type Purpose = "window" | "list-only";
+
 const POLL = { busy: 2 * SECOND, quiet: 5 * SECOND, quietAfter: 30 * SECOND };
 /** Long enough to merge a burst of writes, short enough not to be seen. */
 const BURST = 8;
@@ -44,8 +47,7 @@ export class LiveLoop {
   constructor(
     readonly project: Project,
     private readonly publish: Publish,
-    /** A window also reads the session on show in full. */
-    private readonly purpose: "window" | "list-only" = "window",
+    private readonly purpose: Purpose = "window",
   ) {
     this.sessions = new FollowedSessions(project);
     this.history = new HistoryKeeper(project, () => this.#publishSoon());
