@@ -149,6 +149,7 @@ function sessionRow(standing: Standing, place: string, spent: HourSpend | undefi
     label: dotted([summary.context, clip(summary.title, LONGEST_LABEL)]),
     brief: dotted([
       isPinned && "pinned",
+      trouble && "needs action",
       place,
       stateText,
       summary.headline,

@@ -81,6 +81,6 @@ function itemOf(row: SessionRow): vscode.TreeItem {
     // The manifest's menus choose a row's actions by these words.
     contextValue: ["session", move, needsAction && "trouble", isPinned ? "pinned" : "loose"].filter(Boolean).join(" "),
     command: { command: "leeway.showSession", title: "Show", arguments: [key] },
-    accessibilityInformation: { label: `${title}, ${context}, ${brief}${needsAction ? ", needs action" : ""}` },
+    accessibilityInformation: { label: `${title}, ${context}, ${brief}` },
   };
 }
