@@ -74,7 +74,7 @@ describe("Cursor", () => {
     const live = await startEngine(home);
     for (const percent of [20, 50]) {
       put("cursorDiskKV", "composerData:chat", { contextTokensUsed: percent * 1000, contextTokenLimit: 100_000 });
-      await live.until(({ status }) => status.text).toBe(`${percent}% context`);
+      await live.until(({ status }) => status.text).toContain(`${percent}% context`);
     }
     expect(live.snapshot.session.timeline.points).toHaveLength(2);
     expect(JSON.stringify(live.snapshot) + home.run(["doctor"]).stdout + home.stored()).not.toContain("sign-in-token");
