@@ -1,7 +1,8 @@
 import { hostname } from "node:os";
-import { SECOND } from "../../core/calendar";
+import { MINUTE } from "../../core/calendar";
 import type { Problem } from "../../core/errors";
 import type { Plan } from "../../core/plan/task";
+import type { SessionReport } from "../../core/report/report";
 import { type Check, runCheck } from "../../core/verdict/check";
 import type { LiveLoop } from "../../engine/live/loop";
 import type { Follower } from "../../engine/sessions/follower";
@@ -15,8 +16,11 @@ import { standingsOf } from "../sessions";
 import type { WindowNotice } from "./contract";
 import { NoticeBoard } from "./notice-board";
 
-/** A long session's report is too dear to make again whenever some other session is written to. */
-const DETAIL_KEPT_FOR = 30 * SECOND;
+/** A long session's report is too dear to make again while that session stands still. */
+const DETAIL_KEPT_FOR = 10 * MINUTE;
+
+const isUnderWay = ({ throughput, routes }: SessionReport): boolean =>
+  throughput.live.length > 0 || routes.some(({ status }) => status === "running");
 
 /** Turns a loop's present state into a Snapshot, and into the notices that have not been given yet. */
 export class Publisher {
@@ -73,7 +77,7 @@ export class Publisher {
       kept?.follower === follower &&
       kept.basis === basis &&
       Math.abs(check.now - kept.at) < DETAIL_KEPT_FOR &&
-      !kept.detail.report.throughput.live.length;
+      !isUnderWay(kept.detail.report);
     if (holds) return kept.detail;
     const report = reportOf(this.project, follower);
     const detail = { report, view: sessionView(follower.detailedSession(), report, check) };
