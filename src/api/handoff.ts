@@ -13,6 +13,7 @@ import { notesWithoutSecrets } from "../core/handoff/secrets";
 import type { Moment, Story } from "../core/handoff/story";
 import { KnownSecrets } from "../core/privacy/known-secrets";
 import { lacksToolResults, type Session, titleOf } from "../core/session/session";
+import { dismissalKey } from "../core/verdict/overview";
 import { freeName } from "../engine/handoff/names";
 import { readStory } from "../engine/handoff/story";
 import { readWorkingTree } from "../engine/handoff/working-tree";
@@ -121,5 +122,6 @@ export async function prepareHandoff(scope: Scope, question: Parameters<Queries[
     agent: follower.found.home === project.machine.homes[0] ? agent.name : null,
     command: agent.command ?? null,
     cwd,
+    dismissal: dismissalKey(follower.session()),
   };
 }

@@ -19,6 +19,8 @@ export interface Local extends Api {
   /** Both read an agent's payload. */
   hook(input: string): Promise<AgentAnswer>;
   statusLine(input: string): Promise<AgentAnswer>;
+  /** The folder, and the repository that it is in. */
+  roots: string[];
   agentNames(): string[];
   /** What could not be read on the way. */
   problems(): Problem[];
@@ -49,6 +51,7 @@ export const openLocal: OpenLocal = (folder, caller) => {
     ...createApi(() => scope),
     hook: (input) => answerHook(project, input),
     statusLine: (input) => answerStatusLine(project, input),
+    roots: project.roots,
     agentNames: () => machine.agents.map(({ name }) => name),
     problems: () => machine.problems.list(),
     problemsWithInputs: () => machine.problems.list().filter(({ path }) => inputs.includes(path)),

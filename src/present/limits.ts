@@ -4,7 +4,7 @@ import { dayKey } from "../core/calendar";
 import { BUDGET_MARKS } from "../core/limits/budget";
 import type { Limit, UseSoFar } from "../core/limits/limits";
 import type { Pace, Spender } from "../core/limits/pace";
-import { clock, dotted, moment, percentBeside, short } from "./format";
+import { ago, clock, dotted, moment, percentBeside, short } from "./format";
 import type { Line } from "./sections";
 
 const SPANS = {
@@ -68,12 +68,16 @@ export function paceSentence(limit: Limit, now: number, ownSessionKey?: string):
   return `At this pace ${spanWords(limit).name} is ${fullAt(pace)}${reset}${spender}.`;
 }
 
+export const figureAge = ({ asOf }: Pick<Limit, "asOf">, now: number): string =>
+  asOf ? `as of ${ago(asOf, now)}` : "";
+
 export function limitDetail(limit: Limit, now: number): string {
   return dotted([
     limit.unit === "tokens" && `${short(limit.used)} of ${short(limit.limit)}`,
     limitOwner(limit),
     limit.staleSince === undefined ? resetOf(limit, now) : `from ${dayKey(limit.staleSince)}, so not counted`,
     limit.pace && fullAt(limit.pace),
+    limit.staleSince === undefined && figureAge(limit, now),
   ]);
 }
 

@@ -8,6 +8,7 @@ import type { Publish } from "../../engine/live/loop";
 import { LiveLoop } from "../../engine/live/loop";
 import { Machine } from "../../engine/machine/machine";
 import { mirrorSettings, settingsPath } from "../../engine/machine/settings-file";
+import { statOf } from "../../engine/platform/files";
 import { writeFiles } from "../../engine/platform/write";
 import { readPlan } from "../../engine/sessions/plan-file";
 import { Project } from "../../engine/sessions/project";
@@ -16,6 +17,7 @@ import { historyView } from "../../present/history";
 import type { Snapshot } from "../../present/snapshot";
 import { createApi } from "..";
 import { localScope } from "../local";
+import type { Scope } from "../scope";
 import type { Configuration, WindowApi, WindowEvents } from "./contract";
 import { Publisher } from "./publisher";
 
@@ -38,13 +40,13 @@ export function openWindow(events: WindowEvents): WindowApi {
   const hasFaultySettings = ({ problems, store }: Machine): boolean =>
     problems.list().some(({ path }) => path === settingsPath(store));
 
-  function publish(): ReturnType<Publish> {
+  function publish(changed: string[]): ReturnType<Publish> {
     // Settings are read once, so a faulty file that has changed since calls for a new start.
     if (!demo && hadFaultySettings && !hasFaultySettings(loop.project.machine)) {
       void run(ownProject());
       return { isAgeing: false };
     }
-    const { snapshot, notices, isAgeing } = publisher.take(loop);
+    const { snapshot, notices, isAgeing } = publisher.take(loop, changed);
     send(snapshot);
     for (const notice of notices) events.onNotice(notice);
     return { isAgeing };
@@ -54,12 +56,13 @@ export function openWindow(events: WindowEvents): WindowApi {
     loop?.stop();
     hadFaultySettings = hasFaultySettings(project.machine);
     publisher = new Publisher(project, demo !== undefined);
-    loop = new LiveLoop(project, publish);
-    loop.sessions.pin(demo ? undefined : pinnedOutsideDemo);
+    loop = new LiveLoop(project, publish, configuration.purpose);
+    loop.sessions.selection.pin(demo ? undefined : pinnedOutsideDemo);
     return loop.update();
   }
 
   function runOwnProject(): Promise<void> {
+    if (configuration.purpose === "list-only") return run(ownProject());
     const { store, problems } = new Machine(configuration.machine);
     // A settings file that cannot be read is reported by the machine that is opened next.
     problems.guard(settingsPath(store), "Not written", () => mirrorSettings(store, configuration.mirrored));
@@ -67,7 +70,7 @@ export function openWindow(events: WindowEvents): WindowApi {
     return run(ownProject());
   }
 
-  const api = createApi(() => ({
+  const scope = (): Scope => ({
     project: loop.project,
     chosenPlan: loop.chosenPlan.waiting,
     isRestricted: !configuration.isTrusted,
@@ -76,7 +79,8 @@ export function openWindow(events: WindowEvents): WindowApi {
       const { selected } = loop.sessions;
       return selected && loop.project.sessions.deepen(selected, depth);
     },
-  }));
+  });
+  const api = createApi(scope);
   // Connections are the user's own, even while the demo plays.
   const { connectableAgents, changeConnection } = createApi(() => localScope(ownProject()));
 
@@ -85,10 +89,24 @@ export function openWindow(events: WindowEvents): WindowApi {
     connectableAgents,
     changeConnection,
     handoff(question) {
-      const isShown = question.session === loop.sessions.selected?.found.key;
-      return api.handoff(isShown ? { ...question, session: undefined } : question);
+      const { all, own, selected } = loop.sessions;
+      const { machine, clock } = loop.project;
+      const meant = question.session ? all.find(({ found }) => found.key === question.session) : selected;
+      // A session of another workspace is handed off there.
+      const project =
+        meant?.cwd && !own.includes(meant) && statOf(meant.cwd) ? Project.at(meant.cwd, machine, clock) : loop.project;
+      const isShown = question.session === selected?.found.key;
+      return createApi(() => ({ ...scope(), project })).handoff(
+        isShown ? { ...question, session: undefined } : question,
+      );
     },
-    sessions: async () => publisher.sessions,
+    async saveHandoff(handoff) {
+      const saved = await api.saveHandoff(handoff);
+      await loop.update();
+      return saved;
+    },
+    sessions: async () => publisher.latest?.status.sessions ?? api.sessions(),
+    noticeHolds: async (key) => publisher.notices.holds(key),
     async history() {
       const { facts } = loop.history;
       const { machine } = loop.project;
@@ -108,12 +126,20 @@ export function openWindow(events: WindowEvents): WindowApi {
       isViewed = viewed;
       if (publisher.latest) send(publisher.latest);
     },
+    async show(key) {
+      loop.sessions.selection.show(key, loop.sessions.own);
+      await loop.update();
+    },
+    async dismiss(change) {
+      await api.dismiss(change);
+      await loop.update();
+    },
     async pin(key, folder) {
       const found = key !== undefined && folder !== undefined ? loop.project.sessions.find(key, folder) : undefined;
       if (folder !== undefined && !found)
         throw inputError("The agent has deleted this session’s transcript. Only its token counts remain");
       if (!demo) pinnedOutsideDemo = key;
-      loop.sessions.pin(key, found);
+      loop.sessions.selection.pin(key);
       await loop.update();
     },
     async choosePlan(source) {

@@ -1,9 +1,11 @@
 import { dirname } from "node:path";
-import { MINUTE, SECOND } from "../../core/calendar";
+import { SECOND } from "../../core/calendar";
 import { causeOf } from "../../core/errors";
 import { rememberHabits } from "../machine/habits";
+import { markOpen } from "../machine/open-folders";
 import { limitReadingsPath } from "../machine/recent";
 import { stampOf, statOf } from "../platform/files";
+import { foldersAlone } from "../platform/workspace";
 import type { Project } from "../sessions/project";
 import { ChosenPlan } from "./chosen-plan";
 import { DiscoverySchedule } from "./discovery-schedule";
@@ -11,8 +13,14 @@ import { FollowedSessions } from "./followed";
 import { HistoryKeeper } from "./history";
 import { FolderWatcher } from "./watcher";
 
-/** Shows the present state, and returns whether time alone will soon change it: a rate goes stale, a silent turn ends. */
-export type Publish = () => { isAgeing: boolean };
+/**
+ * Shows the present state, given the keys of the sessions that have changed. Returns whether time alone will soon change
+ * it: a rate goes stale, a silent turn ends.
+ */
+export type Publish = (changed: string[]) => { isAgeing: boolean };
+
+/** A window also reads the session on show in full, and says which folders it has open. */
+export type Purpose = "window" | "list-only";
 
 const POLL = { busy: 2 * SECOND, quiet: 5 * SECOND, quietAfter: 30 * SECOND };
 /** Long enough to merge a burst of writes, short enough not to be seen. */
@@ -24,7 +32,7 @@ export class LiveLoop {
   readonly sessions: FollowedSessions;
   readonly history: HistoryKeeper;
   readonly chosenPlan: ChosenPlan;
-  #published = { at: 0, isAgeing: false };
+  #isAgeing = false;
   readonly #watcher = new FolderWatcher((path) => this.#onFileEvent(path));
   #timer?: { handle: NodeJS.Timeout; dueAt: number };
   #running: Promise<void> = Promise.resolve();
@@ -38,6 +46,7 @@ export class LiveLoop {
   constructor(
     readonly project: Project,
     private readonly publish: Publish,
+    private readonly purpose: Purpose = "window",
   ) {
     this.sessions = new FollowedSessions(project);
     this.chosenPlan = new ChosenPlan(project);
@@ -99,9 +108,10 @@ export class LiveLoop {
 
   async #pass(): Promise<void> {
     const { sessions, project } = this;
-    if (this.#discovery.dueIn() <= 0) this.#discover();
+    const isDiscovering = this.#discovery.dueIn() <= 0;
+    if (isDiscovering) this.#discover();
     const changed = await sessions.refresh();
-    if (changed) this.#changedAt = Date.now();
+    if (changed.length) this.#changedAt = Date.now();
     if (await this.chosenPlan.refresh(sessions.selected)) this.#mustPublish = true;
     const outsideStamp =
       [project.tracker.path, limitReadingsPath(project.machine.store)]
@@ -109,16 +119,19 @@ export class LiveLoop {
         .join() +
       sessions.all.length +
       project.machine.problems.list().length;
-    const isAgeing =
-      this.#published.isAgeing || project.tracker.isHalfWritten || project.clock() - this.#published.at > MINUTE;
-    if (changed || this.#mustPublish || isAgeing || outsideStamp !== this.#outsideStamp) this.#publish();
+    // A discovery comes at least once a minute, which keeps the times on show right.
+    const isAgeing = this.#isAgeing || project.tracker.isHalfWritten || isDiscovering;
+    const mustPublish = changed.length > 0 || this.#mustPublish || isAgeing || outsideStamp !== this.#outsideStamp;
     this.#outsideStamp = outsideStamp;
-    if (await sessions.deepenSelected()) {
+    if (mustPublish) this.#publish(changed);
+    if (mustPublish && this.purpose === "window" && (await sessions.deepenSelected())) {
       this.#discover();
-      this.#publish();
+      this.#publish([]);
     }
-    this.history.tick(changed);
-    if (Date.now() - this.#savedAt > SAVE_EVERY) this.#save();
+    if (isDiscovering && this.purpose === "window")
+      markOpen(project.machine.store, foldersAlone(project.roots).folders);
+    this.history.tick(changed.length > 0);
+    if (this.#changedAt >= this.#savedAt && Date.now() - this.#savedAt > SAVE_EVERY) this.#save();
   }
 
   #discover(): void {
@@ -137,9 +150,9 @@ export class LiveLoop {
     rememberHabits(this.project.machine.store, sessions, this.project.clock());
   }
 
-  #publish(): void {
+  #publish(changed: string[]): void {
     if (this.#isStopped) return;
     this.#mustPublish = false;
-    this.#published = { at: this.project.clock(), ...this.publish() };
+    this.#isAgeing = this.publish(changed).isAgeing;
   }
 }

@@ -15,6 +15,10 @@ export class SessionPlans {
 
   constructor(private readonly machine: Machine) {}
 
+  get hasNews(): boolean {
+    return Object.values(this.#files).some((file) => file?.hasNews);
+  }
+
   /** Returns whether a file has changed. */
   async refresh({ own, read }: PlanTracking, chosen: Vitals["chosenPlan"], cwd = ""): Promise<boolean> {
     const changes = [
