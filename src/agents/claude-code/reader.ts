@@ -42,6 +42,7 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
       else if (reading.usageOnly) {
         if (text(record.type) === "assistant") readSpend(record, line);
         else if (record.compactMetadata) readSystem(record, line);
+        else if (record.aiTitle || record.customTitle) readRecord(record, line);
       } else if (!isRepeat(record, state)) {
         remember(record, state);
         if (nested && !lane.lastUuid)

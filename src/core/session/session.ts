@@ -68,11 +68,11 @@ export const allVitals = ({ vitals, sideVitals }: Session): Vitals[] => [vitals,
 export const allDetails = ({ detail, otherDetails }: DetailedSession): Detail[] => [detail, ...otherDetails];
 
 /** Some agents take their title from the opening of the prompt, with a launcher's tag in it. */
-const hasTellingTitle = ({ title }: Vitals): boolean =>
-  Boolean(title && (title.byUser || !/^<[\w-]+[\s>]/.test(title.text)));
+export const tellingTitle = (titles: Vitals["title"][]): string | undefined =>
+  titles.find((title) => title && (title.byUser || !/^<[\w-]+[\s>]/.test(title.text)))?.text;
 
 export const titleOf = (session: Session): string | undefined =>
-  allVitals(session).find(hasTellingTitle)?.title?.text ?? session.firstPrompt();
+  tellingTitle(allVitals(session).map(({ title }) => title)) ?? session.firstPrompt();
 
 /** Some agents create a file at start-up and leave it empty. */
 export const hasContent = (session: Session): boolean =>

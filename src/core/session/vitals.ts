@@ -45,7 +45,7 @@ import { emptySpendLog, recordSpend, recordTotal } from "./spend";
 export interface Vitals {
   cwd?: string;
   version?: string;
-  title?: { text: string; byUser: boolean };
+  title?: Title;
   /** Some prompt said more than "go on", so the transcript can name the session. */
   hasNamingPrompt: boolean;
   lastPromptAt: number;
@@ -133,8 +133,7 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
       vitals.cwd = event.cwd;
       return {};
     case "title":
-      if (event.title && (event.byUser || !vitals.title?.byUser))
-        vitals.title = { text: safeLabel(event.title, 80), byUser: event.byUser ?? false };
+      vitals.title = titleAfter(vitals.title, event);
       return {};
     case "model":
       onModel(vitals, event);
@@ -272,3 +271,12 @@ function onResult(vitals: Vitals, event: EventOf<"result">): Measured {
   if (call.model && event.failed) vitals.failedModels = unique([...vitals.failedModels, call.model]);
   return { size, call };
 }
+
+export interface Title {
+  text: string;
+  byUser: boolean;
+}
+
+/** The latest stands, but an agent's never replaces the user's. */
+export const titleAfter = (known: Title | undefined, { title, byUser = false }: EventOf<"title">): Title | undefined =>
+  title && (byUser || !known?.byUser) ? { text: safeLabel(title, 80), byUser } : known;
