@@ -2,6 +2,7 @@
 
 import { connect } from "../src/api/editor/rpc";
 import type { PageApi, PageEvents, Tab, ViewCommand } from "../src/api/editor/view-protocol";
+import type { HistoryQuestion } from "../src/core/usage/history-question";
 
 /** Only navigation is kept. The data belongs to the extension. */
 interface Navigation {
@@ -12,8 +13,7 @@ interface Navigation {
   lastStep: number | null;
   savingsOnly: boolean;
   allRoutes: boolean;
-  period: "day" | "week";
-  split: "agent" | "project" | "model";
+  history: Partial<HistoryQuestion>;
 }
 
 declare function acquireVsCodeApi(): {
@@ -31,8 +31,7 @@ export const navigation: Navigation = {
   lastStep: null,
   savingsOnly: false,
   allRoutes: false,
-  period: "day",
-  split: "project",
+  history: {},
   ...frame.getState(),
 };
 
@@ -57,12 +56,14 @@ export const editor = connect<PageApi, PageEvents>(
 export const command = (name: ViewCommand) => (): void => void editor.run(name);
 
 /** Gives the latest answer, and asks again whenever `version` changes. The page is redrawn when an answer comes. */
-export function asking<Answer>(ask: () => Promise<Answer>): (version: unknown) => Answer | undefined {
+export function asking<Answer, Version = unknown>(
+  ask: (version: Version) => Promise<Answer>,
+): (version: Version) => Answer | undefined {
   let answer: Answer | undefined;
   let askedFor: unknown;
-  const renew = async (version: unknown): Promise<void> => {
+  const renew = async (version: Version): Promise<void> => {
     askedFor = version;
-    const latest = await ask();
+    const latest = await ask(version);
     if (version !== askedFor) return;
     answer = latest;
     window.dispatchEvent(new Event(CHANGED));

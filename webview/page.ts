@@ -31,7 +31,7 @@ export function page(snapshot: Snapshot, isWide: boolean): View {
 
 function details(snapshot: Snapshot, isWide: boolean): View {
   if (!snapshot.noSession) return isWide ? grid(snapshot) : tabs(snapshot);
-  return historyAt(snapshot.historyAt)?.sessions.length ? card(snapshot, "history") : nothing;
+  return historyAt(snapshot.historyAt)?.neverUsed === null ? card(snapshot, "history") : nothing;
 }
 
 function panel(snapshot: Snapshot, tab: Tab): View {

@@ -7,7 +7,7 @@ import type { SessionReport } from "../core/report/report";
 import type { RouteAnswer } from "../core/routing/advisor";
 import type { SignalCounts } from "../core/session/signal-counts";
 import type { Period } from "../core/usage/period";
-import type { Grouping } from "../core/usage/usage-report";
+import type { Arrangement } from "../core/usage/usage-report";
 import type { Check } from "../core/verdict/check";
 import type { Direction } from "../engine/connections/changes";
 import type { ConnectableAgent, Connection } from "../engine/connections/connection";
@@ -74,7 +74,7 @@ export interface Queries {
   handoff(question: AboutSession & { plan?: PlanSource }): Promise<Handoff>;
   /** `listedModels` are the ids that the editor offers. */
   route(question: { request: unknown; listedModels?: string[] }): Promise<RouteAnswer>;
-  usage(question: { by: Grouping; agent?: string } & Selection): Promise<UsageAnswer>;
+  usage(question: Arrangement & Selection & { agent?: string }): Promise<UsageAnswer>;
   estimate(question: EstimateQuestion): Promise<Estimate>;
   diagnostics(): Promise<Diagnostics>;
   connectableAgents(): Promise<ConnectableAgent[]>;

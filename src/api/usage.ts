@@ -1,21 +1,52 @@
 import { unique } from "../core/collections";
-import { usageReport } from "../core/usage/usage-report";
+import { sessionKey } from "../core/session/session";
+import { type PastSession, pastSessions } from "../core/usage/past-sessions";
+import type { Account } from "../core/usage/tally";
+import { type Arrangement, type Filter, groupingsOf, usageReport } from "../core/usage/usage-report";
 import { updateLedger } from "../engine/ledger/update";
+import type { Machine } from "../engine/machine/machine";
+import type { Titles } from "../engine/machine/titles";
 import type { Project } from "../engine/sessions/project";
-import type { UsageAnswer } from "../present/usage";
-import { unknownUsage } from "../present/usage";
+import { sessionTitle } from "../present/format";
+import { type UsageAnswer, unknownUsage } from "../present/usage";
 import type { Queries } from "./contract";
 import { inProject } from "./project-filter";
 
 export async function usageOn(
   { machine, clock, roots }: Project,
-  { by, project, ...filter }: Parameters<Queries["usage"]>[0],
+  { project, agent, ...question }: Parameters<Queries["usage"]>[0],
 ): Promise<UsageAnswer> {
   const { accounts } = await updateLedger(machine, clock());
-  const installed = unique(machine.installed().map((at) => at.agent));
-  const unknown = installed.flatMap(({ name, label, whyNoUsage }) => {
-    const isSilent = (filter.agent ?? name) === name && !accounts.some((account) => account.agent === name);
-    return whyNoUsage && isSilent ? { agent: name, text: unknownUsage(label, whyNoUsage) } : [];
+  const readTitles = async (sessions: PastSession[]): Promise<Titles> =>
+    (await import("../engine/sessions/past-titles")).titlesOf(machine, sessions);
+  const answer = await usageIn(inProject(accounts, project, roots[0]), { ...question, within: { agent } }, readTitles);
+  return { ...answer, unknown: silentAgents(machine, accounts, agent) };
+}
+
+export async function usageIn(
+  accounts: Account[],
+  question: Arrangement & Filter,
+  readTitles: (sessions: PastSession[]) => Promise<Titles>,
+): Promise<Omit<UsageAnswer, "unknown">> {
+  const report: Omit<UsageAnswer, "unknown"> = usageReport(accounts, question);
+  const place = groupingsOf(question).indexOf("session");
+  if (place < 0) return report;
+  const known = pastSessions(accounts);
+  const sessions = report.rows.map(({ keys }) => known.get(keys[place] as string));
+  const titles = await readTitles(unique(sessions).filter((session) => session !== undefined));
+  for (const [index, row] of report.rows.entries()) {
+    const session = sessions[index];
+    const transcript = session && titles[sessionKey(session.agent, session.id)];
+    row.title = transcript?.path ? sessionTitle(transcript.title) : null;
+  }
+  return report;
+}
+
+/** The installed agents that log no usage, or that one of them. */
+export function silentAgents(machine: Machine, accounts: Account[], only?: string): UsageAnswer["unknown"] {
+  const installed = unique(machine.installed().map(({ agent }) => agent));
+  return installed.flatMap(({ name, label, whyNoUsage }) => {
+    const isSilent = whyNoUsage && (only ?? name) === name && !accounts.some(({ agent }) => agent === name);
+    return isSilent ? { agent: name, text: unknownUsage(label, whyNoUsage) } : [];
   });
-  return { ...usageReport(inProject(accounts, project, roots[0]), by, filter), unknown };
 }

@@ -61,9 +61,10 @@ export const COMMANDS: Record<string, Command> = {
   },
   usage: {
     operands: "[PERIOD]",
-    summary: "Tokens used, across all agents and projects",
+    summary: "Tokens and dollars spent, in all or in a period such as last-week",
     options: {
-      by: ["GROUP", "day (the default), week, month, project, agent, model or session"],
+      by: ["A[,B]", "day (the default), week, month, project, agent, model, branch or session"],
+      sort: ["MEASURE", "tokens (the default) or dollars"],
       agent: ["NAME", "only this agent, such as claude-code"],
       ...SELECTION_OPTIONS,
       csv: ["", "print CSV"],

@@ -1,11 +1,14 @@
 import { stringify } from "csv-stringify/sync";
 import { oneLine } from "../core/text";
-import type { UsageReport } from "../core/usage/usage-report";
+import { groupingsOf } from "../core/usage/usage-report";
+import type { UsageAnswer } from "./usage";
 
 /** The byte-order mark makes spreadsheets read UTF-8, and a name that looks like a formula stays text. */
-export function usageCsv({ by, rows }: UsageReport, bom = false): string {
+export function usageCsv(answer: UsageAnswer, bom = false): string {
+  const groupings = groupingsOf(answer);
+  const hasTitles = groupings.includes("session");
   const columns = [
-    by,
+    ...groupings,
     "input",
     "cacheRead",
     "cacheWrite",
@@ -16,19 +19,23 @@ export function usageCsv({ by, rows }: UsageReport, bom = false): string {
     "unpricedResponses",
     "costLowerBound",
     "costEstimated",
+    ...(hasTitles ? ["title"] : []),
   ];
-  const records = rows.map(({ key, usage, responses, cost, unpricedResponses, costLowerBound, costEstimated }) => [
-    oneLine(key),
-    usage.input,
-    usage.cacheRead,
-    usage.cacheWrite,
-    usage.output,
-    String(usage.lowerBound ?? false),
-    responses,
-    cost === null ? null : Number(cost.toFixed(6)),
-    unpricedResponses,
-    String(costLowerBound),
-    String(costEstimated),
-  ]);
+  const records = answer.rows.map(
+    ({ keys, title, usage, responses, cost, unpricedResponses, costLowerBound, costEstimated }) => [
+      ...keys.map(oneLine),
+      usage.input,
+      usage.cacheRead,
+      usage.cacheWrite,
+      usage.output,
+      String(usage.lowerBound ?? false),
+      responses,
+      cost === null ? null : Number(cost.toFixed(6)),
+      unpricedResponses,
+      String(costLowerBound),
+      String(costEstimated),
+      ...(hasTitles ? [oneLine(title ?? "")] : []),
+    ],
+  );
   return stringify([columns, ...records], { escape_formulas: true, bom });
 }

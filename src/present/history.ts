@@ -1,123 +1,220 @@
-// History as the History tab and Set Budget show it.
+// The History tab. Each control comes with the question that it leads to, so the page holds no rule.
 
-import { dayKey } from "../core/calendar";
-import { sessionKey } from "../core/session/session";
-import { fileName } from "../core/text";
-import type { HistoryFacts, PastSession, Period, PeriodUse, Split } from "../core/usage/overview";
+import { exact } from "../core/text";
+import type { HistoryQuestion } from "../core/usage/history-question";
+import { backTo, inPeriod, keysOpened, opening, regrouped, withMoreRows } from "../core/usage/history-question";
+import type { Overview, SettledQuestion } from "../core/usage/overview";
+import { isBackwards, type Period } from "../core/usage/period";
 import type { LimitSuggestion } from "../core/usage/suggestions";
-import type { Spend } from "../core/usage/usage-report";
-import { counted, dotted, listPrice, sessionTitle, short } from "./format";
-import { marksExplained } from "./usage";
+import type { Grouping, Measure, Spend, TimeUnit, UsageRow } from "../core/usage/usage-report";
+import { amountOf, GROUPINGS, groupingsOf } from "../core/usage/usage-report";
+import { capitalise, counted, dotted, listPrice } from "./format";
+import { type ChartView, chartView } from "./history-chart";
+import { daysText, type GroupName, type GroupNamer, periodLabel } from "./history-names";
+import { type SuggestionView, suggestionView } from "./limit-suggestions";
+import { marksExplained, totalOf } from "./usage";
 
-export interface SpendRow {
+export interface Option {
   label: string;
-  /** In full, where the label is only a folder's name. */
-  name: string;
-  budgetTokens: string;
-  cacheReads: string;
-  price: string;
+  isChosen: boolean;
+  asks: HistoryQuestion;
 }
 
-interface PeriodView {
-  caption: string;
+export interface HistoryRow extends GroupName {
   keys: string[];
-  /** The user's own, or 0. */
-  limit: number;
-  /** The chart as text. */
-  description: string;
-  series: Record<Split, (SpendRow & { tokens: number[] })[]>;
-  total: SpendRow;
-  /** What the marks in the table mean. */
-  notes: string[];
-}
-
-export interface PastSessionView {
-  title: string;
-  /** Null once the transcript is gone. */
-  opens: { key: string; folder: string } | null;
-  budgetTokens: string;
-  origin: string;
-  lastUsedAt: number;
+  /** With two groupings: it is a part of the whole above it. */
+  isPart: boolean;
+  /** Its place among the chart's series, if it has one of its own. */
+  series: number | null;
+  /** In the chosen measure, then in the other. */
+  figures: [string, string];
+  /** Of the largest row's amount. */
+  percent: number;
+  /** Every count, for a tooltip. */
+  counts: string;
+  opens: HistoryQuestion | null;
 }
 
 export interface HistoryView {
-  periods: Record<Period, PeriodView>;
-  sessions: PastSessionView[];
-  suggestions: (Pick<LimitSuggestion, "setting" | "tokens"> & { label: string; why: string })[];
+  /** What is on show, with every default filled in. */
+  question: SettledQuestion;
+  days: Period;
+  /** The same with its days spelled out, for the date fields to change. */
+  byDates: HistoryQuestion;
+  words: typeof WORDS;
+  /** Such as "Last week, shop, by session". */
+  title: string;
+  asOf: number;
+  /** Set where nothing has ever been spent. Nothing else is shown then. */
+  neverUsed: string | null;
+  periods: (Option & { figure: string })[];
+  measures: Option[];
+  groupings: Option[];
+  secondGroupings: Option[];
+  /** The way back from an opened row. Its last is what is on show. */
+  trail: Option[];
+  total: { figure: string; text: string };
+  chart: ChartView | null;
+  headings: [string, string, string];
+  rows: HistoryRow[];
+  more: Omit<Option, "isChosen"> | null;
+  /** Shown in place of the rows. */
+  empty: string | null;
+  /** The id of the session that is open, whose report goes under the rows. */
+  session: string | null;
+  notes: string[];
+  suggestions: SuggestionView[];
 }
 
-type AgentLabel = (agent: string) => string;
-
-export function historyView(
-  { periods, sessions, suggestions }: HistoryFacts,
-  limits: Record<Period, number>,
-  agentLabel: AgentLabel,
-): HistoryView {
-  return {
-    periods: {
-      day: periodView(periods.day, "day", limits.day, agentLabel),
-      week: periodView(periods.week, "week", limits.week, agentLabel),
-    },
-    sessions: sessions.map((session) => pastSessionView(session, agentLabel)),
-    suggestions: suggestions.map((suggestion) => ({
-      setting: suggestion.setting,
-      tokens: suggestion.tokens,
-      label: `${short(suggestion.tokens)} tokens`,
-      why: basisText(suggestion),
-    })),
-  };
+export interface HistoryFacts extends Overview {
+  asOf: number;
+  isEmpty: boolean;
+  /** The user's own, in tokens. */
+  limits: Partial<Record<TimeUnit, number>>;
+  suggestions: LimitSuggestion[];
+  /** Why some agents' spend is missing. */
+  unknown: string[];
 }
 
-function periodView(
-  { keys, totals, total, series }: PeriodUse,
-  period: Period,
-  limit: number,
-  agentLabel: AgentLabel,
-): PeriodView {
-  const rows = (split: Split): PeriodView["series"][Split] =>
-    series[split].map(({ of, tokens, ...spend }) => {
-      const name = "others" in of ? `${of.others} others` : split === "agent" ? agentLabel(of.name) : of.name;
-      return { name, label: split === "project" ? fileName(name) : name, tokens, ...spendCells(spend) };
-    });
-  const figures = keys.map((key, index) => `${key} ${short(totals[index] ?? 0)}`).join(", ");
-  return {
-    caption: `Last ${keys.length} ${period}s`,
-    keys,
-    limit,
-    description: `Tokens by ${period}${limit ? `, against a limit of ${short(limit)}` : ""}: ${figures}.`,
-    series: { agent: rows("agent"), project: rows("project"), model: rows("model") },
-    total: { name: "", label: "Total", ...spendCells(total) },
-    notes: marksExplained(total),
-  };
-}
-
-const spendCells = (spend: Spend): Omit<SpendRow, "label" | "name"> => ({
-  budgetTokens: counted(spend.budgetTokens, spend.usage),
-  cacheReads: counted(spend.usage.cacheRead, spend.usage),
-  price: listPrice(spend),
-});
-
-function pastSessionView(
-  { agent, id, project, transcript, usage, budgetTokens, lastUsedAt }: PastSession,
-  agentLabel: AgentLabel,
-): PastSessionView {
-  return {
-    title: transcript ? sessionTitle(transcript.title) : "Transcript deleted",
-    opens: transcript ? { key: sessionKey(agent, id), folder: project } : null,
-    budgetTokens: counted(budgetTokens, usage),
-    origin: dotted([fileName(project), agentLabel(agent)]),
-    lastUsedAt,
-  };
-}
-
-const SPANS: Record<LimitSuggestion["setting"], Record<"busiest" | "typical", string>> = {
-  "budget.fiveHours": { busiest: "five hours", typical: "five hours" },
-  "budget.daily": { busiest: "day", typical: "working day" },
-  "budget.weekly": { busiest: "week", typical: "week" },
+const MEASURES: Record<Measure, { label: string; heading: string; other: Measure; write(spend: Spend): string }> = {
+  dollars: { label: "Dollars", heading: "List price", other: "tokens", write: listPrice },
+  tokens: {
+    label: "Tokens",
+    heading: "Tokens",
+    other: "dollars",
+    write: ({ budgetTokens, usage }) => counted(budgetTokens, usage),
+  },
 };
 
-function basisText({ setting, basis }: LimitSuggestion): string {
-  if (basis.code === "refusal") return `what you had used when you were refused on ${dayKey(basis.time)}`;
-  const span = SPANS[setting][basis.code];
-  return basis.code === "busiest" ? `your busiest ${span} lately` : `your typical ${span}`;
+/** The words that are the same for every question. */
+const WORDS = {
+  asOf: "As of",
+  period: "Period",
+  since: "First day",
+  until: "Last day",
+  grouping: "Group by",
+  secondGrouping: "Then by",
+  measure: "Measure",
+  refresh: "Refresh",
+  setBudget: "Set a budget",
+  export: "Export",
+  readingReport: "Reading its transcript…",
+  wholeReport: "Open in full",
+};
+
+const NEVER_USED = "No usage has been recorded on this machine yet. It appears here as soon as an agent reports some.";
+const WHAT_IS_COUNTED =
+  "Tokens are input, cache writes and output. Dollars are API list prices, or the agent’s own figure, and not what a subscription is billed.";
+
+const isNothing = ({ responses, budgetTokens, cost, usage }: Spend): boolean =>
+  !(responses || budgetTokens || cost || usage.lowerBound);
+
+export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryView {
+  const { question, report, linesLeft } = facts;
+  const { by, thenBy, measure } = question;
+  const { write, heading, other } = MEASURES[measure];
+  const total = totalOf(report);
+  const days = { since: report.since, until: report.until };
+  return {
+    question,
+    days,
+    byDates: inPeriod(question, days),
+    words: WORDS,
+    title: historyTitle(question, nameOf),
+    asOf: facts.asOf,
+    neverUsed: facts.isEmpty ? NEVER_USED : null,
+    periods: facts.periods.map(({ name, spend }) => ({
+      label: periodLabel(name),
+      figure: isNothing(spend) ? "none" : write(spend),
+      isChosen: name === question.period,
+      asks: inPeriod(question, name),
+    })),
+    measures: (["dollars", "tokens"] as const).map((each) => ({
+      label: MEASURES[each].label,
+      isChosen: each === measure,
+      asks: { ...question, measure: each },
+    })),
+    groupings: GROUPINGS.map((each) => ({
+      label: `By ${each}`,
+      isChosen: each === by,
+      asks: regrouped(question, each, thenBy),
+    })),
+    secondGroupings: [undefined, ...GROUPINGS.filter((each) => each !== by)].map((each) => ({
+      label: each ? `and ${each}` : "only",
+      isChosen: each === thenBy,
+      asks: regrouped(question, by, each),
+    })),
+    trail: trailOf(question, nameOf),
+    total: {
+      figure: write(total),
+      text: dotted([otherFigure(total, other), `${counted(total.usage.cacheRead, total.usage)} cache reads`]),
+    },
+    chart: chartView(facts, nameOf),
+    headings: [capitalise(groupingsOf(question).join(" and ")), heading, MEASURES[other].heading],
+    rows: rowsOf(facts, nameOf),
+    more: linesLeft ? { label: `Show more (${exact(linesLeft)} left)`, asks: withMoreRows(question) } : null,
+    empty: report.rows.length ? null : whyEmpty(days),
+    session: keysOpened(question).session ?? null,
+    notes: [WHAT_IS_COUNTED, ...marksExplained(marksOf(facts)), ...facts.unknown],
+    suggestions: facts.suggestions.map(suggestionView),
+  };
+}
+
+/** All time is on show too, and has every mark that any part of it has. */
+const marksOf = ({ periods, report }: Overview): Spend =>
+  periods.find(({ name }) => name === "all")?.spend ?? totalOf(report);
+
+const otherFigure = (spend: Spend, measure: Measure): string =>
+  measure === "tokens" ? `${MEASURES.tokens.write(spend)} tokens` : listPrice(spend);
+
+const whyEmpty = (days: Period): string =>
+  isBackwards(days)
+    ? "The first day is later than the last."
+    : "Nothing was used in this period. Choose another above.";
+
+const openedLabels = ({ opened }: HistoryQuestion, nameOf: GroupNamer): string[] =>
+  opened.map(({ keys }) => dotted(Object.entries(keys).map(([by, key]) => nameOf(by as Grouping, key).label)));
+
+const periodText = ({ period }: SettledQuestion): string =>
+  typeof period === "string" ? periodLabel(period) : daysText(period);
+
+const historyTitle = (question: SettledQuestion, nameOf: GroupNamer): string =>
+  `${[periodText(question), ...openedLabels(question, nameOf)].join(", ")}, by ${groupingsOf(question).join(" and ")}`;
+
+const trailOf = (question: SettledQuestion, nameOf: GroupNamer): Option[] =>
+  [periodText(question), ...openedLabels(question, nameOf)].map((label, depth) => ({
+    label,
+    isChosen: depth === question.opened.length,
+    asks: backTo(question, depth),
+  }));
+
+function rowsOf({ question, lines, trend }: Overview, nameOf: GroupNamer): HistoryRow[] {
+  const { measure } = question;
+  const { write, other } = MEASURES[measure];
+  const groupings = groupingsOf(question);
+  const largest = lines.reduce((most, line) => Math.max(most, amountOf(line, measure)), 0);
+  const isInSession = keysOpened(question).session !== undefined;
+  return lines.map((line) => {
+    const { keys } = line;
+    const [grouping, key] = [groupings[keys.length - 1] as Grouping, keys.at(-1) as string];
+    const series = grouping === trend.split ? trend.series.findIndex(({ of }) => "key" in of && of.key === key) : -1;
+    const opened = Object.fromEntries(keys.map((each, place) => [groupings[place], each]));
+    return {
+      ...nameOf(grouping, key),
+      keys,
+      isPart: keys.length > 1,
+      series: series < 0 ? null : series,
+      figures: [write(line), MEASURES[other].write(line)],
+      percent: largest && (100 * amountOf(line, measure)) / largest,
+      counts: countsOf(line),
+      opens: isInSession ? null : opening(question, opened),
+    };
+  });
+}
+
+function countsOf({ usage }: UsageRow): string {
+  const { input, cacheWrite, output, cacheRead } = usage;
+  return Object.entries({ input, "cache writes": cacheWrite, output, "cache reads": cacheRead })
+    .map(([name, tokens]) => `${counted(tokens, usage, exact)} ${name}`)
+    .join(", ");
 }

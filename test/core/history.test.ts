@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { historyFacts } from "../../src/core/usage/overview";
+import { suggestLimits } from "../../src/core/usage/suggestions";
 import { updateLedger } from "../../src/engine/ledger/update";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
@@ -19,62 +19,6 @@ function spend(home, spent, id = "a", project = "/shop") {
   log.save();
   return home;
 }
-
-async function historyOf(home, limitReadings = []) {
-  const { accounts } = await updateLedger(home.open().machine, NOW);
-  return historyFacts(accounts, limitReadings, NOW);
-}
-
-describe("the history", () => {
-  test("has the last 14 days and 8 weeks, with nothing where nothing was spent", async () => {
-    const spent = {
-      "2026-11-15T23:00Z": 9000,
-      "2026-11-16T01:00Z": 8000,
-      "2026-12-23T23:00Z": 4000,
-      "2026-12-24T01:00Z": 2000,
-      "2027-01-06T09:00Z": 1000,
-    };
-    const { day, week } = (await historyOf(spend(new Home(), spent))).periods;
-    expect([day.keys[0], day.keys[13], week.keys[0], week.keys[7]]).toEqual([
-      "2026-12-24",
-      "2027-01-06",
-      "2026-11-16",
-      "2027-01-04",
-    ]);
-    expect(day.totals).toEqual([2000, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1000]);
-    expect(week.totals).toEqual([8000, 0, 0, 0, 0, 6000, 0, 1000]);
-    expect([day.total, week.total]).toMatchObject([
-      { budgetTokens: 3000, responses: 2 },
-      { budgetTokens: 15_000, responses: 4 },
-    ]);
-    expect([day.series.agent, day.series.model]).toMatchObject([
-      [{ of: { name: "claude-code" }, budgetTokens: 3000 }],
-      [{ of: { name: "claude-sonnet-4-5" }, budgetTokens: 3000 }],
-    ]);
-  });
-
-  test.each([
-    [6, ["/p6", "/p5", "/p4", "/p3", "/p2", "/p1"], [6000, 5000, 4000, 3000, 2000, 1000]],
-    [7, ["/p7", "/p6", "/p5", "/p4", "/p3", 2], [7000, 6000, 5000, 4000, 3000, 3000]],
-  ])("of %i projects shows %j", async (count, names, tokens) => {
-    const home = spend(new Home(), { "2026-10-01T09:00Z": 90_000 }, "old", "/old");
-    for (let n = 1; n <= count; n++) spend(home, { "2027-01-06T09:00Z": 1000 * n }, `s${n}`, `/p${n}`);
-    const series = (await historyOf(home)).periods.day.series.project;
-    expect(series.map(({ of }) => of.name ?? of.others)).toEqual(names);
-    expect(series.map((each) => each.tokens.at(-1))).toEqual(tokens);
-  });
-
-  test("lists the 40 sessions that were last used, the latest first", async () => {
-    const home = new Home();
-    for (let n = 1; n <= 41; n++) spend(home, { [new Date(NOW - n * 3_600_000).toISOString()]: 1000 * n }, `s${n}`);
-    const { sessions } = await historyOf(home);
-    expect([sessions.length, sessions[0], sessions.at(-1)]).toMatchObject([
-      40,
-      { id: "s1", agent: "claude-code", project: "/shop", lastUsedAt: Date.parse("2027-01-06T11:00Z") },
-      { id: "s40", budgetTokens: 40_000 },
-    ]);
-  });
-});
 
 test("usage can be narrowed to one agent", async () => {
   const home = spend(new Home(), { "2027-01-04T09:00Z": 1000 });
@@ -105,8 +49,9 @@ describe("suggested limits", () => {
     resetsAt: Date.parse("2027-01-04T14:00Z"),
   };
 
-  async function suggestedIn(home, limitReadings) {
-    const { suggestions } = await historyOf(home, limitReadings);
+  async function suggestedIn(home, limitReadings = []) {
+    const { accounts } = await updateLedger(home.open().machine, NOW);
+    const suggestions = suggestLimits(accounts, limitReadings, NOW);
     return suggestions.map(({ setting, basis, tokens }) => `${setting} ${basis.code} ${tokens}`);
   }
 

@@ -2,11 +2,9 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { historyFacts } from "../../src/core/usage/overview";
-import { updateLedger } from "../../src/engine/ledger/update";
-import { historyView } from "../../src/present/history";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
+import { openHistory } from "../support/history";
 import { Home, jsonLines } from "../support/home";
 
 const DAY = 86_400_000;
@@ -138,9 +136,8 @@ describe("history from 0.1.0", () => {
     writeVersion1(home, "codex", "gpt-5.2");
     expect(home.run(["usage"]).stdout).toMatch(/ 1,000,000 .* ≈\$1\.75\n[^≥]*\n≈ on a price/);
     expect(home.run(["usage", "--csv"]).stdout).toMatch(/costLowerBound,costEstimated\n.*,false,true\n/);
-    const { accounts } = await updateLedger(home.open().machine, START);
-    const { day } = historyView(historyFacts(accounts, [], START), { day: 0, week: 0 }, String).periods;
-    expect(day).toMatchObject({ total: { budgetTokens: "1M", price: "≈$1.75" }, notes: [expect.any(String)] });
+    const { rows, notes } = await (await openHistory(home)).show({ period: "all" });
+    expect([rows[0].figures, notes.at(-1)]).toEqual([["≈$1.75", "1M"], expect.stringContaining("≈ on a price")]);
   });
 });
 

@@ -136,6 +136,7 @@ test("a task is routed, usage is exported and the diagnostics are shown", async 
   await window.command("Leeway: Export");
   await window.pick("Usage as CSV");
   await window.pick("By model");
+  await window.pick("All time");
   await window.page.locator(".quick-input-widget", { hasText: "plan.md" }).getByRole("button", { name: "OK" }).click();
   await eventually(() => home.read("shop/leeway-usage-by-model.csv")).toContain("claude-haiku-4-5,10,");
 

@@ -165,7 +165,7 @@ test.each([true, false])("a segment that cannot be read counts again once it can
 
 test.each([
   ["an empty object", () => "{}"],
-  ["a changed digit", (text) => text.replaceAll(":2000,", ":3000,")],
+  ["a changed digit", (text) => text.replaceAll(",2000,", ",3000,")],
 ])("a cached summary with %s is made again", async (_, spoil) => {
   const { home } = history(1, 2);
   await home.usage();

@@ -42,38 +42,6 @@ test("of several windows, one claims a notice", async () => {
   expect((await Promise.all(windows.map(({ service }) => service.claimNotice("stop")))).sort()).toEqual([false, true]);
 });
 
-test("the history lists a session, with its title, and suggests limits", async () => {
-  const home = new Home();
-  new ClaudeLog(home, "old", "/elsewhere").turn("Fix the blog").save();
-  const live = await startEngine(home);
-  await live
-    .until(async () => (await live.service.history())?.sessions)
-    .toMatchObject([{ title: "Fix the blog", budgetTokens: "190", origin: "elsewhere · Claude Code" }]);
-  expect((await live.service.history()).suggestions).toContainEqual(
-    expect.objectContaining({ setting: "budget.daily", tokens: 190, why: "your typical working day" }),
-  );
-  const [past] = (await live.service.history()).sessions;
-  await live.service.pin(past.opens.key, past.opens.folder);
-  await live.until(({ session }) => session?.title).toBe("Fix the blog");
-  await live.service.pin(past.opens.key);
-  expect(await live.service.sessions()).toMatchObject([{ title: "Fix the blog" }]);
-});
-
-test("a past session whose transcript is gone cannot be opened, and small projects are taken together", async () => {
-  const home = new Home();
-  const paths = [..."abcdefg"].map((name) => new ClaudeLog(home, name, `/${name}`).turn("Fix the blog").save());
-  await home.usage();
-  rmSync(paths[0]);
-  const live = await startEngine(home);
-  await live.until(async () => (await live.service.history())?.sessions.length).toBe(7);
-  const { sessions, periods } = await live.service.history();
-  expect(sessions.filter(({ opens }) => !opens)).toMatchObject([{ title: "Transcript deleted" }]);
-  expect(periods.day.series.project.slice(4)).toMatchObject([
-    { label: "e" },
-    { label: "2 others", budgetTokens: "380" },
-  ]);
-});
-
 test("routes and speed reach the page in words, and the route log can be exported", async () => {
   const home = new Home();
   new ClaudeLog(home)

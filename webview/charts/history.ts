@@ -1,22 +1,22 @@
 import type { ChartConfiguration } from "chart.js";
-import { short } from "../../src/present/format";
+import { dollars, short } from "../../src/present/format";
+import type { ChartView } from "../../src/present/history-chart";
 import { axis, chartColour, rule, SERIES } from "./theme";
 
-/** An empty chart would otherwise count in parts of a token. */
-const EMPTY_HEIGHT = 1000;
+/** Leaves room for the limit's label. */
+const HEADROOM = 1.15;
+/** With less than its least height, a chart would count in parts of a token or a cent. */
+const SCALES = { tokens: { write: short, leastHeight: 10 }, dollars: { write: dollars, leastHeight: 0.04 } };
 
-export function historyChart(
-  keys: string[],
-  series: { label: string; tokens: number[] }[],
-  limit: number,
-): ChartConfiguration<"bar"> {
+export function historyChart({ labels, series, limit, measure }: ChartView): ChartConfiguration<"bar"> {
+  const { write, leastHeight } = SCALES[measure];
   return {
     type: "bar",
     data: {
-      labels: keys.map((key) => key.slice("YYYY-".length)),
-      datasets: series.map(({ label, tokens }, index) => ({
+      labels,
+      datasets: series.map(({ label, amounts }, index) => ({
         label,
-        data: tokens,
+        data: amounts,
         backgroundColor: chartColour(SERIES[index] ?? "foreground"),
         maxBarThickness: 28,
       })),
@@ -25,13 +25,17 @@ export function historyChart(
       interaction: { mode: "index", intersect: false },
       scales: {
         x: { ...axis(false), stacked: true },
-        y: { ...axis(true, short), stacked: true, suggestedMax: Math.max(EMPTY_HEIGHT, limit * 1.15) },
+        y: {
+          ...axis(true, write),
+          stacked: true,
+          suggestedMax: limit ? limit.amount * HEADROOM : leastHeight,
+        },
       },
       plugins: {
-        annotation: { annotations: limit ? [rule("y", limit, chartColour("red"), "Your limit")] : [] },
+        annotation: { annotations: limit ? [rule("y", limit.amount, chartColour("red"), limit.label)] : [] },
         tooltip: {
           filter: ({ parsed }) => Boolean(parsed.y),
-          callbacks: { label: ({ dataset, parsed }) => `${dataset.label}: ${short(parsed.y ?? 0)}` },
+          callbacks: { label: ({ dataset, parsed }) => `${dataset.label}: ${write(parsed.y ?? 0)}` },
         },
       },
     },

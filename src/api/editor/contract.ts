@@ -1,10 +1,11 @@
 // What a window of the editor has beyond the API: a session on show, events, and the demo.
 
-import type { Grouping } from "../../core/usage/usage-report";
+import type { HistoryQuestion } from "../../core/usage/history-question";
 import type { MachineOptions } from "../../engine/machine/machine";
 import type { SessionSummary } from "../../present/check";
 import type { HistoryView } from "../../present/history";
 import type { NoticeView } from "../../present/notices";
+import type { PastReportView } from "../../present/past-report";
 import type { Status } from "../../present/snapshot";
 import type { Api, PlanSource } from "../contract";
 
@@ -34,14 +35,16 @@ interface WindowActions {
   useLargerWindow(): Promise<void>;
   /** Of all windows, one gets true. */
   claimNotice(key: string): Promise<boolean>;
+  /** Resolves once all that has been spent so far is counted. */
+  refreshHistory(): Promise<void>;
   saveExport(path: string, content: string): Promise<void>;
   playDemo(): Promise<void>;
   stopDemo(): Promise<void>;
   shutDown(): Promise<void>;
 }
 
-/** The usage of all history, or the route log of the session on show. */
-export type ExportQuestion = { format: "csv" | "json"; by: Grouping } | { format: "jsonl" };
+/** What the History tab shows for a question, or the route log of the session on show. */
+export type ExportQuestion = { format: "csv" | "json"; of: HistoryQuestion } | { format: "jsonl" };
 
 export interface ExportedFile {
   name: string;
@@ -53,7 +56,11 @@ interface WindowQueries {
   exportOf(question: ExportQuestion): Promise<ExportedFile>;
   sessions(): Promise<SessionSummary[]>;
   /** Null until the ledger has first been read. */
-  history(): Promise<HistoryView | null>;
+  history(question?: Partial<HistoryQuestion>): Promise<HistoryView | null>;
+  /** The answer to the last question that was given. */
+  historyOnShow(): Promise<HistoryView | null>;
+  /** The session on show stays as it is. */
+  pastReport(id: string): Promise<PastReportView>;
   /** The plan that the session on show wrote or last read, if it is a file. */
   planPath(): Promise<string | undefined>;
 }

@@ -1,13 +1,23 @@
+import { groupingsOf } from "../../core/usage/usage-report";
+import type { LiveLoop } from "../../engine/live/loop";
 import { usageCsv } from "../../present/csv";
 import { routeLog } from "../../present/route-log";
+import type { UsageAnswer } from "../../present/usage";
 import type { Api } from "../contract";
 import type { ExportedFile, ExportQuestion } from "./contract";
+import { usageOnShow } from "./history";
 
-export async function exportOf(api: Api, question: ExportQuestion): Promise<ExportedFile> {
+export async function exportOf(api: Api, loop: LiveLoop, question: ExportQuestion): Promise<ExportedFile> {
   if (question.format === "jsonl")
     return { name: "leeway-routes.jsonl", content: routeLog((await api.report({})).routes) };
-  const { format, by } = question;
-  const usage = await api.usage({ by });
+  const { format, of } = question;
+  const usage = await usageOnShow(loop, of);
   const content = format === "csv" ? usageCsv(usage, true) : `${JSON.stringify(usage, null, 2)}\n`;
-  return { name: `leeway-usage-by-${by}.${format}`, content };
+  return { name: `${fileStem(usage)}.${format}`, content };
+}
+
+function fileStem(usage: UsageAnswer): string {
+  const { since, until } = usage;
+  const parts = ["leeway-usage-by", groupingsOf(usage).join("-and-"), since && `from-${since}`, until && `to-${until}`];
+  return parts.filter(Boolean).join("-");
 }

@@ -1,6 +1,6 @@
 // The contract between the extension host and a page. A page is told of the present, and asks for anything else.
 
-import type { PastSessionView } from "../../present/history";
+import type { HistoryQuestion } from "../../core/usage/history-question";
 import type { WindowApi } from "./contract";
 
 export type Tab = "steps" | "context" | "routes" | "history";
@@ -28,8 +28,8 @@ export const VIEW_COMMANDS = [
 ] as const;
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 
-/** None of them takes a path, or writes anything outside Leeway's folder. */
-export const PAGE_QUERIES = ["usage", "history", "sessions"] as const;
+/** None of them opens a path that it is given, or writes anything outside Leeway's folder. */
+export const PAGE_QUERIES = ["history", "refreshHistory", "pastReport", "sessions"] as const;
 
 export interface PageApi extends Pick<WindowApi, (typeof PAGE_QUERIES)[number]> {
   /** The page can receive events. */
@@ -37,6 +37,7 @@ export interface PageApi extends Pick<WindowApi, (typeof PAGE_QUERIES)[number]> 
   run(command: ViewCommand): void;
   copy(text: string): void;
   openTranscript(line: number): void;
-  openPast(session: NonNullable<PastSessionView["opens"]>): void;
+  openPastReport(id: string): void;
+  exportHistory(question: HistoryQuestion): void;
   markAlertsSeen(): void;
 }

@@ -2,6 +2,7 @@
 
 import { contextOf } from "../../core/context/context";
 import { causeOf, inputError } from "../../core/errors";
+import type { HistoryQuestion } from "../../core/usage/history-question";
 import type { DemoPlayer } from "../../demo/player";
 import { renewLauncher } from "../../engine/connections/launcher";
 import type { Publish } from "../../engine/live/loop";
@@ -12,7 +13,6 @@ import { writeFiles } from "../../engine/platform/write";
 import { PlanFile, readPlan } from "../../engine/sessions/plan-file";
 import { Project } from "../../engine/sessions/project";
 import { recordChoice } from "../../engine/sources/observations";
-import { historyView } from "../../present/history";
 import type { Snapshot } from "../../present/snapshot";
 import { createApi } from "..";
 import { localScope } from "../local";
@@ -27,6 +27,7 @@ export function openWindow(events: WindowEvents): WindowApi {
   let pinnedOutsideDemo: string | undefined;
   let isViewed = false;
   let hadFaultySettings = false;
+  let historyAsked: Partial<HistoryQuestion> | undefined;
 
   const ownProject = (): Project => new Project(new Machine(configuration.machine), configuration.roots);
 
@@ -88,13 +89,14 @@ export function openWindow(events: WindowEvents): WindowApi {
       return api.handoff(isShown ? { ...question, session: undefined } : question);
     },
     sessions: async () => publisher.sessions,
-    async history() {
-      const { facts } = loop.history;
-      const { machine } = loop.project;
-      const limits = { day: machine.settings["budget.daily"], week: machine.settings["budget.weekly"] };
-      return facts && historyView(facts, limits, (agent) => machine.agentNamed(agent)?.label ?? agent);
+    async history(question) {
+      historyAsked = question ?? historyAsked;
+      return (await import("./history")).historyOf(loop, question);
     },
-    exportOf: async (question) => (await import("./export")).exportOf(api, question),
+    historyOnShow: async () => (historyAsked ? (await import("./history")).historyOf(loop, historyAsked) : null),
+    pastReport: async (id) => (await import("./history")).pastReportOf(loop, id),
+    refreshHistory: () => loop.history.update(),
+    exportOf: async (question) => (await import("./export")).exportOf(api, loop, question),
     planPath: async () => loop.sessions.selected?.lastPlanPath,
     claimNotice: async (key) => loop.project.machine.store.claim(key) !== "lost",
 

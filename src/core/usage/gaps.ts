@@ -45,9 +45,9 @@ const reachOf = (gaps: Gap[]): number =>
 function unknownSpend(agent: string, gaps: Gap[], accounts: Account[]): Account[] {
   const reach = reachOf(gaps);
   const marks = accounts.map((account) => ({
-    ...(account.agent === agent ? account : { project: "", model: "" }),
+    ...(account.agent === agent ? account : { project: "", branch: "", model: "" }),
     buckets: account.buckets.flatMap(({ start }) => (start <= reach ? shortBucketAt(start) : [])),
   }));
-  const latest = { project: "", model: "", buckets: gaps.map(({ until }) => shortBucketAt(until)) };
+  const latest = { project: "", branch: "", model: "", buckets: gaps.map(({ until }) => shortBucketAt(until)) };
   return [...marks, latest].map((each) => ({ ...each, agent, session: "" }));
 }

@@ -1,94 +1,67 @@
-// Recent use by period, and the latest sessions.
-
-import { dayKey, startOfDay, startOfWeek } from "../calendar";
-import { groupBy } from "../collections";
-import type { AgentsReading, LimitSuggestion } from "./suggestions";
-import { suggestLimits } from "./suggestions";
+// All the figures of the History tab, for one question.
+import { type HistoryQuestion, inPeriod, keysOpened } from "./history-question";
+import { namedPeriod, type PeriodName } from "./period";
 import type { Account } from "./tally";
-import { type Spend, usageReport } from "./usage-report";
+import { type Trend, trendOf } from "./trend";
+import type { Arrangement, Filter, Measure, Spend, UsageReport, UsageRow } from "./usage-report";
+import { isTimeUnit, totalSpend, usageReport } from "./usage-report";
 
-export type Period = "day" | "week";
-export type Split = "agent" | "project" | "model";
+/** A question with nothing left to choose. */
+export type SettledQuestion = HistoryQuestion & Required<Pick<HistoryQuestion, "period" | "measure">>;
 
-export interface Series extends Spend {
-  /** One agent, project or model, or how many of the smallest are taken together. */
-  of: { name: string } | { others: number };
-  /** Budget tokens in each period. */
-  tokens: number[];
+export interface Overview {
+  question: SettledQuestion;
+  /** What choosing each of them would show in all. */
+  periods: { name: PeriodName; spend: Spend }[];
+  report: UsageReport;
+  /** The rows on show. With two groupings, each of the first has a row of its own, with one key, above its parts. */
+  lines: UsageRow[];
+  linesLeft: number;
+  trend: Trend;
 }
 
-export interface PeriodUse {
-  /** The first day of each period. */
-  keys: string[];
-  totals: number[];
-  total: Spend;
-  series: Record<Split, Series[]>;
-}
+const OFFERED: PeriodName[] = ["today", "this-week", "this-month", "all", "last-week", "last-month"];
+const SHOWN_FIRST: PeriodName[] = ["this-week", "this-month", "last-month"];
 
-export interface PastSession extends Spend {
-  agent: string;
-  id: string;
-  project: string;
-  /** Absent when the agent has deleted it. */
-  transcript?: { title?: string };
-}
-
-export interface HistoryFacts {
-  periods: Record<Period, PeriodUse>;
-  sessions: PastSession[];
-  suggestions: LimitSuggestion[];
-}
-
-const PERIODS = { day: { count: 14, startOf: startOfDay }, week: { count: 8, startOf: startOfWeek } };
-const MOST_SESSIONS = 40;
-const MOST_NAMED_SERIES = 5;
-
-export const historyFacts = (accounts: Account[], limitReadings: AgentsReading[], now: number): HistoryFacts => ({
-  periods: { day: periodUse(accounts, "day", now), week: periodUse(accounts, "week", now) },
-  sessions: pastSessions(accounts),
-  suggestions: suggestLimits(accounts, limitReadings, now),
-});
-
-function periodUse(accounts: Account[], by: Period, now: number): PeriodUse {
-  const { count, startOf } = PERIODS[by];
-  const starts = Array.from({ length: count }, (_, index) => startOf(now, index + 1 - count));
-  const keys = starts.map(dayKey);
-  const since = keys[0];
-  const useOf = (own: Account[]): Omit<Series, "of"> => {
-    const { rows, totals: usage, by: _, ...spend } = usageReport(own, by, { since });
-    return { ...spend, usage, tokens: keys.map((key) => rows.find((row) => row.key === key)?.budgetTokens ?? 0) };
-  };
-  const splitBy = (split: Split): Series[] => {
-    const ranked = usageReport(accounts, split, { since }).rows.map(({ key }) => key);
-    // A single one that is left over keeps its name.
-    const named = ranked.length > MOST_NAMED_SERIES + 1 ? ranked.slice(0, MOST_NAMED_SERIES) : ranked;
-    const nameOf = (account: Account): string => account[split] || "unknown";
-    const byName = groupBy(accounts, nameOf);
-    const others = accounts.filter((account) => !named.includes(nameOf(account)));
-    return [
-      ...named.map((name) => ({ of: { name }, ...useOf(byName.get(name) ?? []) })),
-      { of: { others: ranked.length - named.length }, ...useOf(others) },
-    ].filter(({ responses }) => responses > 0);
-  };
-  const { tokens: totals, ...total } = useOf(accounts);
+export function settled(accounts: Account[], question: HistoryQuestion, now: number): SettledQuestion {
+  const hasSpend = (name: PeriodName): boolean => totalSpend(accounts, namedPeriod(name, now)).budgetTokens > 0;
   return {
-    keys,
-    totals,
-    total,
-    series: { agent: splitBy("agent"), project: splitBy("project"), model: splitBy("model") },
+    ...question,
+    period: question.period ?? SHOWN_FIRST.find(hasSpend) ?? "all",
+    measure: question.measure ?? (totalSpend(accounts, {}).cost ? "dollars" : "tokens"),
   };
 }
 
-function pastSessions(accounts: Account[]): PastSession[] {
-  const bySession = new Map(accounts.toReversed().map((account) => [account.session || "unknown", account]));
-  const latest = usageReport(accounts, "session")
-    .rows.filter(({ responses, budgetTokens }) => responses + budgetTokens > 0)
-    .sort((a, b) => b.lastUsedAt - a.lastUsedAt)
-    .slice(0, MOST_SESSIONS);
-  return latest.map(({ key, ...spend }) => ({
-    ...spend,
-    id: key,
-    agent: bySession.get(key)?.agent ?? "",
-    project: bySession.get(key)?.project ?? "",
+export function usageQuestionOf(
+  question: HistoryQuestion & { measure: Measure },
+  now: number,
+): Arrangement & Filter & { measure: Measure } {
+  const { period, by, thenBy, measure } = question;
+  const days = typeof period === "string" ? namedPeriod(period, now) : period;
+  return { ...days, by, thenBy, measure, within: keysOpened(question) };
+}
+
+export function overviewOf(accounts: Account[], asked: HistoryQuestion, now: number): Overview {
+  const question = settled(accounts, asked, now);
+  const usage = usageQuestionOf(question, now);
+  const report = usageReport(accounts, usage);
+  const groups = usage.thenBy ? usageReport(accounts, { ...usage, thenBy: undefined }).rows : report.rows;
+  const lines = linesOf(report, groups, question.rows);
+  const periods = OFFERED.map((name) => ({
+    name,
+    spend: totalSpend(accounts, { ...namedPeriod(name, now), within: keysOpened(inPeriod(question, name)) }),
   }));
+  const linesLeft = groups.length + (usage.thenBy ? report.rows.length : 0) - lines.length;
+  return { question, periods, report, lines, linesLeft, trend: trendOf(accounts, usage) };
+}
+
+/** The list is cut short, so the latest days come first. */
+function linesOf({ by, thenBy, rows }: UsageReport, groups: UsageRow[], most: number): UsageRow[] {
+  const lines: UsageRow[] = [];
+  for (const group of isTimeUnit(by) ? groups.toReversed() : groups) {
+    if (lines.push(group) >= most) break;
+    const parts = thenBy ? rows.filter(({ keys }) => keys[0] === group.key) : [];
+    for (const part of thenBy && isTimeUnit(thenBy) ? parts.reverse() : parts) lines.push(part);
+  }
+  return lines.slice(0, most);
 }

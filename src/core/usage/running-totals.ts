@@ -94,6 +94,6 @@ function settle({ totals, accounts }: Match, until: number): Account[] {
 }
 
 /** For a model that did only errands, such as finding a title. */
-function unloggedAccount({ agent, session, project, model, time, nanodollars }: RunningTotal): Account {
-  return { agent, session, project, model, buckets: [{ ...shortBucketAt(time), nanodollars }] };
+function unloggedAccount({ agent, session, project, branch, model, time, nanodollars }: RunningTotal): Account {
+  return { agent, session, project, branch, model, buckets: [{ ...shortBucketAt(time), nanodollars }] };
 }

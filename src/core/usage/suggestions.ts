@@ -5,8 +5,9 @@ import { maxBy } from "../collections";
 import { roundOutward } from "../estimate/range";
 import { usedSince } from "../limits/limits";
 import type { LimitReading } from "../limits/readings";
+import { recentUse } from "./recent-use";
 import type { Account } from "./tally";
-import { recentUse, usageReport } from "./usage-report";
+import { usageReport } from "./usage-report";
 
 export interface LimitSuggestion {
   setting: "budget.fiveHours" | "budget.daily" | "budget.weekly";
@@ -22,7 +23,7 @@ const QUARTERS_IN_FIVE_HOURS = 20;
 export function suggestLimits(accounts: Account[], limitReadings: AgentsReading[], now: number): LimitSuggestion[] {
   const since = startOfDay(now, -RECENT_DAYS);
   const totalsBy = (by: "day" | "week"): number[] =>
-    usageReport(accounts, by, { since: dayKey(since) }).rows.flatMap(({ budgetTokens }) => budgetTokens || []);
+    usageReport(accounts, { by, since: dayKey(since) }).rows.flatMap(({ budgetTokens }) => budgetTokens || []);
   const days = totalsBy("day");
   const weeks = totalsBy("week");
   const refusal = maxBy(

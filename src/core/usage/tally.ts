@@ -1,6 +1,7 @@
 // Responses added up by owner and quarter hour. Every time zone's days begin on a quarter hour.
 
 import { startOfQuarter } from "../calendar";
+import { groupBy } from "../collections";
 import type { Usage } from "../tokens";
 import { totalTokens } from "../tokens";
 import type { Appraise } from "./appraisal";
@@ -32,6 +33,22 @@ export const emptyBucket = (start: number): Bucket => ({
   nanodollars: 0,
 });
 
+/** Adds to `sum`, whose `start` is that of its latest part. */
+export function addBucket(sum: Bucket, part: Bucket): Bucket {
+  sum.start = Math.max(sum.start, part.start);
+  sum.responses += part.responses;
+  sum.input += part.input;
+  sum.cacheRead += part.cacheRead;
+  sum.cacheWrite += part.cacheWrite;
+  sum.output += part.output;
+  sum.lowerBounds += part.lowerBounds;
+  sum.unpriced += part.unpriced;
+  sum.lowCosts += part.lowCosts;
+  sum.estimatedCosts += part.estimatedCosts;
+  sum.nanodollars += part.nanodollars;
+  return sum;
+}
+
 const fallingShort = (bucket: Bucket): Bucket => ({
   ...bucket,
   lowerBounds: bucket.lowerBounds + 1,
@@ -41,7 +58,9 @@ const fallingShort = (bucket: Bucket): Bucket => ({
 /** For spend of which only the time is known. */
 export const shortBucketAt = (time: number): Bucket => fallingShort(emptyBucket(startOfQuarter(time)));
 
-export interface Account extends Pick<Heading, "agent" | "session" | "project" | "model"> {
+export const OWNERS = ["agent", "session", "project", "branch", "model"] as const;
+
+export interface Account extends Pick<Heading, (typeof OWNERS)[number]> {
   buckets: Bucket[];
 }
 
@@ -61,11 +80,12 @@ export interface RunningTotal extends Omit<Account, "buckets">, Omit<Usage, "low
 
 const inNanodollars = (dollars: number): number => Math.round(dollars * 1e9);
 
-const accountKey = ({ agent, session, project, model }: Omit<Account, "buckets">): string =>
-  `${agent}\n${session}\n${project}\n${model}`;
+const isEmpty = (bucket: Bucket): boolean =>
+  bucket.responses + bucket.lowerBounds + bucket.nanodollars + totalTokens(bucket) <= 0;
 
 export class Tally {
-  readonly #accounts: Map<string, Account>;
+  /** By session, since a key made of all their names would take more memory than they do. */
+  readonly #accounts: Map<string, Account[]>;
   readonly #totals: Map<string, RunningTotal>;
   #latest?: { heading: Heading; account: Account };
 
@@ -74,19 +94,20 @@ export class Tally {
     totals: RunningTotal[],
     private readonly appraise: Appraise,
   ) {
-    this.#accounts = new Map(accounts.map((account) => [accountKey(account), account]));
+    this.#accounts = groupBy(accounts, ({ session }) => session);
     this.#totals = new Map(totals.map((total) => [total.key, total]));
   }
 
   /** A `sign` of -1 takes the entry out again. */
   add(entry: Entry, sign: 1 | -1): void {
     if (entry.heading.conversation === "total") return this.#addTotal(entry, sign);
-    const { buckets } = this.#accountOf(entry.heading);
+    const account = this.#accountOf(entry.heading);
     const start = startOfQuarter(entry.time);
-    let bucket = buckets.findLast((known) => known.start === start);
+    let bucket = account.buckets.findLast((known) => known.start === start);
     if (!bucket) {
       bucket = emptyBucket(start);
-      buckets.push(bucket);
+      // Most accounts have one or two, and `push` would leave room for seventeen.
+      account.buckets = account.buckets.concat(bucket);
     }
     const { dollars, lacksTokens, isCostLow, isCostEstimated } = this.appraise(entry);
     const responses = entry.heading.conversation === "remainder" ? 0 : sign;
@@ -103,12 +124,9 @@ export class Tally {
   }
 
   accounts(): Account[] {
-    const accounts = [...this.#accounts.values()].map((account) => ({
-      ...account,
-      buckets: account.buckets.filter(
-        (bucket) => bucket.responses + bucket.lowerBounds + bucket.nanodollars + totalTokens(bucket) > 0,
-      ),
-    }));
+    const accounts = [...this.#accounts.values()].flat();
+    for (const account of accounts)
+      if (account.buckets.some(isEmpty)) account.buckets = account.buckets.filter((bucket) => !isEmpty(bucket));
     return accounts.filter(({ buckets }) => buckets.length);
   }
 
@@ -117,17 +135,21 @@ export class Tally {
   }
 
   #addTotal({ heading, key, time, input, cacheRead, cacheWrite, output, reportedCost }: Entry, sign: 1 | -1): void {
-    const { agent, session, project, model } = heading;
+    const { agent, session, project, branch, model } = heading;
     const used = { input, cacheRead, cacheWrite, output, nanodollars: inNanodollars(reportedCost ?? 0) };
     if (sign < 0) this.#totals.delete(key);
-    else this.#totals.set(key, { agent, session, project, model, key, time, ...used });
+    else this.#totals.set(key, { agent, session, project, branch, model, key, time, ...used });
   }
 
   #accountOf(heading: Heading): Account {
     if (this.#latest?.heading !== heading) {
-      const { agent, session, project, model } = heading;
-      const account = this.#accounts.get(accountKey(heading)) ?? { agent, session, project, model, buckets: [] };
-      this.#accounts.set(accountKey(heading), account);
+      const { agent, session, project, branch, model } = heading;
+      const ofSession = this.#accounts.get(session) ?? [];
+      let account = ofSession.find((known) => OWNERS.every((owner) => known[owner] === heading[owner]));
+      if (!account) {
+        account = { agent, session, project, branch, model, buckets: [] };
+        this.#accounts.set(session, ofSession.concat(account));
+      }
       this.#latest = { heading, account };
     }
     return this.#latest.account;

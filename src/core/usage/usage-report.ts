@@ -1,13 +1,28 @@
-import { DAY, dayKey, QUARTER_HOUR, startOfQuarter, startOfWeek } from "../calendar";
-import { addToGroup } from "../collections";
-import type { RecentUse } from "../limits/limits";
-import { PACE_QUARTERS, type SessionUse } from "../limits/pace";
-import { budgetTokens, noUsage, type Usage } from "../tokens";
+// Spend added up over a period, in groups. The tab, the export and the command line all show this.
+import { dayKey, startOfWeek } from "../calendar";
+import { budgetTokens, type Usage } from "../tokens";
+import { compareText } from "./entry";
 import { type Period, spanOf } from "./period";
-import type { Account, Bucket } from "./tally";
+import { type Account, addBucket, type Bucket, emptyBucket } from "./tally";
 
-export const GROUPINGS = ["day", "week", "month", "project", "agent", "model", "session"] as const;
+export const GROUPINGS = ["day", "week", "month", "project", "agent", "model", "branch", "session"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
+
+export const MEASURES = ["tokens", "dollars"] as const;
+export type Measure = (typeof MEASURES)[number];
+
+/** The key of spend whose project, model, branch or session is not known. */
+export const UNKNOWN = "unknown";
+
+/** A week goes by its Monday. */
+export const TIME_KEYS = {
+  day: dayKey,
+  week: (time: number) => dayKey(startOfWeek(time)),
+  month: (time: number) => dayKey(time).slice(0, "YYYY-MM".length),
+};
+export type TimeUnit = keyof typeof TIME_KEYS;
+
+export const isTimeUnit = (grouping: Grouping): grouping is TimeUnit => grouping in TIME_KEYS;
 
 export interface Spend {
   usage: Usage;
@@ -25,97 +40,112 @@ export interface Spend {
   lastUsedAt: number;
 }
 
-export interface UsageReport extends Omit<Spend, "usage"> {
-  by: Grouping;
-  totals: Usage;
-  rows: (Spend & { key: string })[];
-}
-
 export interface Filter extends Period {
-  agent?: string;
+  /** Only the spend that has all these keys. */
+  within?: Partial<Record<Grouping, string>>;
 }
 
-const PERIOD_KEYS: Partial<Record<Grouping, (time: number) => string>> = {
-  day: dayKey,
-  week: (time) => dayKey(startOfWeek(time)),
-  month: (time) => dayKey(time).slice(0, 7),
-};
+export interface Arrangement {
+  by: Grouping;
+  thenBy?: Grouping;
+  /** What decides which group is the largest. The default is tokens. */
+  measure?: Measure;
+}
 
-function spendOf(buckets: Bucket[]): Spend {
-  const usage = noUsage();
-  let [responses, unpricedResponses, nanodollars, lastUsedAt] = [0, 0, 0, 0];
-  for (const bucket of buckets) {
-    usage.input += bucket.input;
-    usage.cacheRead += bucket.cacheRead;
-    usage.cacheWrite += bucket.cacheWrite;
-    usage.output += bucket.output;
-    if (bucket.lowerBounds) usage.lowerBound = true;
-    responses += bucket.responses;
-    unpricedResponses += bucket.unpriced;
-    nanodollars += bucket.nanodollars;
-    lastUsedAt = Math.max(lastUsedAt, bucket.start);
-  }
+export interface UsageRow extends Spend {
+  /** The keys as one text. */
+  key: string;
+  /** One for each grouping. */
+  keys: string[];
+}
+
+export interface UsageReport extends Omit<Spend, "usage">, Omit<Arrangement, "measure">, Period {
+  totals: Usage;
+  rows: UsageRow[];
+}
+
+export const groupingsOf = ({ by, thenBy }: Arrangement): Grouping[] => (thenBy ? [by, thenBy] : [by]);
+
+export const amountOf = (spend: Spend, measure: Measure): number =>
+  measure === "dollars" ? (spend.cost ?? 0) : spend.budgetTokens;
+
+export function spendOf(sum: Bucket): Spend {
+  const { input, cacheRead, cacheWrite, output, responses, unpriced, nanodollars } = sum;
+  const usage: Usage = { input, cacheRead, cacheWrite, output };
+  if (sum.lowerBounds) usage.lowerBound = true;
   return {
     usage,
     budgetTokens: budgetTokens(usage),
     responses,
-    cost: unpricedResponses < responses || nanodollars ? nanodollars / 1e9 : null,
-    costLowerBound: buckets.some(({ lowCosts }) => lowCosts),
-    costEstimated: buckets.some(({ estimatedCosts }) => estimatedCosts),
-    unpricedResponses,
-    lastUsedAt,
+    cost: unpriced < responses || nanodollars ? nanodollars / 1e9 : null,
+    costLowerBound: sum.lowCosts > 0,
+    costEstimated: sum.estimatedCosts > 0,
+    unpricedResponses: unpriced,
+    lastUsedAt: sum.start,
   };
 }
 
-/** Periods come in time order, everything else by size. */
-export function usageReport(accounts: Account[], by: Grouping, { agent, ...period }: Filter = {}): UsageReport {
-  const { from, to } = spanOf(period);
-  const periodKey = PERIOD_KEYS[by];
-  const periods = new Map<number, string>();
-  const groups = new Map<string, Bucket[]>();
-  for (const account of accounts) {
-    if (agent && account.agent !== agent) continue;
-    for (const bucket of account.buckets) {
-      const { start } = bucket;
-      if (start < from || start >= to) continue;
-      if (periodKey && !periods.has(start)) periods.set(start, periodKey(start));
-      const key = periods.get(start) ?? (account[by as "project" | "agent" | "model" | "session"] || "unknown");
-      addToGroup(groups, key, bucket);
-    }
-  }
-  const rows = [...groups].map(([key, buckets]) => ({ key, ...spendOf(buckets) }));
-  rows.sort((a, b) => (periodKey ? 0 : b.budgetTokens - a.budgetTokens) || (a.key < b.key ? -1 : 1));
-  const { usage: totals, ...rest } = spendOf([...groups.values()].flat());
-  return { by, totals, ...rest, rows };
-}
+type KeyOf = (account: Account, bucket: Bucket) => string;
 
-export function recentUse(accounts: Account[], now: number, days = 8): RecentUse {
-  const quarters = new Map<number, number>();
-  let lastLowerBound = 0;
-  for (const { buckets } of accounts) {
-    for (const bucket of buckets) {
-      const { start } = bucket;
-      if (start < now - days * DAY || start > now + QUARTER_HOUR) continue;
-      quarters.set(start, (quarters.get(start) ?? 0) + budgetTokens(bucket));
-      if (bucket.lowerBounds) lastLowerBound = Math.max(lastLowerBound, start);
-    }
-  }
-  return {
-    asOf: now,
-    quarters: [...quarters].sort(([a], [b]) => a - b),
-    lastLowerBound,
-    sessions: latestUses(accounts, now),
+function keyReader(grouping: Grouping): KeyOf {
+  if (!isTimeUnit(grouping)) return (account) => account[grouping] || UNKNOWN;
+  // Many sessions share a quarter hour, and dates are slow.
+  const keys = new Map<number, string>();
+  return (_, { start }) => {
+    if (!keys.has(start)) keys.set(start, TIME_KEYS[grouping](start));
+    return keys.get(start) as string;
   };
 }
 
-function latestUses(accounts: Account[], now: number): SessionUse[] {
-  const since = startOfQuarter(now) - (PACE_QUARTERS - 1) * QUARTER_HOUR;
-  return accounts.flatMap(({ agent, session, project, model, buckets }) => {
-    const {
-      budgetTokens: tokens,
-      cost,
-      unpricedResponses,
-    } = spendOf(buckets.filter(({ start }) => start >= since && start <= now));
-    return tokens ? { agent, session, project, model, tokens, cost: unpricedResponses ? null : cost } : [];
+function eachBucket(accounts: Account[], filter: Filter, visit: (account: Account, bucket: Bucket) => void): void {
+  const { from, to } = spanOf(filter);
+  const conditions = GROUPINGS.flatMap((grouping) => {
+    const key = filter.within?.[grouping];
+    return key === undefined ? [] : { key, keyOf: keyReader(grouping) };
   });
+  for (const account of accounts) {
+    for (const bucket of account.buckets) {
+      if (bucket.start < from || bucket.start >= to) continue;
+      if (conditions.every(({ key, keyOf }) => keyOf(account, bucket) === key)) visit(account, bucket);
+    }
+  }
 }
+
+export function totalSpend(accounts: Account[], filter: Filter): Spend {
+  const total = emptyBucket(0);
+  eachBucket(accounts, filter, (_, bucket) => addBucket(total, bucket));
+  return spendOf(total);
+}
+
+/** Days, weeks and months come in time order, and all else by size. Rows that share their first key stay together. */
+export function usageReport(accounts: Account[], question: Arrangement & Filter): UsageReport {
+  const { by, thenBy, since, until, measure = "tokens" } = question;
+  const rows = rowsOf(accounts, groupingsOf(question), question).sort(orderOf(thenBy ?? by, measure));
+  if (thenBy) {
+    const outer = rowsOf(accounts, [by], question).sort(orderOf(by, measure));
+    const places = new Map<string | undefined, number>(outer.map(({ key }, place) => [key, place]));
+    rows.sort((a, b) => (places.get(a.keys[0]) ?? 0) - (places.get(b.keys[0]) ?? 0));
+  }
+  const { usage: totals, ...all } = totalSpend(accounts, question);
+  return { by, thenBy, since, until, totals, ...all, rows };
+}
+
+function rowsOf(accounts: Account[], groupings: Grouping[], filter: Filter): UsageRow[] {
+  const readers = groupings.map(keyReader);
+  const groups = new Map<string, { keys: string[]; sum: Bucket }>();
+  eachBucket(accounts, filter, (account, bucket) => {
+    const keys = readers.map((keyOf) => keyOf(account, bucket));
+    const name = keys.join("\0");
+    const group = groups.get(name);
+    if (group) addBucket(group.sum, bucket);
+    else groups.set(name, { keys, sum: addBucket(emptyBucket(0), bucket) });
+  });
+  return Array.from(groups.values(), ({ keys, sum }) => ({ key: keys.join(" · "), keys, ...spendOf(sum) }));
+}
+
+/** Of rows that differ in their last key. */
+const orderOf =
+  (grouping: Grouping, measure: Measure) =>
+  (a: UsageRow, b: UsageRow): number =>
+    (isTimeUnit(grouping) ? 0 : amountOf(b, measure) - amountOf(a, measure) || b.budgetTokens - a.budgetTokens) ||
+    compareText(a.key, b.key);

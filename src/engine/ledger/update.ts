@@ -2,25 +2,25 @@
 
 import { signInFolder } from "../../agents/kit/agent";
 import { errorCode } from "../../core/errors";
-import type { AgentLimitReading, Answers } from "../../core/limits/readings";
+import type { AgentLimitReading } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
-import type { OwnPrice } from "../../core/pricing/own-prices";
 import { appraiser } from "../../core/usage/appraisal";
 import { type Gap, withGaps } from "../../core/usage/gaps";
+import { recentUse } from "../../core/usage/recent-use";
 import { withRunningTotals } from "../../core/usage/running-totals";
-import { type Account, type RunningTotal, Tally } from "../../core/usage/tally";
-import { recentUse } from "../../core/usage/usage-report";
+import { type Account, Tally } from "../../core/usage/tally";
 import type { Machine } from "../machine/machine";
 import { writeLedgerExtract } from "../machine/recent";
 import { isAbsence } from "../platform/files";
 import { tidyStore } from "../platform/tidy";
 import { observedHistory } from "../sources/observations";
 import { noteAnswers } from "./answers";
-import { Bookmarks, type SavedBookmarks } from "./bookmarks";
+import { Bookmarks } from "./bookmarks";
 import { Ledger } from "./ledger";
 import type { Job } from "./scan";
 import { scanTogether } from "./scan-team";
 import { listSegments, type Segment, segmentFolder, segmentStamp, version1Folder } from "./segments";
+import { emptySummary, readSummary, type Summary, uncountedWith, writeSummary } from "./summary";
 
 export interface History {
   accounts: Account[];
@@ -28,19 +28,6 @@ export interface History {
   limitReadings: AgentLimitReading[];
   /** How many sources each agent has. */
   sources: Record<string, number>;
-}
-
-/** A cache. It is saved only after the rows that it speaks of, so losing it or replaying it is harmless. */
-interface Summary extends Omit<History, "sources"> {
-  totals: RunningTotal[];
-  /** The user's own prices that the accounts were counted with. */
-  prices: OwnPrice[];
-  segments: Segment[];
-  /** The segments of version 1 whose rows are in the ledger. */
-  takenOver: Segment[];
-  bookmarks?: SavedBookmarks;
-  /** By sign-in. */
-  answers: Record<string, Answers>;
 }
 
 export type Progress = (done: number, total: number) => void;
@@ -68,7 +55,7 @@ export async function updateLedger(machine: Machine, now: number, progress?: Pro
 async function update(machine: Machine, now: number, usesSummary: boolean, progress?: Progress): Promise<History> {
   const { store, problems } = machine;
   // The summary comes first, since a later one could name segments that the listing lacks.
-  const cached = usesSummary ? store.readCache<Summary>("summary") : undefined;
+  const cached = usesSummary ? readSummary(store) : undefined;
   const listings = [segmentFolder(store), version1Folder(store)].map((folder) =>
     problems.guard(folder, "The ledger cannot be read", () => listSegments(folder)),
   );
@@ -97,7 +84,7 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
   const accounts = withGaps(withRunningTotals(summary.accounts, summary.totals, prices), gaps);
   // A failure to read may pass with no sign of it in a file's size or time, so nothing that rests on one is cached.
   if (isLedgerReadable) {
-    if (hasWork && !failure) store.writeCache("summary", summary);
+    if (hasWork && !failure) writeSummary(store, summary);
     writeLedgerExtract(store, { recentUse: recentUse(accounts, now), limitReadings, answers: summary.answers });
   }
 
@@ -121,15 +108,6 @@ function ofSoleSignIns(readings: AgentLimitReading[], machine: Machine): AgentLi
     installed.every((at) => at.agent.name !== agent || signInFolder(at) === account),
   );
 }
-
-const uncountedWith = (prices: OwnPrice[]): Pick<Summary, "accounts" | "totals" | "prices" | "segments"> => ({
-  accounts: [],
-  totals: [],
-  prices,
-  segments: [],
-});
-
-const emptySummary = (): Summary => ({ answers: {}, ...uncountedWith([]), limitReadings: [], takenOver: [] });
 
 function without(segments: Segment[], others: Segment[]): Segment[] {
   const stamps = new Set(others.map(segmentStamp));

@@ -1,12 +1,15 @@
-import { join } from "node:path";
-import { Worker } from "node:worker_threads";
 import { MINUTE, SECOND } from "../../core/calendar";
 import { causeOf, type Problem } from "../../core/errors";
 import { hasOwnLimits } from "../../core/limits/limits";
-import type { HistoryFacts } from "../../core/usage/overview";
+import { unpackAccounts } from "../../core/usage/packed-accounts";
+import type { PastSession } from "../../core/usage/past-sessions";
+import type { LimitSuggestion } from "../../core/usage/suggestions";
+import type { Account } from "../../core/usage/tally";
+import type { Titles } from "../machine/titles";
 import { Problems } from "../platform/problems";
 import type { Project } from "../sessions/project";
-import type { HistoryMessage } from "./history-worker";
+import { HistoryThread } from "./history-thread";
+import type { HistoryJob, HistoryMessage } from "./history-worker";
 
 const AFTER_ACTIVITY = 15 * SECOND;
 /** Other projects' sessions spend too, and nothing here watches them. */
@@ -15,48 +18,78 @@ const WHEN_IDLE = 5 * MINUTE;
 const MOST_DUTY = 0.02;
 const FEWEST_SOURCES_TO_SHOW_PROGRESS = 50;
 
+/** The ledger as one update found it. */
+export interface Count {
+  /** All that was spent before this is counted. */
+  asOf: number;
+  accounts(): Account[];
+  suggestions: LimitSuggestion[];
+}
+
 /** Keeps the ledger up to date in the background. */
 export class HistoryKeeper {
-  facts: HistoryFacts | null = null;
+  count: Count | null = null;
+  /** Those that have been read so far. */
+  readonly titles: Titles = {};
+  /** Changes with the count and with the titles. */
   updatedAt: number | null = null;
   scanning: { done: number; total: number } | null = null;
   problems: Problem[] = [];
   #found = new Problems();
-  #worker?: Worker;
+  readonly #thread = new HistoryThread();
+  /** An update that has yet to begin, which serves everyone who asks meanwhile. */
+  #waiting?: Promise<void>;
+  #updates = 0;
+  readonly #titlesAskedFor = new Set<string>();
   #last = { endedAt: Number.NEGATIVE_INFINITY, took: 0 };
-  #hasActivity = false;
+  #isWanted = false;
 
   constructor(
     private readonly project: Project,
     private readonly onChange: () => void,
   ) {}
 
-  /** Starts an update if one is due. */
-  tick(sawActivity: boolean): void {
-    this.#hasActivity ||= sawActivity;
+  /** Starts an update if one is due. It is due sooner once a session has changed, or someone has looked. */
+  tick(isWanted: boolean): void {
+    this.#isWanted ||= isWanted;
     this.#dropOutdatedProblems();
     // The user's own limits count every project, so then any moment may have had activity.
     const pause =
-      this.#hasActivity || hasOwnLimits(this.project.machine.settings)
+      this.#isWanted || hasOwnLimits(this.project.machine.settings)
         ? Math.min(WHEN_IDLE, Math.max(AFTER_ACTIVITY, this.#last.took / MOST_DUTY))
         : WHEN_IDLE;
-    if (!this.#worker && Date.now() - this.#last.endedAt >= pause) this.#update();
+    if (!this.#updates && Date.now() - this.#last.endedAt >= pause) void this.update();
   }
 
-  /** Resolves once all that has been spent so far is counted. A first scan is too long to wait for. */
+  /** Resolves once all that has been spent so far is counted. */
+  update(): Promise<void> {
+    this.#waiting ??= this.#update();
+    return this.#waiting;
+  }
+
+  /** The same, but a first scan is too long to wait for. */
   async updateNow(): Promise<void> {
-    if (!this.facts) return;
-    await this.#workerEnded();
-    if (!this.#worker) this.#update();
-    await this.#workerEnded();
+    if (this.count) await this.update();
   }
 
-  #workerEnded(): Promise<unknown> {
-    return new Promise((resolve) => (this.#worker ? this.#worker.once("exit", resolve) : resolve(undefined)));
+  async readTitles(untitled: PastSession[]): Promise<Titles> {
+    const { options } = this.project.machine;
+    await this.#thread.run(
+      () => ({ options, untitled }),
+      (message) => this.#take(message),
+    );
+    return this.titles;
+  }
+
+  /** Reads them in the background, unless it was asked to since the last count. */
+  wantTitles(sessions: PastSession[]): void {
+    const unasked = sessions.filter(({ id }) => !this.#titlesAskedFor.has(id));
+    for (const { id } of unasked) this.#titlesAskedFor.add(id);
+    if (unasked.length) this.readTitles(unasked).catch((error) => this.#noteFailure(error));
   }
 
   stop(): void {
-    void this.#worker?.terminate();
+    this.#thread.stop();
   }
 
   /** A file that has changed may have been mended. If it was not, the update that this brings on will say so. */
@@ -64,7 +97,7 @@ export class HistoryKeeper {
     const standing = this.#found.list();
     if (standing.length === this.problems.length) return;
     this.problems = standing;
-    this.#hasActivity = true;
+    this.#isWanted = true;
     this.onChange();
   }
 
@@ -74,31 +107,51 @@ export class HistoryKeeper {
     for (const { path, message } of problems) this.#found.setUntilChanged(path, message);
   }
 
-  #update(): void {
+  async #update(): Promise<void> {
     const { machine, clock } = this.project;
-    const startedAt = Date.now();
-    this.#hasActivity = false;
-    this.#worker = new Worker(join(__dirname, "engine-worker.js"), {
-      workerData: { options: machine.options, now: clock() },
-    });
-    this.#worker.on("message", (message: HistoryMessage) => {
-      if ("facts" in message) {
-        this.facts = message.facts;
-        this.updatedAt = Date.now();
-        this.#setProblems(message.problems);
-        this.scanning = null;
-      } else if (message.total >= FEWEST_SOURCES_TO_SHOW_PROGRESS) this.scanning = message;
-      this.onChange();
-    });
-    this.#worker.on("error", (error) => {
-      // No change to the folder shows this to be mended. Only an update that succeeds does.
-      this.#found.set(machine.store.folder, `History could not be updated: ${causeOf(error)}.`);
-    });
-    this.#worker.on("exit", () => {
-      // The first scan is long for reasons that do not recur.
-      this.#last = { endedAt: Date.now(), took: Number.isFinite(this.#last.endedAt) ? Date.now() - startedAt : 0 };
-      this.#worker = undefined;
-      this.scanning = null;
-    });
+    let [startedAt, now] = [0, 0];
+    const begin = (): HistoryJob => {
+      [startedAt, now] = [Date.now(), clock()];
+      this.#waiting = undefined;
+      this.#isWanted = false;
+      return { options: machine.options, now };
+    };
+    this.#updates++;
+    try {
+      await this.#thread.run(begin, (message) => this.#take(message, now));
+    } catch (error) {
+      this.#noteFailure(error);
+    }
+    this.#updates--;
+    // The first scan is long for reasons that do not recur.
+    this.#last = { endedAt: Date.now(), took: Number.isFinite(this.#last.endedAt) ? Date.now() - startedAt : 0 };
+    this.scanning = null;
   }
+
+  /** No change to the folder shows this to be mended. Only an update that succeeds does. */
+  #noteFailure(error: unknown): void {
+    this.#found.set(this.project.machine.store.folder, `History could not be updated: ${causeOf(error)}.`);
+  }
+
+  #take(message: HistoryMessage, asOf = 0): void {
+    if ("accounts" in message) {
+      this.count = { asOf, accounts: parsedOnce(message.accounts), suggestions: message.suggestions };
+      this.#titlesAskedFor.clear();
+      this.#setProblems(message.problems);
+      this.scanning = null;
+    }
+    if ("titles" in message) {
+      Object.assign(this.titles, message.titles);
+      this.updatedAt = Math.max(Date.now(), (this.updatedAt ?? 0) + 1);
+    } else if (message.total >= FEWEST_SOURCES_TO_SHOW_PROGRESS) this.scanning = message;
+    this.onChange();
+  }
+}
+
+function parsedOnce(json: string): () => Account[] {
+  let accounts: string | Account[] = json;
+  return () => {
+    if (typeof accounts === "string") accounts = unpackAccounts(JSON.parse(accounts));
+    return accounts;
+  };
 }

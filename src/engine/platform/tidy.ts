@@ -14,7 +14,7 @@ const MARK = "tidied";
 const NAMES = {
   build: /^\d+\.\d+\.\d+(-[\w.]+)?-[0-9a-f]{8}$/,
   cache: /^[a-z]+(-[\w.-]+)?\.(json|code)(\.[0-9a-z]+\.tmp)?$/,
-  cacheWithWords: /^(session-[0-9a-z]+-[0-9a-z]+|titles)\.json(\.[0-9a-z]+\.tmp)?$/,
+  cacheWithWords: /^(session-[0-9a-z]+-[0-9a-z]+|titles|titles-all)\.json(\.[0-9a-z]+\.tmp)?$/,
   claim: /^[0-9a-z]{1,7}-[0-9a-z]{1,7}$/,
   agent: /^[a-z][a-z-]*$/,
   observations: /^[\w-]+\.jsonl$/,

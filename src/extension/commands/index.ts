@@ -35,6 +35,10 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
     await vscode.env.clipboard.writeText(tokenSummary(reportView(await engine.api.report({}))));
     vscode.window.setStatusBarMessage("Token summary copied as Markdown", 3000);
   },
+  async openPastReport({ engine, reports }, id: string) {
+    const { text } = await engine.api.pastReport(id);
+    if (text) await reports.show("Session Report", text);
+  },
   async playDemo({ engine, views }) {
     await Promise.all([engine.api.playDemo(), views.reveal()]);
   },

@@ -1,14 +1,12 @@
 import vscode = require("vscode");
 
 import { inputError } from "../../core/errors";
-import type { PastSessionView } from "../../present/history";
 import { sessionChoice } from "../../present/picker";
 import type { App } from "../ui/app";
 import { plain } from "../ui/plain-text";
 import { verdictIcon } from "../ui/status-item";
 
-export async function selectSession({ engine }: App, past?: PastSessionView["opens"]): Promise<void> {
-  if (past?.key) return engine.api.pin(past.key, past.folder);
+export async function selectSession({ engine }: App): Promise<void> {
   const sessions = await engine.api.sessions();
   if (!sessions.length) throw inputError("There is no agent session in this workspace yet");
   const items = sessions.map((session) => ({

@@ -10,7 +10,7 @@ export class Reports implements vscode.TextDocumentContentProvider, vscode.Dispo
   readonly #registration = vscode.workspace.registerTextDocumentContentProvider(SCHEME, this);
 
   /** The editor remembers the names of tabs, so a name must hold nothing of the user's. */
-  async show(name: "Session Check" | "Routing Advice" | "Diagnostics", text: string): Promise<void> {
+  async show(name: "Session Check" | "Session Report" | "Routing Advice" | "Diagnostics", text: string): Promise<void> {
     const uri = vscode.Uri.from({ scheme: SCHEME, path: `/Leeway ${name}` });
     this.#texts.set(uri.path, `${text}\n`);
     this.#changed.fire(uri);

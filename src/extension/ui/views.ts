@@ -111,7 +111,8 @@ export class Views implements vscode.Disposable {
       },
       copy: (text) => void copy(text),
       openTranscript: (line) => execute("openTranscript", line),
-      openPast: (session) => execute("selectSession", session),
+      openPastReport: (id) => execute("openPastReport", id),
+      exportHistory: (question) => execute("export", question),
       markAlertsSeen: () => {
         this.#alertsSeen.delete(this.engine.status?.session?.key ?? "");
         this.#updateBadge();
