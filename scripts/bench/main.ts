@@ -8,6 +8,7 @@ import { benchQuickCommands, benchUsage, obtainPeers } from "./commands";
 import { benchActivation, benchEditor } from "./editor";
 import { benchEstimator } from "./estimator";
 import { benchForecast } from "./forecast";
+import { benchHistory, benchHistoryMemory } from "./history";
 import { benchReplay } from "./replay";
 import { growHistory } from "./rig";
 import { benchSecrets } from "./secrets";
@@ -16,6 +17,7 @@ import { benchCrowd, benchCursor, benchStress } from "./stress";
 const USUAL = {
   commands: benchQuickCommands,
   usage: benchUsage,
+  history: benchHistory,
   estimator: benchEstimator,
   activation: benchActivation,
   editor: benchEditor,
@@ -28,6 +30,7 @@ const PARTS: Record<string, () => unknown> = {
   cursor: benchCursor,
   crowd: benchCrowd,
   stress: benchStress,
+  "history-memory": benchHistoryMemory,
 };
 
 async function main(names: string[]): Promise<void> {

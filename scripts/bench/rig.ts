@@ -19,24 +19,25 @@ export interface Run {
   command: string[];
   home?: string;
   input?: string;
+  env?: Record<string, string>;
   /** Runs before each timing, and is not timed. */
   prepare?(): void;
 }
 
 export const leeway = (...args: string[]): string[] => [process.execPath, resolve("dist/cli.js"), ...args];
 
-export function growHistory(): void {
+export function growHistory(home = HOME, megabytes = 1000): void {
   mkdirSync(PROJECT, { recursive: true });
-  if (existsSync(join(HOME, "complete"))) return;
-  rmSync(HOME, { recursive: true, force: true });
-  spawnSync(process.execPath, [sharedPath("tools/grow-history.mjs"), HOME, "1000"], { stdio: "inherit" });
-  writeFileSync(join(HOME, "complete"), "");
+  if (existsSync(join(home, "complete"))) return;
+  rmSync(home, { recursive: true, force: true });
+  spawnSync(process.execPath, [sharedPath("tools/grow-history.mjs"), home, String(megabytes)], { stdio: "inherit" });
+  writeFileSync(join(home, "complete"), "");
 }
 
-function execute({ command: [program = "", ...args], home = HOME, input }: Run, env: object = {}): void {
+function execute({ command: [program = "", ...args], home = HOME, input, env }: Run, probe: object = {}): void {
   const { status, stderr } = spawnSync(program, args, {
     cwd: PROJECT,
-    env: { HOME: home, LEEWAY_SYSTEM_ROOT: home, ...env },
+    env: { HOME: home, LEEWAY_SYSTEM_ROOT: home, ...env, ...probe },
     input,
     stdio: ["pipe", "ignore", "pipe"],
   });
@@ -91,13 +92,16 @@ export function printTable(headings: string[], rows: string[][]): void {
 
 /** The built engine, as the extension runs it with a view open. */
 export async function startEngine(home: string, onStatus: WindowEvents["onStatus"] = () => {}): Promise<Worker> {
+  return (await connectEngine({ HOME: home, LEEWAY_SYSTEM_ROOT: home }, onStatus)).worker;
+}
+
+export async function connectEngine(
+  env: Record<string, string>,
+  onStatus: WindowEvents["onStatus"] = () => {},
+): Promise<{ worker: Worker; engine: WindowApi }> {
   const worker = new Worker(resolve("dist/engine-worker.js"));
   const engine = connect<WindowApi, WindowEvents>(worker, { onStatus, onSnapshot() {}, onNotice() {} });
-  await engine.configure({
-    machine: { env: { HOME: home, LEEWAY_SYSTEM_ROOT: home } },
-    roots: [PROJECT],
-    mirrored: {},
-  });
+  await engine.configure({ machine: { env }, roots: [PROJECT], mirrored: {} });
   await engine.setViewed(true);
-  return worker;
+  return { worker, engine };
 }
