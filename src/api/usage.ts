@@ -6,6 +6,7 @@ import { type Arrangement, type Filter, groupingsOf, usageReport } from "../core
 import { updateLedger } from "../engine/ledger/update";
 import type { Machine } from "../engine/machine/machine";
 import type { Titles } from "../engine/machine/titles";
+import { titlesOf } from "../engine/sessions/past-titles";
 import type { Project } from "../engine/sessions/project";
 import { sessionTitle } from "../present/format";
 import { type UsageAnswer, unknownUsage } from "../present/usage";
@@ -13,13 +14,15 @@ import type { Queries } from "./contract";
 import { inProject } from "./project-filter";
 
 export async function usageOn(
-  { machine, clock, roots }: Project,
+  here: Project,
   { project, agent, ...question }: Parameters<Queries["usage"]>[0],
 ): Promise<UsageAnswer> {
+  const { machine, clock, roots } = here;
   const { accounts } = await updateLedger(machine, clock());
-  const readTitles = async (sessions: PastSession[]): Promise<Titles> =>
-    (await import("../engine/sessions/past-titles")).titlesOf(machine, sessions);
-  const answer = await usageIn(inProject(accounts, project, roots[0]), { ...question, within: { agent } }, readTitles);
+  const selected = inProject(accounts, project, roots[0]);
+  const answer = await usageIn(selected, { ...question, within: { agent } }, async (sessions) =>
+    titlesOf(here, sessions),
+  );
   return { ...answer, unknown: silentAgents(machine, accounts, agent) };
 }
 

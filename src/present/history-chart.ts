@@ -8,7 +8,7 @@ import type { GroupNamer } from "./history-names";
 export interface ChartView {
   measure: Measure;
   labels: string[];
-  series: { label: string; amounts: number[] }[];
+  series: { label: string; amounts: number[]; isRest: boolean }[];
   /** The series that no row of the table stands for, by their places. */
   legend: { label: string; series: number }[];
   limit: { amount: number; label: string } | null;
@@ -31,9 +31,9 @@ export function chartView(
   const series = trend.series.map(({ of, amounts }) => ({
     label: "key" in of ? nameOf(split, of.key).label : `The other ${of.others}`,
     amounts,
+    isRest: "others" in of,
   }));
-  const isListed = (place: number): boolean =>
-    (by === split || thenBy === split) && "key" in (trend.series[place]?.of ?? {});
+  const isListed = by === split || thenBy === split;
   // A limit is on all tokens, so it says nothing of dollars or of one project.
   const limit = measure === "tokens" && !opened.length ? limits[unit] : 0;
   const figures = keys.map(
@@ -47,7 +47,7 @@ export function chartView(
     measure,
     labels: keys.map((key) => (unit === "month" ? key : key.slice("YYYY-".length))),
     series,
-    legend: series.flatMap(({ label }, place) => (isListed(place) ? [] : { label, series: place })),
+    legend: series.flatMap(({ label, isRest }, place) => (isListed && !isRest ? [] : { label, series: place })),
     limit: limit ? { amount: limit, label: "Your limit" } : null,
     description: `Spend by ${unit}${limit ? `, against a limit of ${short(limit)}` : ""}: ${figures.join(", ")}.`,
   };

@@ -4,7 +4,7 @@ import { groupBy } from "../core/collections";
 import { type PastSession, pastSessions, type Transcript } from "../core/usage/past-sessions";
 import type { Period, PeriodName } from "../core/usage/period";
 import type { Account } from "../core/usage/tally";
-import { type Grouping, UNKNOWN } from "../core/usage/usage-report";
+import { type Filter, type Grouping, UNKNOWN } from "../core/usage/usage-report";
 import { capitalise, dotted, sessionTitle } from "./format";
 
 export const periodLabel = (name: PeriodName): string =>
@@ -25,7 +25,8 @@ export interface GroupName {
   detail: string | null;
 }
 
-export type GroupNamer = (grouping: Grouping, key: string) => GroupName;
+/** What `known` says of the group need not be said again. */
+export type GroupNamer = (grouping: Grouping, key: string, known?: Filter["within"]) => GroupName;
 
 /** `transcriptOf` gives nothing while a title has yet to be read. */
 export function groupNamer(
@@ -40,7 +41,7 @@ export function groupNamer(
     agent: agentLabel,
   };
   let sessions: Map<string, PastSession> | undefined;
-  return (grouping, name) => {
+  return (grouping, name, known = {}) => {
     if (grouping === "session") sessions ??= pastSessions(accounts);
     const session = grouping === "session" ? sessions?.get(name) : undefined;
     if (!session)
@@ -53,7 +54,11 @@ export function groupNamer(
     return {
       name,
       label: transcript ? pastTitle(transcript) : "Reading its title…",
-      detail: dotted([projectName(session.project), agentLabel(session.agent), dayKey(session.lastUsedAt)]),
+      detail: dotted([
+        !known.project && projectName(session.project),
+        !known.agent && agentLabel(session.agent),
+        dayKey(session.lastUsedAt),
+      ]),
     };
   };
 }

@@ -47,6 +47,8 @@ export interface HistoryView {
   asOf: number;
   /** Set where nothing has ever been spent. Nothing else is shown then. */
   neverUsed: string | null;
+  /** Says that the periods' figures are only those of what is open. */
+  scope: string | null;
   periods: (Option & { figure: string })[];
   measures: Option[];
   groupings: Option[];
@@ -115,6 +117,8 @@ export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryVie
   const { write, heading, other } = MEASURES[measure];
   const total = totalOf(report);
   const days = { since: report.since, until: report.until };
+  const chart = chartView(facts, nameOf);
+  const scope = openedLabels(inPeriod(question, "all"), nameOf);
   return {
     question,
     days,
@@ -123,6 +127,7 @@ export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryVie
     title: historyTitle(question, nameOf),
     asOf: facts.asOf,
     neverUsed: facts.isEmpty ? NEVER_USED : null,
+    scope: scope.length ? `Only ${scope.join(", ")}` : null,
     periods: facts.periods.map(({ name, spend }) => ({
       label: periodLabel(name),
       figure: isNothing(spend) ? "none" : write(spend),
@@ -140,7 +145,7 @@ export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryVie
       asks: regrouped(question, each, thenBy),
     })),
     secondGroupings: [undefined, ...GROUPINGS.filter((each) => each !== by)].map((each) => ({
-      label: each ? `and ${each}` : "only",
+      label: each ? `Then by ${each}` : "No subgroups",
       isChosen: each === thenBy,
       asks: regrouped(question, by, each),
     })),
@@ -149,9 +154,9 @@ export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryVie
       figure: write(total),
       text: dotted([otherFigure(total, other), `${counted(total.usage.cacheRead, total.usage)} cache reads`]),
     },
-    chart: chartView(facts, nameOf),
+    chart,
     headings: [capitalise(groupingsOf(question).join(" and ")), heading, MEASURES[other].heading],
-    rows: rowsOf(facts, nameOf),
+    rows: rowsOf(facts, nameOf, chart !== null),
     more: linesLeft ? { label: `Show more (${exact(linesLeft)} left)`, asks: withMoreRows(question) } : null,
     empty: report.rows.length ? null : whyEmpty(days),
     session: keysOpened(question).session ?? null,
@@ -188,7 +193,7 @@ const trailOf = (question: SettledQuestion, nameOf: GroupNamer): Option[] =>
     asks: backTo(question, depth),
   }));
 
-function rowsOf({ question, lines, trend }: Overview, nameOf: GroupNamer): HistoryRow[] {
+function rowsOf({ question, lines, trend }: Overview, nameOf: GroupNamer, hasChart: boolean): HistoryRow[] {
   const { measure } = question;
   const { write, other } = MEASURES[measure];
   const groupings = groupingsOf(question);
@@ -200,10 +205,10 @@ function rowsOf({ question, lines, trend }: Overview, nameOf: GroupNamer): Histo
     const series = grouping === trend.split ? trend.series.findIndex(({ of }) => "key" in of && of.key === key) : -1;
     const opened = Object.fromEntries(keys.map((each, place) => [groupings[place], each]));
     return {
-      ...nameOf(grouping, key),
+      ...nameOf(grouping, key, { ...keysOpened(question), ...opened }),
       keys,
       isPart: keys.length > 1,
-      series: series < 0 ? null : series,
+      series: hasChart && series >= 0 ? series : null,
       figures: [write(line), MEASURES[other].write(line)],
       percent: largest && (100 * amountOf(line, measure)) / largest,
       counts: countsOf(line),

@@ -75,9 +75,10 @@ test("a group opens down to a session's report, and the live view stays as it wa
   const projects = await show({ period: "last-week" });
   const sessions = await show(option(projects.rows, "p1").opens);
   expect(sessions.rows).toMatchObject([
-    { label: "Fix the blog", detail: `p1 · Claude Code · ${dayKey(LAST_TUESDAY)}` },
+    { label: "Fix the blog", detail: `Claude Code · ${dayKey(LAST_TUESDAY)}` },
     { label: "Work on s1" },
   ]);
+  expect([sessions.scope, option(sessions.periods, "All time").figure]).toEqual(["Only p1", "≥$6.00"]);
   const session = await show(sessions.rows[0].opens);
   expect([session.title, session.rows[0].opens]).toEqual(["Last week, p1, Fix the blog, by model", null]);
   expect((await live.service.pastReport(session.session)).text).toMatch(/^Fix the blog.*Reported usage/s);

@@ -5,6 +5,8 @@ import { axis, chartColour, rule, SERIES } from "./theme";
 
 /** Leaves room for the limit's label. */
 const HEADROOM = 1.15;
+/** The last series is often all the rest, which would outshine the others. */
+const FAINT = 0.35;
 /** With less than its least height, a chart would count in parts of a token or a cent. */
 const SCALES = { tokens: { write: short, leastHeight: 10 }, dollars: { write: dollars, leastHeight: 0.04 } };
 
@@ -17,7 +19,7 @@ export function historyChart({ labels, series, limit, measure }: ChartView): Cha
       datasets: series.map(({ label, amounts }, index) => ({
         label,
         data: amounts,
-        backgroundColor: chartColour(SERIES[index] ?? "foreground"),
+        backgroundColor: chartColour(SERIES[index] ?? "foreground", index < SERIES.length - 1 ? 1 : FAINT),
         maxBarThickness: 28,
       })),
     },

@@ -43,6 +43,7 @@ function overview(history: HistoryView, now: number): View {
   const { question, periods, measures, groupings, secondGroupings, trail, total, empty, session, notes, asOf, words } =
     history;
   return html`
+    ${history.scope ? note(history.scope) : nothing}
     <div class="periods" role="group" aria-label=${words.period}>
       ${periods.map((period) => toggle(period, html`<span class="note">${period.label}</span> <strong>${period.figure}</strong>`))}
     </div>
@@ -50,13 +51,11 @@ function overview(history: HistoryView, now: number): View {
     <div class="controls">
       ${select(words.grouping, groupings)}${select(words.secondGrouping, secondGroupings)}
       <div class="choice" role="group" aria-label=${words.measure}>${measures.map((measure) => toggle(measure))}</div>
+      <span class="note age">${words.asOf} ${clockAmong([asOf, now])(asOf)} · ${link(words.refresh, refresh)}</span>
     </div>
     <nav id="history-trail" tabindex="-1" aria-label=${history.title}>${trail.map(crumb)}</nav>
     ${empty ? note(empty) : html`<p class="total"><strong>${total.figure}</strong> <span class="note">${total.text}</span></p>${trend(history.chart)}${table(history)}`}
-    <div class="row wrap footer">
-      <span class="note">${words.asOf} ${clockAmong([asOf, now])(asOf)} · ${link(words.refresh, refresh)}</span>
-      <span class="actions">${link(words.setBudget, command("setBudget"))}${link(words.export, () => void editor.exportHistory(question))}</span>
-    </div>
+    <div class="actions footer">${link(words.setBudget, command("setBudget"))}${link(words.export, () => void editor.exportHistory(question))}</div>
     ${session ? report(session, history) : nothing}
     <div class="notes">${notes.map((text) => note(text))}</div>
   `;
@@ -106,7 +105,7 @@ const table = ({ headings, rows, more }: HistoryView): View => html`
 `;
 
 function row({ label, name, detail, isPart, series, figures, percent, counts, opens }: HistoryRow): View {
-  const text = html`${swatch(series)}${label}`;
+  const text = html`${swatch(series)}<span>${label}</span>`;
   return html`<tr class=${isPart ? "part" : "whole"}>
     <th scope="row" title=${name}>
       ${opens ? html`<button class="link name" @click=${() => move(opens)}>${text}</button>` : text}

@@ -1,6 +1,5 @@
 import { groupingsOf } from "../../core/usage/usage-report";
 import type { LiveLoop } from "../../engine/live/loop";
-import { usageCsv } from "../../present/csv";
 import { routeLog } from "../../present/route-log";
 import type { UsageAnswer } from "../../present/usage";
 import type { Api } from "../contract";
@@ -12,7 +11,10 @@ export async function exportOf(api: Api, loop: LiveLoop, question: ExportQuestio
     return { name: "leeway-routes.jsonl", content: routeLog((await api.report({})).routes) };
   const { format, of } = question;
   const usage = await usageOnShow(loop, of);
-  const content = format === "csv" ? usageCsv(usage, true) : `${JSON.stringify(usage, null, 2)}\n`;
+  const content =
+    format === "csv"
+      ? (await import("../../present/csv")).usageCsv(usage, true)
+      : `${JSON.stringify(usage, null, 2)}\n`;
   return { name: `${fileStem(usage)}.${format}`, content };
 }
 

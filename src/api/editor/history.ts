@@ -62,7 +62,7 @@ export async function pastReportOf(loop: LiveLoop, id: string): Promise<PastRepo
   const session = pastSessions((await countIn(loop)).accounts()).get(id);
   // On a machine of its own, so that a fault in an old transcript does not show among the live session's problems.
   const apart = new Project(new Machine(machine.options), roots, clock);
-  const found = session && findTranscripts(apart.machine, [session])(session);
+  const found = session && findTranscripts(apart, [session])(session);
   if (!found) return noReport(TRANSCRIPT_GONE);
   const follower = await apart.sessions.open(found, "full");
   if (follower.error) return noReport(`Its transcript cannot be read: ${follower.error}.`);

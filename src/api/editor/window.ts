@@ -17,6 +17,8 @@ import type { Snapshot } from "../../present/snapshot";
 import { createApi } from "..";
 import { localScope } from "../local";
 import type { Configuration, WindowApi, WindowEvents } from "./contract";
+import { exportOf } from "./export";
+import { historyOf, pastReportOf } from "./history";
 import { chosenPlanOf, Publisher } from "./publisher";
 
 export function openWindow(events: WindowEvents): WindowApi {
@@ -91,12 +93,12 @@ export function openWindow(events: WindowEvents): WindowApi {
     sessions: async () => publisher.sessions,
     async history(question) {
       historyAsked = question ?? historyAsked;
-      return (await import("./history")).historyOf(loop, question);
+      return historyOf(loop, question);
     },
-    historyOnShow: async () => (historyAsked ? (await import("./history")).historyOf(loop, historyAsked) : null),
-    pastReport: async (id) => (await import("./history")).pastReportOf(loop, id),
+    historyOnShow: async () => (historyAsked ? historyOf(loop, historyAsked) : null),
+    pastReport: (id) => pastReportOf(loop, id),
     refreshHistory: () => loop.history.update(),
-    exportOf: async (question) => (await import("./export")).exportOf(api, loop, question),
+    exportOf: (question) => exportOf(api, loop, question),
     planPath: async () => loop.sessions.selected?.lastPlanPath,
     claimNotice: async (key) => loop.project.machine.store.claim(key) !== "lost",
 

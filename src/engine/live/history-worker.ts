@@ -8,6 +8,7 @@ import { updateLedger } from "../ledger/update";
 import { Machine, type MachineOptions } from "../machine/machine";
 import type { Titles } from "../machine/titles";
 import { keepLatestTitles, titlesOf } from "../sessions/past-titles";
+import { Project } from "../sessions/project";
 
 export type HistoryJob = { options: MachineOptions } & ({ now: number } | { untitled: PastSession[] });
 
@@ -28,7 +29,8 @@ const send = (message: HistoryMessage): void => parentPort?.postMessage(message)
 
 export async function updateHistory(job: HistoryJob): Promise<void> {
   const machine = new Machine(job.options);
-  if ("untitled" in job) return send({ titles: titlesOf(machine, job.untitled) });
+  const project = new Project(machine, []);
+  if ("untitled" in job) return send({ titles: titlesOf(project, job.untitled) });
   const { accounts, limitReadings } = await updateLedger(machine, job.now, (done, total) => send({ done, total }));
   const problems = machine.problems.list();
   const latest = [...pastSessions(accounts).values()].sort((a, b) => b.lastUsedAt - a.lastUsedAt);
@@ -36,6 +38,6 @@ export async function updateHistory(job: HistoryJob): Promise<void> {
     accounts: JSON.stringify(packAccounts(accounts)),
     suggestions: suggestLimits(accounts, limitReadings, job.now),
     problems,
-    titles: keepLatestTitles(machine, latest.slice(0, LATEST_SESSIONS)),
+    titles: keepLatestTitles(project, latest.slice(0, LATEST_SESSIONS)),
   });
 }

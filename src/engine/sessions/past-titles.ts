@@ -2,13 +2,12 @@
 import { sessionKey, tellingTitle } from "../../core/session/session";
 import { type Title, titleAfter } from "../../core/session/vitals";
 import type { PastSession } from "../../core/usage/past-sessions";
-import type { Machine } from "../machine/machine";
 import { isCurrent, readTitles, type Titles, writeTitles } from "../machine/titles";
 import { MEBIBYTE, statOf } from "../platform/files";
 import { formatOf, readSource } from "../sources/read";
 import { readFirstPrompt } from "./first-prompt";
 import type { FoundSession } from "./follower";
-import { SessionRegistry } from "./registry";
+import type { Project } from "./project";
 
 /** For more sessions than this, one look at all folders is quicker than a look at each one's own. */
 const MOST_SOUGHT_BY_FOLDER = 5;
@@ -19,12 +18,12 @@ const keyOf = ({ agent, id }: PastSession): string => sessionKey(agent, id);
 
 /** A copy of a transcript may have more in its name than the session's id, such as a date. */
 export function findTranscripts(
-  machine: Machine,
+  project: Project,
   sessions: PastSession[],
 ): (session: PastSession) => FoundSession | undefined {
   const byFolder = sessions.length <= MOST_SOUGHT_BY_FOLDER;
   const sought = sessions.map((session) => ({ key: keyOf(session), folder: byFolder ? session.project : "" }));
-  const listed = new SessionRegistry(machine).findAll(sought);
+  const listed = project.sessions.findAll(sought);
   for (const found of [...listed.values()]) {
     const id = UUID.exec(found.source.session)?.[0];
     if (id && !listed.has(sessionKey(found.agent.name, id))) listed.set(sessionKey(found.agent.name, id), found);
@@ -54,10 +53,10 @@ function watchedChangeOf({ agent, source }: FoundSession): number | undefined {
 }
 
 /** Of those sessions that are not known, or have changed since they were. */
-function readOutdated(machine: Machine, sessions: PastSession[], known: Titles): Titles {
+function readOutdated(project: Project, sessions: PastSession[], known: Titles): Titles {
   const outdated = sessions.filter((session) => !isCurrent(known[keyOf(session)], session));
   if (!outdated.length) return {};
-  const transcriptOf = findTranscripts(machine, outdated);
+  const transcriptOf = findTranscripts(project, outdated);
   const titles: Titles = {};
   for (const session of outdated) {
     const found = transcriptOf(session);
@@ -75,21 +74,21 @@ function only(sessions: PastSession[], ...sources: Titles[]): Titles {
   return titles;
 }
 
-export function titlesOf(machine: Machine, sessions: PastSession[]): Titles {
-  const known = readTitles(machine.store, "all");
-  const read = readOutdated(machine, sessions, known);
+export function titlesOf(project: Project, sessions: PastSession[]): Titles {
+  const known = readTitles(project.machine.store, "all");
+  const read = readOutdated(project, sessions, known);
   if (Object.keys(read).length) {
     // A title goes with its transcript.
     const kept = Object.entries(known).filter(([, { path }]) => !path || statOf(path));
-    writeTitles(machine.store, Object.assign(Object.fromEntries(kept), read), "all");
+    writeTitles(project.machine.store, Object.assign(Object.fromEntries(kept), read), "all");
   }
   return only(sessions, read, known);
 }
 
 /** Keeps the titles of just these sessions, where a hook can afford to read them. */
-export function keepLatestTitles(machine: Machine, sessions: PastSession[]): Titles {
-  const known = readTitles(machine.store);
-  const titles = only(sessions, readOutdated(machine, sessions, known), known);
-  if (JSON.stringify(titles) !== JSON.stringify(known)) writeTitles(machine.store, titles);
+export function keepLatestTitles(project: Project, sessions: PastSession[]): Titles {
+  const known = readTitles(project.machine.store);
+  const titles = only(sessions, readOutdated(project, sessions, known), known);
+  if (JSON.stringify(titles) !== JSON.stringify(known)) writeTitles(project.machine.store, titles);
   return titles;
 }
