@@ -29,9 +29,13 @@ const IN_BRIEF: Columns = {
   "List price": listPrice,
 };
 
-/** A line of the table. Its name may use the room that the figures leave. */
-interface Line {
-  name(room: number): string;
+interface Name {
+  name: string;
+  /** Follows the name, and is cut short where the figures need the room. */
+  title?: string;
+}
+
+interface Line extends Name {
   spend?: Spend;
 }
 
@@ -53,28 +57,44 @@ export function usageText(answer: UsageAnswer, isNarrowed: boolean): string {
 
 function table(answer: UsageAnswer): string {
   const groupings = groupingsOf(answer);
-  const heading = capitalise(groupings.join(" and "));
-  const lines = [...linesOf(answer.rows, groupings), { name: () => "Total", spend: totalOf(answer) }];
-  const longest = lines.reduce((most, { name }) => Math.max(most, widthOf(name(Infinity))), heading.length);
+  const heading: Line = { name: capitalise(groupings.join(" and ")) };
+  const lines = [...linesOf(answer.rows, groupings), { name: "Total", spend: totalOf(answer) }];
+  const longest = [heading, ...lines].reduce((most, line) => Math.max(most, widthOf(textOf(line, Infinity))), 0);
   // No count is longer than the total's, which spares writing them all to learn that they do not fit.
   const fits = longest + (figuresOf(lines.slice(-1), IN_FULL)[0] as string).length <= WIDTH;
   const figures = figuresOf(lines, fits ? IN_FULL : IN_BRIEF);
   const room = Math.min(longest, WIDTH - (figures[0] as string).length);
-  const names = [heading, ...lines.map(({ name }) => name(room))];
-  return names.map((name, index) => laidOut(name, room, figures[index] as string)).join("\n");
+  return [heading, ...lines]
+    .map((line, index) => laidOut(textOf(line, room), room, figures[index] as string))
+    .join("\n");
+}
+
+function textOf({ name, title }: Name, room: number): string {
+  if (title === undefined) return name;
+  const taken = name.length + GAP.length;
+  const space = (room - taken < SHORTEST_TITLE ? WIDTH : room) - taken;
+  return (
+    name + GAP + (widthOf(title) <= space ? title : clip(title, fitted(title, Math.max(space, SHORTEST_TITLE)).length))
+  );
 }
 
 /** The headings, then each line's figures, aligned right. */
 function figuresOf(lines: Line[], columns: Columns): string[] {
   const writers = Object.values(columns);
-  const rows = [Object.keys(columns), ...lines.map(({ spend }) => (spend ? writers.map((write) => write(spend)) : []))];
-  const widths = writers.map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  return rows.map((row) => row.map((cell, column) => GAP + cell.padStart(widths[column] ?? 0)).join(""));
+  const cells = [
+    Object.keys(columns),
+    ...lines.map(({ spend }) => (spend ? writers.map((write) => write(spend)) : [])),
+  ];
+  const widths = writers.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  return cells.map((row) =>
+    row.reduce((text, cell, column) => text + cell.padStart(GAP.length + (widths[column] ?? 0)), ""),
+  );
 }
 
 /** A name that is too long goes on in the next line, so that it can still be told from others. */
 function laidOut(name: string, room: number, figures: string): string {
-  if (widthOf(name) <= room) return `${name}${" ".repeat(room - widthOf(name))}${figures}`.trimEnd();
+  const spare = room - widthOf(name);
+  if (spare >= 0) return figures ? name + " ".repeat(spare) + figures : name;
   const start = fitted(name, WIDTH);
   return start === name && !figures ? name : `${start}\n${laidOut(name.slice(start.length), room, figures)}`;
 }
@@ -82,30 +102,24 @@ function laidOut(name: string, room: number, figures: string): string {
 /** With two groupings, the first one's name stands above its rows. */
 function linesOf(rows: Row[], groupings: Grouping[]): Line[] {
   const [outer, inner] = groupings.map((grouping, place) => namer(grouping, rows, place)) as [Namer, Namer?];
-  return rows.flatMap((row, index) => {
-    const own = (room: number): string => outer(row, room);
-    if (!inner) return { name: own, spend: row };
-    const part = { name: (room: number) => GAP + inner(row, room - GAP.length), spend: row };
-    return rows[index - 1]?.keys[0] === row.keys[0] ? part : [{ name: own }, part];
-  });
+  const lines: Line[] = [];
+  for (const [index, row] of rows.entries()) {
+    if (inner && rows[index - 1]?.keys[0] !== row.keys[0]) lines.push(outer(row));
+    const { name, title } = (inner ?? outer)(row);
+    lines.push({ name: inner ? GAP + name : name, title, spend: row });
+  }
+  return lines;
 }
 
-type Namer = (row: Row, room: number) => string;
+type Namer = (row: Row) => Name;
 
 function namer(grouping: Grouping, rows: Row[], place: number): Namer {
-  const keyOf = ({ keys }: Row): string => keys[place] as string;
-  if (grouping !== "session") {
-    const nameOf = grouping === "project" ? projectNamer(rows.map(keyOf)) : String;
-    return (row) => oneLine(nameOf(keyOf(row)));
-  }
-  const shortId = idShortener(rows.map(keyOf));
-  return (row, room) => {
-    if (keyOf(row) === UNKNOWN) return UNKNOWN;
-    const id = oneLine(shortId(keyOf(row)));
-    const title = oneLine(row.title ?? pastTitle({}));
-    const left = room - id.length - GAP.length;
-    const space = left < SHORTEST_TITLE ? WIDTH - id.length - 2 * GAP.length : left;
-    return id + GAP + (widthOf(title) <= space ? title : clip(title, fitted(title, space).length));
+  const keys = rows.map((row) => row.keys[place] as string);
+  const shorten = grouping === "project" ? projectNamer(keys) : grouping === "session" ? idShortener(keys) : String;
+  return (row) => {
+    const key = row.keys[place] as string;
+    const hasTitle = grouping === "session" && key !== UNKNOWN;
+    return { name: oneLine(shorten(key)), title: hasTitle ? oneLine(row.title ?? pastTitle({})) : undefined };
   };
 }
 

@@ -103,10 +103,12 @@ function eachBucket(accounts: Account[], filter: Filter, visit: (account: Accoun
     const key = filter.within?.[grouping];
     return key === undefined ? [] : { key, keyOf: keyReader(grouping) };
   });
+  const isWithin = (account: Account, bucket: Bucket): boolean =>
+    conditions.every(({ key, keyOf }) => keyOf(account, bucket) === key);
   for (const account of accounts) {
     for (const bucket of account.buckets) {
       if (bucket.start < from || bucket.start >= to) continue;
-      if (conditions.every(({ key, keyOf }) => keyOf(account, bucket) === key)) visit(account, bucket);
+      if (!conditions.length || isWithin(account, bucket)) visit(account, bucket);
     }
   }
 }
@@ -120,28 +122,40 @@ export function totalSpend(accounts: Account[], filter: Filter): Spend {
 /** Days, weeks and months come in time order, and all else by size. Rows that share their first key stay together. */
 export function usageReport(accounts: Account[], question: Arrangement & Filter): UsageReport {
   const { by, thenBy, since, until, measure = "tokens" } = question;
-  const rows = rowsOf(accounts, groupingsOf(question), question).sort(orderOf(thenBy ?? by, measure));
-  if (thenBy) {
-    const outer = rowsOf(accounts, [by], question).sort(orderOf(by, measure));
-    const places = new Map<string | undefined, number>(outer.map(({ key }, place) => [key, place]));
-    rows.sort((a, b) => (places.get(a.keys[0]) ?? 0) - (places.get(b.keys[0]) ?? 0));
-  }
   const { usage: totals, ...all } = totalSpend(accounts, question);
+  const groups = groupsOf(accounts, question);
+  const sorted = (rows: UsageRow[], grouping: Grouping): UsageRow[] => rows.sort(orderOf(grouping, measure));
+  const wholes = sorted(
+    Array.from(groups, ([key, { sum }]) => rowOf([key], sum)),
+    by,
+  );
+  const partsOf = (key: string): UsageRow[] =>
+    Array.from(groups.get(key)?.parts ?? [], ([part, sum]) => rowOf([key, part], sum));
+  const rows = thenBy ? wholes.flatMap(({ key }) => sorted(partsOf(key), thenBy)) : wholes;
   return { by, thenBy, since, until, totals, ...all, rows };
 }
 
-function rowsOf(accounts: Account[], groupings: Grouping[], filter: Filter): UsageRow[] {
-  const readers = groupings.map(keyReader);
-  const groups = new Map<string, { keys: string[]; sum: Bucket }>();
-  eachBucket(accounts, filter, (account, bucket) => {
-    const keys = readers.map((keyOf) => keyOf(account, bucket));
-    const name = keys.join("\0");
-    const group = groups.get(name);
-    if (group) addBucket(group.sum, bucket);
-    else groups.set(name, { keys, sum: addBucket(emptyBucket(0), bucket) });
-  });
-  return Array.from(groups.values(), ({ keys, sum }) => ({ key: keys.join(" · "), keys, ...spendOf(sum) }));
+interface Group {
+  sum: Bucket;
+  /** By the second grouping. */
+  parts?: Map<string, Bucket>;
 }
+
+function groupsOf(accounts: Account[], question: Arrangement & Filter): Map<string, Group> {
+  const [keyOf, partOf] = groupingsOf(question).map(keyReader) as [KeyOf, KeyOf?];
+  const groups = new Map<string, Group>();
+  eachBucket(accounts, question, (account, bucket) => {
+    const key = keyOf(account, bucket);
+    const group = groups.get(key) ?? { sum: emptyBucket(0), parts: partOf && new Map() };
+    groups.set(key, group);
+    addBucket(group.sum, bucket);
+    const part = partOf?.(account, bucket);
+    if (part) group.parts?.set(part, addBucket(group.parts.get(part) ?? emptyBucket(0), bucket));
+  });
+  return groups;
+}
+
+const rowOf = (keys: string[], sum: Bucket): UsageRow => Object.assign({ key: keys.join(" · "), keys }, spendOf(sum));
 
 /** Of rows that differ in their last key. */
 const orderOf =
