@@ -32,6 +32,9 @@ const QUESTIONS: HistoryQuestion[] = GROUPINGS.flatMap((by) =>
   })),
 );
 
+/** A command takes a whole process, so only the pairs with the most rows are run. */
+const COMMAND_GROUPINGS = [...GROUPINGS, "day,project", "day,session", "session,day", "session,model"];
+
 const nameOf = (question: HistoryQuestion): string => groupingsOf(question).join();
 
 const usage = (home: string, ...args: string[]): Run => ({
@@ -77,17 +80,17 @@ export async function benchHistory(): Promise<void> {
   measureOnce(usage(HOME));
   const firstTitles = measureOnce(usage(HOME, "--by", "session")).ms;
   const commands = (...format: string[]): [string, number][] => {
-    const runs = QUESTIONS.map((question) => [nameOf(question), usage(HOME, "--by", nameOf(question), ...format)]);
-    return Object.entries(timeTogether(Object.fromEntries(runs) as Record<string, Run>, 3));
+    const runs = COMMAND_GROUPINGS.map((by) => [by, usage(HOME, "--by", by, ...format)]);
+    return Object.entries(timeTogether(Object.fromEntries(runs) as Record<string, Run>, 5));
   };
   const [inTab, refresh] = await withEngine(
     HOME,
     async (engine) => [await askAll(engine), await timeOf(() => engine.refreshHistory())] as const,
   );
   printTable(
-    [`${QUESTIONS.length} History questions, 1 GB`, " Median", " Slowest", "By"],
+    ["History, 1 GB", " Median", " Slowest", "By"],
     [
-      summary("The tab", inTab),
+      summary(`The tab, ${QUESTIONS.length} groupings`, inTab),
       summary("leeway usage", commands()),
       summary("leeway usage --json", commands("--json")),
       ["The tab's refresh, in the background", ms(refresh)],

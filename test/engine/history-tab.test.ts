@@ -78,7 +78,7 @@ test("a group opens down to a session's report, and the live view stays as it wa
     { label: "Fix the blog", detail: `Claude Code · ${dayKey(LAST_TUESDAY)}` },
     { label: "Work on s1" },
   ]);
-  expect([sessions.scope, option(sessions.periods, "All time").figure]).toEqual(["Only p1", "≥$6.00"]);
+  expect([sessions.scope, option(sessions.periods, "All time").figure]).toEqual(["Only p1", "$6.00"]);
   const session = await show(sessions.rows[0].opens);
   expect([session.title, session.rows[0].opens]).toEqual(["Last week, p1, Fix the blog, by model", null]);
   expect((await live.service.pastReport(session.session)).text).toMatch(/^Fix the blog.*Reported usage/s);
