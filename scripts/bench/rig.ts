@@ -99,7 +99,7 @@ export async function connectEngine(
   env: Record<string, string>,
   onStatus: WindowEvents["onStatus"] = () => {},
 ): Promise<{ worker: Worker; engine: WindowApi }> {
-  const worker = new Worker(resolve("dist/engine-worker.js"));
+  const worker = new Worker(resolve("dist/engine-worker.js"), { execArgv: [] });
   const engine = connect<WindowApi, WindowEvents>(worker, { onStatus, onSnapshot() {}, onNotice() {} });
   await engine.configure({ machine: { env }, roots: [PROJECT], mirrored: {} });
   await engine.setViewed(true);

@@ -63,7 +63,7 @@ export const COMMANDS: Record<string, Command> = {
     operands: "[PERIOD]",
     summary: "Tokens and dollars spent, in all or in a period such as last-week",
     options: {
-      by: ["A[,B]", "day (the default), week, month, project, agent, model, branch or session"],
+      by: ["A[,B]", "day, week, month, project, agent, model, branch or session"],
       sort: ["MEASURE", "tokens (the default) or dollars"],
       agent: ["NAME", "only this agent, such as claude-code"],
       ...SELECTION_OPTIONS,

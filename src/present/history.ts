@@ -1,6 +1,6 @@
 // The History tab. Each control comes with the question that it leads to, so the page holds no rule.
 
-import { exact } from "../core/text";
+import { exact, plural } from "../core/text";
 import type { HistoryQuestion } from "../core/usage/history-question";
 import { backTo, inPeriod, keysOpened, opening, regrouped, withMoreRows } from "../core/usage/history-question";
 import type { Overview, SettledQuestion } from "../core/usage/overview";
@@ -112,7 +112,7 @@ const isNothing = ({ responses, budgetTokens, cost, usage }: Spend): boolean =>
   !(responses || budgetTokens || cost || usage.lowerBound);
 
 export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryView {
-  const { question, report, linesLeft } = facts;
+  const { question, report, hasMore, groupsLeft } = facts;
   const { by, thenBy, measure } = question;
   const { write, heading, other } = MEASURES[measure];
   const total = totalOf(report);
@@ -157,7 +157,7 @@ export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryVie
     chart,
     headings: [capitalise(groupingsOf(question).join(" and ")), heading, MEASURES[other].heading],
     rows: rowsOf(facts, nameOf, chart !== null),
-    more: linesLeft ? { label: `Show more (${exact(linesLeft)} left)`, asks: withMoreRows(question) } : null,
+    more: hasMore ? { label: moreText(groupsLeft, by), asks: withMoreRows(question) } : null,
     empty: report.rows.length ? null : whyEmpty(days),
     session: keysOpened(question).session ?? null,
     notes: [WHAT_IS_COUNTED, ...marksExplained(marksOf(facts)), ...facts.unknown],
@@ -171,6 +171,9 @@ const marksOf = ({ periods, report }: Overview): Spend =>
 
 const otherFigure = (spend: Spend, measure: Measure): string =>
   measure === "tokens" ? `${MEASURES.tokens.write(spend)} tokens` : listPrice(spend);
+
+const moreText = (left: number, by: Grouping): string =>
+  left ? `Show more (${plural(left, by, by === "branch" ? "branches" : undefined)} left)` : "Show more";
 
 const whyEmpty = (days: Period): string =>
   isBackwards(days)

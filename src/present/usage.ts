@@ -9,6 +9,19 @@ export interface UsageAnswer extends UsageReport {
 
 export const unknownUsage = (label: string, why: string): string => `${label}’s usage is unknown: ${why}.`;
 
+const ROWS_IN_A_PIECE = 500;
+
+/** Its JSON, in pieces. Whole, that of a large history takes more memory than the history does. */
+export function* usageJson(answer: UsageAnswer): Generator<string> {
+  const [before, after] = JSON.stringify({ ...answer, rows: [] }, null, 2).split('"rows": [');
+  yield `${before}"rows": [`;
+  for (let first = 0; first < answer.rows.length; first += ROWS_IN_A_PIECE) {
+    const piece = JSON.stringify({ rows: answer.rows.slice(first, first + ROWS_IN_A_PIECE) }, null, 2);
+    yield (first ? "," : "") + piece.slice(piece.indexOf("[") + 1, piece.lastIndexOf("]")).trimEnd();
+  }
+  yield `${answer.rows.length ? "\n  " : ""}${after}\n`;
+}
+
 export const totalOf = (report: UsageReport): Spend => ({ ...report, usage: report.totals });
 
 export function marksExplained({ usage, cost, costLowerBound, costEstimated }: Spend): string[] {

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { titleOf } from "../../src/core/session/session";
 import { projectNamer } from "../../src/present/history-names";
+import { usageJson } from "../../src/present/usage";
 import { ClaudeLog } from "../support/claude";
 import { Home, jsonLines } from "../support/home";
 import { SAMPLES } from "../support/samples";
@@ -45,6 +46,15 @@ test.each(["day", "project", "model", "session", "session,project", "branch,sess
     expect(lines).toContainEqual(expect.stringMatching(/^Total .*\$/));
   },
 );
+
+test.each([0, 1, 500, 1001])("the JSON of %i rows is the same in pieces as whole", (count) => {
+  const answer = {
+    by: "day",
+    rows: Array.from({ length: count }, (_, n) => ({ keys: [`"rows": [${n}]`] })),
+    unknown: [],
+  };
+  expect([...usageJson(answer)].join("")).toBe(`${JSON.stringify(answer, null, 2)}\n`);
+});
 
 test("rows are sorted by tokens, or by dollars", () => {
   const home = new Home();

@@ -50,7 +50,7 @@ test("what last week cost can be read at once, and one click gives it by project
   await textOf(sidebar.locator(".history")).toMatch(/As of \d\d:\d\d/);
   await button(/^Last week/).click();
   await rows().toMatch(/^client\/app \$60\.00 60K own\/app \$20\.00/);
-  await button("Show more (7 left)").click();
+  await button("Show more (7 projects left)").click();
   await rows().toContain("p29");
 });
 

@@ -46,7 +46,7 @@ test("with no history, or none in the period, it says so", async () => {
 test("every group can be listed, and only the chart takes the smallest together", async () => {
   const { show } = await openHistory(homeOf(20));
   const first = await show({ period: "last-week" });
-  expect([first.rows.length, first.more.label]).toEqual([15, "Show more (5 left)"]);
+  expect([first.rows.length, first.more.label]).toEqual([15, "Show more (5 projects left)"]);
   expect(first.chart.series.map(({ label, amounts }) => `${label} ${amounts}`).slice(4)).toEqual([
     "p16 0,16,0,0,0,0,0",
     "The other 15 0,120,0,0,0,0,0",

@@ -1,7 +1,7 @@
 import { groupingsOf } from "../../core/usage/usage-report";
 import type { LiveLoop } from "../../engine/live/loop";
 import { routeLog } from "../../present/route-log";
-import type { UsageAnswer } from "../../present/usage";
+import { type UsageAnswer, usageJson } from "../../present/usage";
 import type { Api } from "../contract";
 import type { ExportedFile, ExportQuestion } from "./contract";
 import { usageOnShow } from "./history";
@@ -12,9 +12,7 @@ export async function exportOf(api: Api, loop: LiveLoop, question: ExportQuestio
   const { format, of } = question;
   const usage = await usageOnShow(loop, of);
   const content =
-    format === "csv"
-      ? (await import("../../present/csv")).usageCsv(usage, true)
-      : `${JSON.stringify(usage, null, 2)}\n`;
+    format === "csv" ? (await import("../../present/csv")).usageCsv(usage, true) : [...usageJson(usage)].join("");
   return { name: `${fileStem(usage)}.${format}`, content };
 }
 

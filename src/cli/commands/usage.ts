@@ -1,7 +1,9 @@
 import { inputError } from "../../core/errors";
 import { type Arrangement, GROUPINGS, type Grouping, MEASURES } from "../../core/usage/usage-report";
+import { usageJson } from "../../present/usage";
 import { usageText } from "../../present/usage-text";
 import type { Invocation } from "./invocation";
+import { print } from "./print";
 import { selectionOf } from "./selection";
 
 export async function usageCommand(invocation: Invocation): Promise<void> {
@@ -13,7 +15,8 @@ export async function usageCommand(invocation: Invocation): Promise<void> {
 
   const answer = await invocation.api.usage({ ...groupings, measure, ...filter });
   if (invocation.flag("csv")) process.stdout.write((await import("../../present/csv")).usageCsv(answer));
-  else invocation.answer(answer, () => usageText(answer, Object.values(filter).some(Boolean)));
+  else if (invocation.flag("json")) for (const piece of usageJson(answer)) process.stdout.write(piece);
+  else print(`${usageText(answer, Object.values(filter).some(Boolean))}\n`);
 }
 
 function groupingsIn(typed: string): Arrangement {

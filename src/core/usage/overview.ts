@@ -3,7 +3,7 @@ import { type HistoryQuestion, inPeriod, keysOpened } from "./history-question";
 import { namedPeriod, type PeriodName } from "./period";
 import type { Account } from "./tally";
 import { type Trend, trendOf } from "./trend";
-import type { Arrangement, Filter, Measure, Spend, UsageReport, UsageRow } from "./usage-report";
+import type { Arrangement, Filter, Grouping, Measure, Spend, UsageReport, UsageRow } from "./usage-report";
 import { isTimeUnit, totalSpend, usageReport } from "./usage-report";
 
 /** A question with nothing left to choose. */
@@ -13,10 +13,13 @@ export interface Overview {
   question: SettledQuestion;
   /** What choosing each of them would show in all. */
   periods: { name: PeriodName; spend: Spend }[];
+  /** By the first grouping alone. */
   report: UsageReport;
   /** The rows on show. With two groupings, each of the first has a row of its own, with one key, above its parts. */
   lines: UsageRow[];
-  linesLeft: number;
+  /** Whether more rows can be listed, and how many of the first grouping's are among them. */
+  hasMore: boolean;
+  groupsLeft: number;
   trend: Trend;
 }
 
@@ -44,24 +47,36 @@ export function usageQuestionOf(
 export function overviewOf(accounts: Account[], asked: HistoryQuestion, now: number): Overview {
   const question = settled(accounts, asked, now);
   const usage = usageQuestionOf(question, now);
-  const report = usageReport(accounts, usage);
-  const groups = usage.thenBy ? usageReport(accounts, { ...usage, thenBy: undefined }).rows : report.rows;
-  const lines = linesOf(report, groups, question.rows);
+  const report = usageReport(accounts, { ...usage, thenBy: undefined });
+  const listed = linesOf(accounts, usage, report.rows, question.rows + 1);
+  const lines = listed.slice(0, question.rows);
   const periods = OFFERED.map((name) => ({
     name,
     spend: totalSpend(accounts, { ...namedPeriod(name, now), within: keysOpened(inPeriod(question, name)) }),
   }));
-  const linesLeft = groups.length + (usage.thenBy ? report.rows.length : 0) - lines.length;
-  return { question, periods, report, lines, linesLeft, trend: trendOf(accounts, usage) };
+  return {
+    question,
+    periods,
+    report,
+    lines,
+    hasMore: listed.length > lines.length,
+    groupsLeft: report.rows.length - lines.filter(({ keys }) => keys.length === 1).length,
+    trend: trendOf(accounts, usage, report.rows),
+  };
 }
 
 /** The list is cut short, so the latest days come first. */
-function linesOf({ by, thenBy, rows }: UsageReport, groups: UsageRow[], most: number): UsageRow[] {
+const inListOrder = (rows: UsageRow[], by: Grouping): UsageRow[] => (isTimeUnit(by) ? rows.toReversed() : rows);
+
+/** Only the groups that are listed are divided, since there may be tens of thousands. */
+function linesOf(accounts: Account[], usage: Arrangement & Filter, groups: UsageRow[], most: number): UsageRow[] {
+  const { by, thenBy, within } = usage;
   const lines: UsageRow[] = [];
-  for (const group of isTimeUnit(by) ? groups.toReversed() : groups) {
+  for (const group of inListOrder(groups, by)) {
     if (lines.push(group) >= most) break;
-    const parts = thenBy ? rows.filter(({ keys }) => keys[0] === group.key) : [];
-    for (const part of thenBy && isTimeUnit(thenBy) ? parts.reverse() : parts) lines.push(part);
+    if (!thenBy) continue;
+    const { rows } = usageReport(accounts, { ...usage, within: { ...within, [by]: group.key } });
+    lines.push(...inListOrder(rows, thenBy).slice(0, most - lines.length));
   }
   return lines.slice(0, most);
 }

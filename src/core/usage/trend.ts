@@ -1,8 +1,9 @@
 // A period's spend over time, for a chart.
 import { DAY, startOfDay, startOfMonth, startOfWeek } from "../calendar";
+import { sum } from "../collections";
 import { spanOf } from "./period";
 import type { Account } from "./tally";
-import type { Arrangement, Filter, Grouping, TimeUnit } from "./usage-report";
+import type { Arrangement, Filter, Grouping, Measure, TimeUnit, UsageRow } from "./usage-report";
 import { amountOf, groupingsOf, isTimeUnit, TIME_KEYS, usageReport } from "./usage-report";
 
 export interface Series {
@@ -27,38 +28,39 @@ const MOST_BARS = 400;
 /** There are six colours. */
 const MOST_SERIES = 6;
 
+/** `groups` are the question's rows by its first grouping. */
 export function trendOf(
   accounts: Account[],
-  question: Required<Pick<Arrangement, "measure">> & Arrangement & Filter,
+  question: Arrangement & Filter & { measure: Measure },
+  groups: UsageRow[],
 ): Trend {
   const { since, until, within, measure } = question;
-  const filter = { since, until, within };
-  const days = usageReport(accounts, { ...filter, by: "day" }).rows;
+  const rowsBy = (by: Grouping, only: Filter["within"] = {}): UsageRow[] =>
+    usageReport(accounts, { since, until, by, measure, within: { ...within, ...only } }).rows;
+  const days = rowsBy("day");
   const { from, to } = spanOf({ since: since ?? days[0]?.key, until: until ?? days.at(-1)?.key });
   const groupings = groupingsOf(question);
   const unit = groupings.find(isTimeUnit) ?? unitFor(to - from);
   const split = groupings.find((grouping) => !isTimeUnit(grouping)) ?? "agent";
-  const keys = keysBetween(from, to, unit) ?? usageReport(accounts, { ...filter, by: unit }).rows.map(({ key }) => key);
+  const totals = unit === "day" ? days : rowsBy(unit);
+  const keys = keysBetween(from, to, unit) ?? totals.map(({ key }) => key);
+  const amountsOf = (rows: UsageRow[]): number[] => {
+    const amounts = new Map(rows.map((row) => [row.key, amountOf(row, measure)]));
+    return keys.map((key) => amounts.get(key) ?? 0);
+  };
 
-  const used = usageReport(accounts, { ...filter, by: split, thenBy: unit, measure }).rows.filter((row) =>
-    amountOf(row, measure),
-  );
-  const ranked = [...new Set(used.map((row) => row.keys[0] as string))];
+  const ranked = (split === question.by ? groups : rowsBy(split)).filter((row) => amountOf(row, measure));
   const named = ranked.length > MOST_SERIES ? ranked.slice(0, MOST_SERIES - 1) : ranked;
-  const others = ranked.length - named.length;
-  const series = [...named.map((key) => ({ key })), ...(others ? [{ others }] : [])].map((of) => ({
-    of,
-    amounts: keys.map(() => 0),
+  const series: Series[] = named.map(({ key }) => ({
+    of: { key },
+    amounts: amountsOf(rowsBy(unit, { [split]: key })),
   }));
-  const bars = new Map(keys.map((key, bar) => [key, bar]));
-  for (const row of used) {
-    const [group, time] = row.keys as [string, string];
-    // The others come last, which is where an index of -1 points.
-    const { amounts } = series.at(named.indexOf(group)) as Series;
-    const bar = bars.get(time) as number;
-    amounts[bar] = (amounts[bar] ?? 0) + amountOf(row, measure);
-  }
-  return { unit, keys, split, series };
+  // Dollars are whole billionths, and subtracting them leaves crumbs.
+  const rest = amountsOf(totals).map(
+    (total, bar) => Number((total - sum(series, ({ amounts }) => amounts[bar] ?? 0)).toFixed(9)) || 0,
+  );
+  const others = ranked.length - named.length;
+  return { unit, keys, split, series: others ? [...series, { of: { others }, amounts: rest }] : series };
 }
 
 const unitFor = (length: number): TimeUnit =>

@@ -103,14 +103,13 @@ function eachBucket(accounts: Account[], filter: Filter, visit: (account: Accoun
     const key = filter.within?.[grouping];
     return key === undefined ? [] : { key, keyOf: keyReader(grouping) };
   });
-  const isWithin = (account: Account, bucket: Bucket): boolean =>
-    conditions.every(({ key, keyOf }) => keyOf(account, bucket) === key);
-  for (const account of accounts) {
-    for (const bucket of account.buckets) {
-      if (bucket.start < from || bucket.start >= to) continue;
-      if (!conditions.length || isWithin(account, bucket)) visit(account, bucket);
-    }
-  }
+  const isWithin = (account: Account, bucket: Bucket): boolean => {
+    for (const { key, keyOf } of conditions) if (keyOf(account, bucket) !== key) return false;
+    return true;
+  };
+  for (const account of accounts)
+    for (const bucket of account.buckets)
+      if (bucket.start >= from && bucket.start < to && isWithin(account, bucket)) visit(account, bucket);
 }
 
 export function totalSpend(accounts: Account[], filter: Filter): Spend {

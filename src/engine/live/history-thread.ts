@@ -2,6 +2,9 @@ import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import type { HistoryJob, HistoryMessage } from "./history-worker";
 
+/** V8 collects garbage sooner under a limit. A history of 10 GB needs a tenth of this one. */
+const resourceLimits = { maxYoungGenerationSizeMb: 6, maxOldGenerationSizeMb: 1024 };
+
 /** Runs one job at a time, each on a new thread, so that its memory goes when it is done. */
 export class HistoryThread {
   #queue: Promise<unknown> = Promise.resolve();
@@ -21,7 +24,7 @@ export class HistoryThread {
   }
 
   #start(workerData: HistoryJob, onMessage: (message: HistoryMessage) => void): Promise<unknown> {
-    const worker = new Worker(join(__dirname, "engine-worker.js"), { workerData });
+    const worker = new Worker(join(__dirname, "engine-worker.js"), { workerData, resourceLimits });
     this.#worker = worker;
     return new Promise((resolve, reject) => worker.on("message", onMessage).on("error", reject).on("exit", resolve));
   }
