@@ -9,6 +9,7 @@ import { benchActivation, benchEditor } from "./editor";
 import { benchEstimator } from "./estimator";
 import { benchForecast } from "./forecast";
 import { benchHandoff } from "./handoff";
+import { benchHistory, benchHistoryMemory } from "./history";
 import { benchReplay } from "./replay";
 import { growHistory } from "./rig";
 import { benchSecrets } from "./secrets";
@@ -18,6 +19,7 @@ import { benchCrowd, benchCursor, benchStress } from "./stress";
 const USUAL = {
   commands: benchQuickCommands,
   usage: benchUsage,
+  history: benchHistory,
   estimator: benchEstimator,
   activation: benchActivation,
   editor: benchEditor,
@@ -33,6 +35,7 @@ const PARTS: Record<string, () => unknown> = {
   cursor: benchCursor,
   crowd: benchCrowd,
   stress: benchStress,
+  "history-memory": benchHistoryMemory,
 };
 
 async function main(names: string[]): Promise<void> {

@@ -7,7 +7,8 @@ import type { SavedHandoff } from "../core/handoff/resuming";
 import type { SessionReport } from "../core/report/report";
 import type { RouteAnswer } from "../core/routing/advisor";
 import type { SignalCounts } from "../core/session/signal-counts";
-import type { Filter, Grouping } from "../core/usage/usage-report";
+import type { Period } from "../core/usage/period";
+import type { Arrangement } from "../core/usage/usage-report";
 import type { Check } from "../core/verdict/check";
 import type { Direction } from "../engine/connections/changes";
 import type { ConnectableAgent, Connection } from "../engine/connections/connection";
@@ -60,6 +61,12 @@ export interface EstimateQuestion {
   countAs?: { model: string } | "session";
 }
 
+/** A part of the history. */
+export interface Selection extends Period {
+  /** A folder, or the end of one project's path, such as `shop`. */
+  project?: string;
+}
+
 export interface Queries {
   check(question: CheckQuestion): Promise<CheckAnswer>;
   /** Every session on the machine that was active in the last few hours. */
@@ -73,7 +80,7 @@ export interface Queries {
   handoff(question: AboutSession & { plan?: PlanSource; notes?: string; reserved?: string[] }): Promise<Handoff>;
   /** `listedModels` are the ids that the editor offers. */
   route(question: { request: unknown; listedModels?: string[] }): Promise<RouteAnswer>;
-  usage(question: { by: Grouping } & Filter): Promise<UsageAnswer>;
+  usage(question: Arrangement & Selection & { agent?: string }): Promise<UsageAnswer>;
   estimate(question: EstimateQuestion): Promise<Estimate>;
   diagnostics(): Promise<Diagnostics>;
   connectableAgents(): Promise<ConnectableAgent[]>;

@@ -2,6 +2,7 @@
 
 import { contextOf } from "../../core/context/context";
 import { causeOf, inputError } from "../../core/errors";
+import type { HistoryQuestion } from "../../core/usage/history-question";
 import type { DemoPlayer } from "../../demo/player";
 import { renewLauncher } from "../../engine/connections/launcher";
 import type { Publish } from "../../engine/live/loop";
@@ -13,12 +14,13 @@ import { writeFiles } from "../../engine/platform/write";
 import { readPlan } from "../../engine/sessions/plan-file";
 import { Project } from "../../engine/sessions/project";
 import { recordChoice } from "../../engine/sources/observations";
-import { historyView } from "../../present/history";
 import type { Snapshot } from "../../present/snapshot";
 import { createApi } from "..";
 import { localScope } from "../local";
 import type { Scope } from "../scope";
 import type { Configuration, WindowApi, WindowEvents } from "./contract";
+import { exportOf } from "./export";
+import { historyOf, pastReportOf } from "./history";
 import { Publisher } from "./publisher";
 
 export function openWindow(events: WindowEvents): WindowApi {
@@ -29,6 +31,7 @@ export function openWindow(events: WindowEvents): WindowApi {
   let pinnedOutsideDemo: string | undefined;
   let isViewed = false;
   let hadFaultySettings = false;
+  let historyAsked: Partial<HistoryQuestion> | undefined;
 
   const ownProject = (): Project => new Project(new Machine(configuration.machine), configuration.roots);
 
@@ -107,13 +110,14 @@ export function openWindow(events: WindowEvents): WindowApi {
     },
     sessions: async () => publisher.latest?.status.sessions ?? api.sessions(),
     noticeHolds: async (key) => publisher.notices.holds(key),
-    async history() {
-      const { facts } = loop.history;
-      const { machine } = loop.project;
-      const limits = { day: machine.settings["budget.daily"], week: machine.settings["budget.weekly"] };
-      return facts && historyView(facts, limits, (agent) => machine.agentNamed(agent)?.label ?? agent);
+    async history(question) {
+      historyAsked = question ?? historyAsked;
+      return historyOf(loop, question);
     },
-    exportOf: async (question) => (await import("./export")).exportOf(api, question),
+    historyOnShow: async () => (historyAsked ? historyOf(loop, historyAsked) : null),
+    pastReport: (id) => pastReportOf(loop, id),
+    refreshHistory: () => loop.history.update(),
+    exportOf: (question) => exportOf(api, loop, question),
     planPath: async () => loop.sessions.selected?.session().plan?.path,
     claimNotice: async (key) => loop.project.machine.store.claim(key) !== "lost",
 

@@ -1,12 +1,28 @@
-import { DAY, dayKey, QUARTER_HOUR, startOfQuarter, startOfWeek } from "../calendar";
-import { addToGroup } from "../collections";
-import type { RecentUse } from "../limits/limits";
-import { PACE_QUARTERS, type SessionUse } from "../limits/pace";
-import { budgetTokens, noUsage, type Usage } from "../tokens";
-import type { Account, Bucket } from "./tally";
+// Spend added up over a period, in groups. The tab, the export and the command line all show this.
+import { dayKey, startOfWeek } from "../calendar";
+import { budgetTokens, type Usage } from "../tokens";
+import { compareText } from "./entry";
+import { type Period, spanOf } from "./period";
+import { type Account, addBucket, type Bucket, emptyBucket } from "./tally";
 
-export const GROUPINGS = ["day", "week", "month", "project", "agent", "model", "session"] as const;
+export const GROUPINGS = ["day", "week", "month", "project", "agent", "model", "branch", "session"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
+
+export const MEASURES = ["tokens", "dollars"] as const;
+export type Measure = (typeof MEASURES)[number];
+
+/** The key of spend whose project, model, branch or session is not known. */
+export const UNKNOWN = "unknown";
+
+/** A week goes by its Monday. */
+export const TIME_KEYS = {
+  day: dayKey,
+  week: (time: number) => dayKey(startOfWeek(time)),
+  month: (time: number) => dayKey(time).slice(0, "YYYY-MM".length),
+};
+export type TimeUnit = keyof typeof TIME_KEYS;
+
+export const isTimeUnit = (grouping: Grouping): grouping is TimeUnit => grouping in TIME_KEYS;
 
 export interface Spend {
   usage: Usage;
@@ -24,97 +40,125 @@ export interface Spend {
   lastUsedAt: number;
 }
 
-export interface UsageReport extends Omit<Spend, "usage"> {
+export interface Filter extends Period {
+  /** Only the spend that has all these keys. */
+  within?: Partial<Record<Grouping, string>>;
+}
+
+export interface Arrangement {
   by: Grouping;
+  thenBy?: Grouping;
+  /** What decides which group is the largest. The default is tokens. */
+  measure?: Measure;
+}
+
+export interface UsageRow extends Spend {
+  /** The keys as one text. */
+  key: string;
+  /** One for each grouping. */
+  keys: string[];
+}
+
+export interface UsageReport extends Omit<Spend, "usage">, Omit<Arrangement, "measure">, Period {
   totals: Usage;
-  rows: (Spend & { key: string })[];
+  rows: UsageRow[];
 }
 
-export interface Filter {
-  agent?: string;
-  since?: number;
-}
+export const groupingsOf = ({ by, thenBy }: Arrangement): Grouping[] => (thenBy ? [by, thenBy] : [by]);
 
-const PERIOD_KEYS: Partial<Record<Grouping, (time: number) => string>> = {
-  day: dayKey,
-  week: (time) => dayKey(startOfWeek(time)),
-  month: (time) => dayKey(time).slice(0, 7),
-};
+export const amountOf = (spend: Spend, measure: Measure): number =>
+  measure === "dollars" ? (spend.cost ?? 0) : spend.budgetTokens;
 
-function spendOf(buckets: Bucket[]): Spend {
-  const usage = noUsage();
-  let [responses, unpricedResponses, nanodollars, lastUsedAt] = [0, 0, 0, 0];
-  for (const bucket of buckets) {
-    usage.input += bucket.input;
-    usage.cacheRead += bucket.cacheRead;
-    usage.cacheWrite += bucket.cacheWrite;
-    usage.output += bucket.output;
-    if (bucket.lowerBounds) usage.lowerBound = true;
-    responses += bucket.responses;
-    unpricedResponses += bucket.unpriced;
-    nanodollars += bucket.nanodollars;
-    lastUsedAt = Math.max(lastUsedAt, bucket.start);
-  }
+export function spendOf(sum: Bucket): Spend {
+  const { input, cacheRead, cacheWrite, output, responses, unpriced, nanodollars } = sum;
+  const usage: Usage = { input, cacheRead, cacheWrite, output };
+  if (sum.lowerBounds) usage.lowerBound = true;
   return {
     usage,
     budgetTokens: budgetTokens(usage),
     responses,
-    cost: unpricedResponses < responses || nanodollars ? nanodollars / 1e9 : null,
-    costLowerBound: buckets.some(({ lowCosts }) => lowCosts),
-    costEstimated: buckets.some(({ estimatedCosts }) => estimatedCosts),
-    unpricedResponses,
-    lastUsedAt,
+    cost: unpriced < responses || nanodollars ? nanodollars / 1e9 : null,
+    costLowerBound: sum.lowCosts > 0,
+    costEstimated: sum.estimatedCosts > 0,
+    unpricedResponses: unpriced,
+    lastUsedAt: sum.start,
   };
 }
 
-/** Periods come in time order, everything else by size. */
-export function usageReport(accounts: Account[], by: Grouping, { agent, since = 0 }: Filter = {}): UsageReport {
-  const periodKey = PERIOD_KEYS[by];
-  const periods = new Map<number, string>();
-  const groups = new Map<string, Bucket[]>();
-  for (const account of accounts) {
-    if (agent && account.agent !== agent) continue;
-    for (const bucket of account.buckets) {
-      const { start } = bucket;
-      if (start < since) continue;
-      if (periodKey && !periods.has(start)) periods.set(start, periodKey(start));
-      const key = periods.get(start) ?? (account[by as "project" | "agent" | "model" | "session"] || "unknown");
-      addToGroup(groups, key, bucket);
-    }
-  }
-  const rows = [...groups].map(([key, buckets]) => ({ key, ...spendOf(buckets) }));
-  rows.sort((a, b) => (periodKey ? 0 : b.budgetTokens - a.budgetTokens) || (a.key < b.key ? -1 : 1));
-  const { usage: totals, ...rest } = spendOf([...groups.values()].flat());
-  return { by, totals, ...rest, rows };
-}
+type KeyOf = (account: Account, bucket: Bucket) => string;
 
-export function recentUse(accounts: Account[], now: number, days = 8): RecentUse {
-  const quarters = new Map<number, number>();
-  let lastLowerBound = 0;
-  for (const { buckets } of accounts) {
-    for (const bucket of buckets) {
-      const { start } = bucket;
-      if (start < now - days * DAY || start > now + QUARTER_HOUR) continue;
-      quarters.set(start, (quarters.get(start) ?? 0) + budgetTokens(bucket));
-      if (bucket.lowerBounds) lastLowerBound = Math.max(lastLowerBound, start);
-    }
-  }
-  return {
-    asOf: now,
-    quarters: [...quarters].sort(([a], [b]) => a - b),
-    lastLowerBound,
-    sessions: latestUses(accounts, now),
+function keyReader(grouping: Grouping): KeyOf {
+  if (!isTimeUnit(grouping)) return (account) => account[grouping] || UNKNOWN;
+  // Many sessions share a quarter hour, and dates are slow.
+  const keys = new Map<number, string>();
+  return (_, { start }) => {
+    if (!keys.has(start)) keys.set(start, TIME_KEYS[grouping](start));
+    return keys.get(start) as string;
   };
 }
 
-function latestUses(accounts: Account[], now: number): SessionUse[] {
-  const since = startOfQuarter(now) - (PACE_QUARTERS - 1) * QUARTER_HOUR;
-  return accounts.flatMap(({ agent, session, project, model, buckets }) => {
-    const {
-      budgetTokens: tokens,
-      cost,
-      unpricedResponses,
-    } = spendOf(buckets.filter(({ start }) => start >= since && start <= now));
-    return tokens ? { agent, session, project, model, tokens, cost: unpricedResponses ? null : cost } : [];
+function eachBucket(accounts: Account[], filter: Filter, visit: (account: Account, bucket: Bucket) => void): void {
+  const { from, to } = spanOf(filter);
+  const conditions = GROUPINGS.flatMap((grouping) => {
+    const key = filter.within?.[grouping];
+    return key === undefined ? [] : { key, keyOf: keyReader(grouping) };
   });
+  const isWithin = (account: Account, bucket: Bucket): boolean => {
+    for (const { key, keyOf } of conditions) if (keyOf(account, bucket) !== key) return false;
+    return true;
+  };
+  for (const account of accounts)
+    for (const bucket of account.buckets)
+      if (bucket.start >= from && bucket.start < to && isWithin(account, bucket)) visit(account, bucket);
 }
+
+export function totalSpend(accounts: Account[], filter: Filter): Spend {
+  const total = emptyBucket(0);
+  eachBucket(accounts, filter, (_, bucket) => addBucket(total, bucket));
+  return spendOf(total);
+}
+
+/** Days, weeks and months come in time order, and all else by size. Rows that share their first key stay together. */
+export function usageReport(accounts: Account[], question: Arrangement & Filter): UsageReport {
+  const { by, thenBy, since, until, measure = "tokens" } = question;
+  const { usage: totals, ...all } = totalSpend(accounts, question);
+  const groups = groupsOf(accounts, question);
+  const sorted = (rows: UsageRow[], grouping: Grouping): UsageRow[] => rows.sort(orderOf(grouping, measure));
+  const wholes = sorted(
+    Array.from(groups, ([key, { sum }]) => rowOf([key], sum)),
+    by,
+  );
+  const partsOf = (key: string): UsageRow[] =>
+    Array.from(groups.get(key)?.parts ?? [], ([part, sum]) => rowOf([key, part], sum));
+  const rows = thenBy ? wholes.flatMap(({ key }) => sorted(partsOf(key), thenBy)) : wholes;
+  return { by, thenBy, since, until, totals, ...all, rows };
+}
+
+interface Group {
+  sum: Bucket;
+  /** By the second grouping. */
+  parts?: Map<string, Bucket>;
+}
+
+function groupsOf(accounts: Account[], question: Arrangement & Filter): Map<string, Group> {
+  const [keyOf, partOf] = groupingsOf(question).map(keyReader) as [KeyOf, KeyOf?];
+  const groups = new Map<string, Group>();
+  eachBucket(accounts, question, (account, bucket) => {
+    const key = keyOf(account, bucket);
+    const group = groups.get(key) ?? { sum: emptyBucket(0), parts: partOf && new Map() };
+    groups.set(key, group);
+    addBucket(group.sum, bucket);
+    const part = partOf?.(account, bucket);
+    if (part) group.parts?.set(part, addBucket(group.parts.get(part) ?? emptyBucket(0), bucket));
+  });
+  return groups;
+}
+
+const rowOf = (keys: string[], sum: Bucket): UsageRow => Object.assign({ key: keys.join(" · "), keys }, spendOf(sum));
+
+/** Of rows that differ in their last key. */
+const orderOf =
+  (grouping: Grouping, measure: Measure) =>
+  (a: UsageRow, b: UsageRow): number =>
+    (isTimeUnit(grouping) ? 0 : amountOf(b, measure) - amountOf(a, measure) || b.budgetTokens - a.budgetTokens) ||
+    compareText(a.key, b.key);

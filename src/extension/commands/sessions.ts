@@ -1,7 +1,6 @@
 import vscode = require("vscode");
 
 import { inputError } from "../../core/errors";
-import type { PastSessionView } from "../../present/history";
 import { pickerGroups, sessionChoice } from "../../present/picker";
 import type { SessionRow } from "../../present/sessions";
 import type { App } from "../ui/app";
@@ -24,8 +23,7 @@ export const SESSION_COMMANDS = {
   },
 };
 
-export async function selectSession({ engine }: App, past?: PastSessionView["opens"]): Promise<void> {
-  if (past?.key) return engine.api.pin(past.key, past.folder);
+export async function selectSession({ engine }: App): Promise<void> {
   const list = await engine.api.sessions();
   const groups = pickerGroups(list);
   if (!groups.length) throw inputError("There is no agent session in this workspace yet");
