@@ -6,7 +6,8 @@ import type { Handoff } from "../core/handoff/handoff";
 import type { SessionReport } from "../core/report/report";
 import type { RouteAnswer } from "../core/routing/advisor";
 import type { SignalCounts } from "../core/session/signal-counts";
-import type { Filter, Grouping } from "../core/usage/usage-report";
+import type { Period } from "../core/usage/period";
+import type { Grouping } from "../core/usage/usage-report";
 import type { Check } from "../core/verdict/check";
 import type { Direction } from "../engine/connections/changes";
 import type { ConnectableAgent, Connection } from "../engine/connections/connection";
@@ -58,6 +59,12 @@ export interface EstimateQuestion {
   countAs?: { model: string } | "session";
 }
 
+/** A part of the history. */
+export interface Selection extends Period {
+  /** A folder, or the end of one project's path, such as `shop`. */
+  project?: string;
+}
+
 export interface Queries {
   check(question: CheckQuestion): Promise<CheckAnswer>;
   report(question: AboutSession & { alertInterval?: number }): Promise<SessionReport>;
@@ -67,7 +74,7 @@ export interface Queries {
   handoff(question: AboutSession & { plan?: PlanSource }): Promise<Handoff>;
   /** `listedModels` are the ids that the editor offers. */
   route(question: { request: unknown; listedModels?: string[] }): Promise<RouteAnswer>;
-  usage(question: { by: Grouping } & Filter): Promise<UsageAnswer>;
+  usage(question: { by: Grouping; agent?: string } & Selection): Promise<UsageAnswer>;
   estimate(question: EstimateQuestion): Promise<Estimate>;
   diagnostics(): Promise<Diagnostics>;
   connectableAgents(): Promise<ConnectableAgent[]>;

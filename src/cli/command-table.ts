@@ -21,6 +21,12 @@ const JSON_FLAG: Command["options"] = { json: ["", "print JSON"] };
 const PLAN_OPTION: Command["options"] = {
   plan: ["FILE", "a Markdown plan, whose unfinished tasks are the work to come"],
 };
+const SELECTION_OPTIONS: Command["options"] = {
+  since: ["DAY", "from this day on: YYYY-MM-DD, or a period's first day"],
+  until: ["DAY", "up to and including this day, or a period's last day"],
+  project: ["PROJECT", "only this folder or project, with its worktrees"],
+  timezone: ["ZONE", "cut days in this time zone, such as Europe/Paris"],
+};
 
 const connection = (direction: "connect" | "disconnect", summary: string): Command => ({
   operands: "AGENT",
@@ -54,12 +60,12 @@ export const COMMANDS: Record<string, Command> = {
     run: async (invocation) => (await import("./commands/report")).reportCommand(invocation),
   },
   usage: {
+    operands: "[PERIOD]",
     summary: "Tokens used, across all agents and projects",
     options: {
       by: ["GROUP", "day (the default), week, month, project, agent, model or session"],
       agent: ["NAME", "only this agent, such as claude-code"],
-      since: ["DAY", "from this day on, as YYYY-MM-DD"],
-      timezone: ["ZONE", "cut days in this time zone, such as Europe/Paris"],
+      ...SELECTION_OPTIONS,
       csv: ["", "print CSV"],
       ...JSON_FLAG,
     },

@@ -18,6 +18,11 @@ export function startOfWeek(time: number, weeksLater = 0): number {
   return startOfDay(time, 7 * weeksLater - ((new Date(time).getDay() + 6) % 7));
 }
 
+export function startOfMonth(time: number, monthsLater = 0): number {
+  const date = new Date(time);
+  return new Date(date.getFullYear(), date.getMonth() + monthsLater).getTime();
+}
+
 export const twoDigits = (value: number): string => String(value).padStart(2, "0");
 
 export function dayKey(time: number): string {

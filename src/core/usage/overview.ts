@@ -53,7 +53,7 @@ function periodUse(accounts: Account[], by: Period, now: number): PeriodUse {
   const { count, startOf } = PERIODS[by];
   const starts = Array.from({ length: count }, (_, index) => startOf(now, index + 1 - count));
   const keys = starts.map(dayKey);
-  const since = starts[0];
+  const since = keys[0];
   const useOf = (own: Account[]): Omit<Series, "of"> => {
     const { rows, totals: usage, by: _, ...spend } = usageReport(own, by, { since });
     return { ...spend, usage, tokens: keys.map((key) => rows.find((row) => row.key === key)?.budgetTokens ?? 0) };

@@ -1,6 +1,6 @@
 // Limits that would suit the user, judging by recent use.
 
-import { DAY, HOUR, MINUTE, QUARTER_HOUR, startOfDay } from "../calendar";
+import { DAY, dayKey, HOUR, MINUTE, QUARTER_HOUR, startOfDay } from "../calendar";
 import { maxBy } from "../collections";
 import { roundOutward } from "../estimate/range";
 import { usedSince } from "../limits/limits";
@@ -22,7 +22,7 @@ const QUARTERS_IN_FIVE_HOURS = 20;
 export function suggestLimits(accounts: Account[], limitReadings: AgentsReading[], now: number): LimitSuggestion[] {
   const since = startOfDay(now, -RECENT_DAYS);
   const totalsBy = (by: "day" | "week"): number[] =>
-    usageReport(accounts, by, { since }).rows.flatMap(({ budgetTokens }) => budgetTokens || []);
+    usageReport(accounts, by, { since: dayKey(since) }).rows.flatMap(({ budgetTokens }) => budgetTokens || []);
   const days = totalsBy("day");
   const weeks = totalsBy("week");
   const refusal = maxBy(

@@ -3,6 +3,7 @@ import { addToGroup } from "../collections";
 import type { RecentUse } from "../limits/limits";
 import { PACE_QUARTERS, type SessionUse } from "../limits/pace";
 import { budgetTokens, noUsage, type Usage } from "../tokens";
+import { type Period, spanOf } from "./period";
 import type { Account, Bucket } from "./tally";
 
 export const GROUPINGS = ["day", "week", "month", "project", "agent", "model", "session"] as const;
@@ -30,9 +31,8 @@ export interface UsageReport extends Omit<Spend, "usage"> {
   rows: (Spend & { key: string })[];
 }
 
-export interface Filter {
+export interface Filter extends Period {
   agent?: string;
-  since?: number;
 }
 
 const PERIOD_KEYS: Partial<Record<Grouping, (time: number) => string>> = {
@@ -68,7 +68,8 @@ function spendOf(buckets: Bucket[]): Spend {
 }
 
 /** Periods come in time order, everything else by size. */
-export function usageReport(accounts: Account[], by: Grouping, { agent, since = 0 }: Filter = {}): UsageReport {
+export function usageReport(accounts: Account[], by: Grouping, { agent, ...period }: Filter = {}): UsageReport {
+  const { from, to } = spanOf(period);
   const periodKey = PERIOD_KEYS[by];
   const periods = new Map<number, string>();
   const groups = new Map<string, Bucket[]>();
@@ -76,7 +77,7 @@ export function usageReport(accounts: Account[], by: Grouping, { agent, since = 
     if (agent && account.agent !== agent) continue;
     for (const bucket of account.buckets) {
       const { start } = bucket;
-      if (start < since) continue;
+      if (start < from || start >= to) continue;
       if (periodKey && !periods.has(start)) periods.set(start, periodKey(start));
       const key = periods.get(start) ?? (account[by as "project" | "agent" | "model" | "session"] || "unknown");
       addToGroup(groups, key, bucket);
