@@ -70,6 +70,17 @@ describe("Claude Code's hook", () => {
     ]);
   });
 
+  test("shows such an alert in the middle of a step", () => {
+    const { log, hook } = claude();
+    log.prompt("Build it, and let me know every 2k tokens").todos({ Schema: "in_progress" });
+    const afterRead = (tokens) => log.read("a.ts", prose(tokens)).save() && hook("PostToolUse")?.systemMessage;
+    expect([2500, 100, 2000].map(afterRead)).toEqual([
+      expect.stringContaining("2,000 tokens"),
+      undefined,
+      expect.stringContaining("4,000 tokens"),
+    ]);
+  });
+
   test("asks before a secret is dispatched, and neither repeats nor stores it", () => {
     const { home, hook } = claude();
     hook("UserPromptSubmit", { prompt: "a private prompt" });

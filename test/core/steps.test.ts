@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { alertNotice } from "../../src/core/verdict/notices";
 import { ClaudeLog } from "../support/claude";
 import { Home, jsonLines, prose, source } from "../support/home";
 import { moves, play } from "../support/stories";
@@ -139,11 +140,70 @@ describe("alerts", () => {
     ]);
   });
 
+  const nineReads = (log) =>
+    [..."abcdefghi"].reduce((each, name) => each.read(`${name}.ts`, prose(5600)), log.todos({ Schema: "in_progress" }));
+
+  test("a requested interval is checked after each result of a long step, and the setting's only when it closes", async () => {
+    const { alerts, steps } = await reportOf((log) => nineReads(log.prompt("Build it. Alert every 5k tokens")));
+    expect(steps).toMatchObject([{ open: true }]);
+    expect(alerts).toMatchObject([..."123456789"].map((n) => ({ threshold: n * 5000, step: 1, requested: true })));
+    expect((await reportOf((log) => nineReads(log.prompt("Build it")))).alerts).toEqual([]);
+  });
+
+  test("a request in mid-session goes on from the thresholds already passed", async () => {
+    const { alerts } = await reportOf((log) =>
+      log.turn(prose(21_000)).prompt("Tax. Let me know every 5k tokens").shell("ls", "a").read("a.ts", prose(6000)),
+    );
+    expect(alerts.map(({ threshold, requested }) => [threshold, requested])).toEqual([
+      [20_000, false],
+      [25_000, true],
+    ]);
+  });
+
+  test("requested alerts only rise, and a quick reading in pieces ends on the full one's last", () =>
+    fc.assert(
+      fc.asyncProperty(moves, fc.nat(), async (story, point) => {
+        const home = new Home();
+        const log = play(home, story);
+        const asking = new ClaudeLog(home).prompt("Fix it and let me know every 300 tokens").records;
+        home.write(log.path, jsonLines([...asking, ...log.records.splice(0, point % log.records.length)]));
+        await home.latest("quick");
+        log.save();
+        const quick = (await home.latest("quick")).session();
+        const { alerts } = await home.look();
+
+        expect(alertNotice(quick, home.open().machine.settings, 0)?.about.alert).toEqual(alerts.at(-1));
+        const thresholds = alerts.map(({ threshold }) => threshold);
+        expect(thresholds).toEqual([...new Set(thresholds)].sort((a, b) => a - b));
+      }),
+    ));
+
   test.each([
     ["alert every 5000 tokens", 5000],
     ["warn me every 5k tokens", 5000],
     ["alerte tous les 5 000 tokens", 5000],
     ["alerte tous les 2,5k tokens", 2500],
+    ["let me know every 5k tokens", 5000],
+    ["keep me posted after every 2,000 tokens or so", 2000],
+    ["give me a heads-up each time you’ve used another 5K tokens", 5000],
+    ["every 5 thousand tokens, ping me", 5000],
+    ["after each 5k tokens used please let me know", 5000],
+    ["I want to be notified roughly every ~20k tokens", 20_000],
+    ["warn me at 5k-token intervals", 5000],
+    ["set the alert interval to 7500 tokens", 7500],
+    ["token alerts every 5k please", 5000],
+    ["check in with me every 0.1M tokens", 100_000],
+    ["tiens-moi au courant tous les 5000 jetons", 5000],
+    ["alert me every 5k tokens. No, alert me every 8k tokens", 8000],
+    ["don't forget to tell me every 5k tokens", 5000],
+    ["tell me why it chunks every 5k tokens", 10_000],
+    ["flush every 5k tokens, and let me know", 10_000],
+    ["let me know. Every 5k tokens is one page", 10_000],
+    ["tell me at 5k tokens", 10_000],
+    ["count the tokens and ping me every 5 minutes", 10_000],
+    ["the app should warn every 5k tokens", 10_000],
+    ['test that "alert me every 5k tokens" is parsed', 10_000],
+    ["no need to let me know every 5k tokens", 10_000],
     ["alert every 0 tokens", 10_000],
     ["chunk it every 5k tokens", 10_000],
     ["don't alert every 5k tokens", 10_000],

@@ -9,7 +9,7 @@ const MOST_ALERT_LINES = 4;
 
 export function stepsChart(steps: StepView[], alerts: Alert[]): ChartConfiguration<"bar" | "line"> {
   const band = { type: "line", yAxisID: "total", borderWidth: 0, pointRadius: 0, order: 2 } as const;
-  const marks = steps.map(({ number }) => alerts.find(({ step }) => step === number)?.threshold ?? null);
+  const marks = steps.map(({ number }) => alerts.findLast(({ step }) => step === number)?.threshold ?? null);
   return {
     type: "bar",
     data: {

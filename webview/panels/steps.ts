@@ -47,7 +47,7 @@ export function stepsPanel(session: SessionView): View {
         (step) =>
           checkpoint(
             step,
-            alerts.find((alert) => alert.step === step.number),
+            alerts.findLast((alert) => alert.step === step.number),
             session.lowerBound,
           ),
       )}

@@ -2,6 +2,7 @@ import { estimateForEveryFamily } from "../estimate/estimate";
 import type { PromptIntent, PromptMeasures } from "../events";
 import { safeLabel } from "../privacy/patterns";
 import { fileName } from "../text";
+import { alertIntervalIn } from "./alert-request";
 import { leadingBlock, peel, trailingBlock } from "./tagged-blocks";
 
 const FILLER_WORDS = new Set(
@@ -33,20 +34,9 @@ export function isFiller(typed: string): boolean {
   return words.every((word) => !word || FILLER_WORDS.has(word) || /^\d$/.test(word));
 }
 
-const ALERT_REQUEST =
-  /\b(?:alerts?|warn|notify|ping|tell me|alerte[sz]?|pr[ée]viens|avertis)\b(?:[ -](?:me|moi|us|please|at|interval))*\s(?:every|each|tous les|toutes les|chaque)\s(\d{1,3}(?:[ ,.\u00a0\u202f]\d{3})+|\d+(?:[.,]\d+)?)\s?(k?)\s(?:tokens?|jetons?)/i;
-
-/** The interval in "alert every 5000 tokens", "warn me every 5k tokens" or "alerte tous les 5 000 tokens". */
-export function requestedAlertInterval(typed: string): number | undefined {
-  // The quick look spares nearly every hook call the compiling of the pattern.
-  const match = /token|jeton/i.test(typed) ? ALERT_REQUEST.exec(typed) : null;
-  if (!match || /\b(?:don't|do not|never|stop|no)\s$/i.test(typed.slice(0, match.index).slice(-10))) return undefined;
-  const [, digits = "", thousands] = match;
-  const interval = thousands
-    ? Math.round(Number(digits.replace(",", ".")) * 1000)
-    : Number(digits.replace(/\D(?=\d{3})/g, ""));
-  return Number.isSafeInteger(interval) && interval > 0 ? interval : undefined;
-}
+/** The quick look spares nearly every prompt the search. */
+export const requestedAlertInterval = (typed: string): number | undefined =>
+  /token|jeton/i.test(typed) ? alertIntervalIn(typed) : undefined;
 
 export const intentOf = (typed: string): PromptIntent => ({
   isFiller: isFiller(typed),

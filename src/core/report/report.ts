@@ -14,7 +14,7 @@ import { timedRuns } from "../speed/runs";
 import type { Throughput } from "../speed/speed";
 import { throughputOf } from "../speed/speed";
 import type { Alert } from "../steps/alerts";
-import { alertsOf } from "../steps/alerts";
+import { alertsBySetting } from "../steps/alerts";
 import type { Step } from "../steps/journal";
 import { stepsOf } from "../steps/journal";
 import type { Usage } from "../tokens";
@@ -60,7 +60,7 @@ export function reportSession(
     path: session.path,
     usage: totalTokens(usage) ? usage : null,
     steps: stepsOf(detail.journal, vitals.steps),
-    alerts: alertsOf(detail.journal.closed, alertInterval),
+    alerts: [...alertsBySetting(detail.journal.closed, alertInterval), ...detail.requestedAlerts],
     alertInterval: vitals.steps.alertInterval ?? alertInterval,
     lowerBound: lacksToolResults(session),
     fill: fillOf(session, context?.basis === "reported" ? context.tokens : 0),

@@ -5,6 +5,7 @@ import { describeCall } from "../activity/items";
 import type { SessionEvent } from "../events";
 import { RANK } from "../events";
 import { safeLabel } from "../privacy/patterns";
+import type { Alert } from "../steps/alerts";
 import type { Journal } from "../steps/journal";
 import {
   closeStep,
@@ -28,6 +29,7 @@ export interface Detail {
   main: Thread;
   subagents: Map<string, Thread>;
   journal: Journal;
+  requestedAlerts: Alert[];
   /** Since the last compaction. */
   largestItems: (Item & { line: number })[];
   /** Every context figure that the agent reported. */
@@ -51,6 +53,7 @@ export const emptyDetail = (): Detail => ({
   main: emptyThread(""),
   subagents: new Map(),
   journal: emptyJournal(),
+  requestedAlerts: [],
   largestItems: [],
   samples: [],
   compactions: [],
@@ -62,6 +65,7 @@ export function applyToDetail(detail: Detail, event: AnnotatedEvent, measured: M
   if (!event.thread) {
     applyToThread(detail.main, event);
     applyToJournal(detail, event, measured, place);
+    detail.requestedAlerts.push(...(measured.alerts ?? []));
   } else if (event.kind !== "subscription-limit") {
     const thread = detail.subagents.get(event.thread) ?? emptyThread(event.thread);
     detail.subagents.set(event.thread, thread);

@@ -15,6 +15,7 @@ import { applyTodoEvent } from "../plan/todos";
 import type { PlanTracking } from "../plan/tracking";
 import { trackPlans } from "../plan/tracking";
 import { safeLabel } from "../privacy/patterns";
+import { type Alert, raiseRequestedAlerts } from "../steps/alerts";
 import type { Cut, Cutter } from "../steps/cutter";
 import {
   addToStep,
@@ -79,6 +80,8 @@ export interface Measured {
   call?: Call;
   cut?: Cut;
   isNewFigure?: boolean;
+  /** Those raised at an interval that a prompt asked for. */
+  alerts?: Alert[];
 }
 
 const MOST_AWAITED_CALLS = 100;
@@ -117,10 +120,16 @@ export function applyToVitals(vitals: Vitals, event: AnnotatedEvent): Measured {
     vitals.limitReadings = latestReadings([...vitals.limitReadings, event]).slice(-MOST_LIMIT_READINGS);
   if (event.thread) return {};
   const measured = applyToConversation(vitals, event);
+  if (vitals.steps.alertInterval)
+    measured.alerts = raiseRequestedAlerts(vitals.steps, measured.cut ?? {}, endsToolUse(vitals, event));
   trackPlans(vitals.plans, event, measured.call, vitals.todos);
   recordActivity(vitals.activity, event);
   return measured;
 }
+
+/** Where no result is logged, the call is all there is to go by. */
+const endsToolUse = ({ resultsSeen }: Vitals, { kind }: SessionEvent): boolean =>
+  kind === "result" || kind === "subagent-end" || (kind === "call" && !resultsSeen);
 
 function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
   const { gauge, steps } = vitals;

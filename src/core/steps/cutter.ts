@@ -6,6 +6,7 @@ import type { Range } from "../estimate/range";
 import { addRanges, noRange, rangeAround } from "../estimate/range";
 import type { PromptIntent, TodoItem } from "../events";
 import { clip } from "../text";
+import type { Alert } from "./alerts";
 
 export interface StepSize {
   number: number;
@@ -40,6 +41,8 @@ export interface Cutter {
   /** The todo items in progress, as one name. */
   activeTodos?: string;
   alertInterval?: number;
+  /** The latest alert at that interval. */
+  requestedAlert?: Alert;
 }
 
 /** What one event did to the steps. */
@@ -184,8 +187,10 @@ function close(cutter: Cutter): StepSize | undefined {
 }
 
 /** Nothing while it holds only small talk. */
-export function sizeOfOpenStep({ recent, open, alertInterval }: Cutter): StepSize | undefined {
-  if (!open.substantial) return undefined;
+export const sizeOfOpenStep = (cutter: Cutter): StepSize | undefined =>
+  cutter.open.substantial ? sizeSoFar(cutter) : undefined;
+
+export function sizeSoFar({ recent, open, alertInterval }: Cutter): StepSize {
   const previous = recent.at(-1);
   const tokens = rangeAround(open.tokens, open.doubt);
   return {

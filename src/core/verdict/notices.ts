@@ -4,7 +4,7 @@ import type { Limit } from "../limits/limits";
 import { lastActiveAt, type Session } from "../session/session";
 import type { SettingName, Settings } from "../settings/schema";
 import type { Alert } from "../steps/alerts";
-import { alertsOf } from "../steps/alerts";
+import { latestAlert } from "../steps/alerts";
 import type { Check } from "./check";
 import type { Reason } from "./verdict";
 
@@ -82,7 +82,7 @@ function isMomentThatMatters({ vitals }: Session, { capacity }: Check): boolean 
 export function alertNotice(session: Session, settings: Settings, since: number): Notice | undefined {
   // Until the whole transcript is read, the tokens processed so far are not known.
   if (session.partial) return undefined;
-  const alert = alertsOf(session.vitals.steps.recent, settings.alertInterval).at(-1);
+  const alert = latestAlert(session.vitals.steps, settings.alertInterval);
   if (!alert || alert.time < since || !(alert.requested || settings["notify.alerts"])) return undefined;
   return {
     key: `${session.key} alert ${alert.threshold}`,
