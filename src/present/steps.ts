@@ -63,7 +63,9 @@ function describeFiles(paths: string[]): string {
   return `${names[0]} and ${names.length - 1} more`;
 }
 
-const ADVICE: Record<SavingRule, (subject: string, spent: string) => [text: string, instruction: string]> = {
+type Advice = (subject: string, spent: string) => [text: string, instruction: string];
+
+const ADVICE: Record<SavingRule, Advice> = {
   "large-read": (file, spent) => [
     `${file} was read whole (≈${spent}). Search it first, then read the matching part.`,
     `Search ${file} for what you need and read only that part, not the whole file.`,
@@ -94,7 +96,23 @@ const ADVICE: Record<SavingRule, (subject: string, spent: string) => [text: stri
   ],
 };
 
-function savingView({ rule, subject, type = "other", spent, tokens }: Saving): StepView["saving"] {
-  const [text, instruction] = ADVICE[rule](SUBJECTS[type] ?? subject, short(spent));
+const WIDE_SEARCH: Advice = (query, spent) => [
+  `The search “${query}” returned ≈${spent}. Narrow its pattern or paths, or list the files first.`,
+  "Keep searches narrow: list the matching files first, then search only those that matter.",
+];
+
+const WIDE_CHECK: Advice = (command, spent) => [
+  `${command} printed ≈${spent}. Still run it, but print only the failures and the totals.`,
+  `Keep running ${command}, but print only its failures and totals: use a quiet reporter, or save the output and search it.`,
+];
+
+function adviceFor({ rule, type, isCheck }: Saving): Advice {
+  if (rule === "wide-output" && type === "search") return WIDE_SEARCH;
+  return rule === "wide-output" && isCheck ? WIDE_CHECK : ADVICE[rule];
+}
+
+function savingView(saving: Saving): StepView["saving"] {
+  const { rule, subject, type = "other", spent, tokens } = saving;
+  const [text, instruction] = adviceFor(saving)(SUBJECTS[type] ?? subject, short(spent));
   return { rule, text, instruction, tokens };
 }

@@ -236,7 +236,13 @@ describe("savings", () => {
 
   test.each([
     ["large-read", "another file is rewritten", (log) => fix(log).read("cart.ts", source(900)).create("a.ts", "a")],
-    ["large-read", "the file is only edited", (log) => fix(log).read("cart.ts", source(900)).edit("cart.ts")],
+    ["large-read", "the turn goes on into another step", (log) => fix(log).read("cart.ts", source(2000)).edit("a.ts")],
+    [
+      "oversized-context",
+      "the edits in it have been checked",
+      (log) =>
+        fix(log).edit("a.ts").shell("npm test", "ok").reply("Done.", { context: 150_000 }).prompt("Now the blog"),
+    ],
     ["repeated-read", "a search is repeated", (log) => twice(fix(log), "Grep", { pattern: "tax" })],
     ["repeated-read", "a page is fetched again", (log) => twice(fix(log), "WebFetch", { url: "https://shop.test" })],
     ["wide-output", "a search is wide", (log) => fix(log).shell("rg tax", prose(9000))],
@@ -256,6 +262,16 @@ describe("savings", () => {
     expect(await rulesOf(story)).toEqual([rule]);
   });
 
+  test("a read gets no tip while the agent may yet edit the file", async () => {
+    const { steps } = await reportOf((log) => fix(log).read("cart.ts", source(900)));
+    expect(steps).toMatchObject([{ open: true, saving: null }]);
+  });
+
+  test("a noisy check is still to be run", async () => {
+    const { steps } = await reportOf((log) => fix(log).shell("npm test", prose(9000)));
+    expect(steps[0].saving.text).toMatch(/^npm test printed ≈[\d.]+K\. Still run it/);
+  });
+
   test("of six like examples, five could be saved", async () => {
     const { steps } = await reportOf((log) => log.turn(`Parse:\n\n${[1, 2, 3, 4, 5, 6].map(example).join("\n\n")}`));
     expect(Math.round((6 * steps[0].saving.tokens.mid) / steps[0].tokens.mid)).toBe(5);
@@ -263,6 +279,39 @@ describe("savings", () => {
 
   test.each([
     ["a small read", (log) => fix(log).read("cart.ts", source(20))],
+    ["a file that is then edited", (log) => fix(log).read("cart.ts", source(900)).edit("cart.ts")],
+    [
+      "a file that is edited some steps later",
+      (log) => fix(log).read("cart.ts", source(2000)).shell("ls", "a").edit("cart.ts"),
+    ],
+    ["a file that is being worked on", (log) => fix(log).edit("cart.ts").read("cart.ts", source(900))],
+    ["a file that the prompt names", (log) => log.prompt("Port src/cart.ts.").read("src/cart.ts", source(900))],
+    [
+      "a file that is read for a plan",
+      (log) => fix(log).read("cart.ts", source(900)).call("ExitPlanMode", { plan: "Fix it" }).result("Approved."),
+    ],
+    [
+      "output that the agent saved to read",
+      (log) => fix(log).call("Read", { file_path: "/home/me/.agent/results/1.txt" }).result(source(900)),
+    ],
+    [
+      "a second read before an edit",
+      (log) => fix(log).read("cart.ts", source(250)).read("cart.ts", source(250)).edit("cart.ts"),
+    ],
+    [
+      "a diff from any tool",
+      (log) =>
+        fix(log)
+          .call("mcp__git__changes", {})
+          .result(`diff --git a b\n${prose(9000)}`),
+    ],
+    ["a list that is to be reviewed", (log) => log.prompt("Review the issues").shell("gh issue list", prose(9000))],
+    ["a follow-up in a heavy context", (log) => log.turn("Build the shop", 150_000).prompt("Why is that so slow?")],
+    ["a last chore in a heavy context", (log) => log.turn("Build the shop", 150_000).prompt("Commit and push")],
+    [
+      "a new request while edits are in hand",
+      (log) => commit(fix(log)).edit("a.ts").reply("Done.", { context: 150_000 }).prompt("Now the blog"),
+    ],
     ["a file that is to be reviewed", (log) => log.prompt("Review cart.ts").read("cart.ts", source(900))],
     ["a file that is then rewritten", (log) => fix(log).read("cart.ts", source(900)).create("cart.ts", source(10))],
     ["a second read of a changed file", (log) => fix(log).read("cart.ts", source(250)).read("cart.ts", source(251))],

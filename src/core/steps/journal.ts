@@ -1,7 +1,7 @@
 // What each step was about: its name, its largest item and what it could have saved. A closed step never changes.
 
 import type { DescribedCall, Item, Origin } from "../activity/items";
-import { asksForDepth, promptName } from "../activity/prompts";
+import { promptName } from "../activity/prompts";
 import type { EventOf, ModelResponse } from "../events";
 import { safeLabel } from "../privacy/patterns";
 import type { Usage } from "../tokens";
@@ -49,6 +49,7 @@ export function closeStep(journal: Journal, { closed, isMidTurn }: Cut): void {
   if (!closed) return;
   // A cut within a turn comes in the middle of the response that starts the next step.
   if (!isMidTurn || journal.response?.answered) bookResponse(journal);
+  if (!isMidTurn) journal.draft.waste.push(...savings.atTurnEnd(journal.memory));
   journal.closed.push(toStep(closed, journal.draft, journal.draft.usage, false));
   journal.draft = emptyDraft();
 }
@@ -61,7 +62,6 @@ export function noteItem({ draft }: Journal, item: Item, line: number): void {
 export function noteNamingPrompt({ draft, memory }: Journal, typed: string, tokens: number, line: number): void {
   const text = promptName(typed);
   Object.assign(draft, { name: text ? { text } : undefined, line });
-  memory.depthWanted = asksForDepth(typed);
   draft.waste.push(...savings.inPrompt(memory, typed, tokens));
 }
 
@@ -81,7 +81,7 @@ export function nameAfterTodos({ draft, closed }: Journal, text: string, mayCont
 
 export function noteWorkingCall({ draft, memory }: Journal, call: DescribedCall): void {
   noteWork(draft.work, call);
-  draft.waste = savings.afterCall(memory, draft.waste, call);
+  savings.afterCall(memory, call);
 }
 
 export function noteAnswer(
@@ -105,7 +105,7 @@ export function noteResponse(journal: Journal, { key, usage }: ModelResponse): v
 
 /** Nothing repeats what a compaction has taken away. */
 export function forgetOutputs(journal: Journal): void {
-  journal.memory = { ...savings.emptyMemory(), depthWanted: journal.memory.depthWanted };
+  journal.memory = savings.emptyMemory(journal.memory.request);
 }
 
 function bookResponse({ response, draft }: Journal): void {
@@ -125,9 +125,10 @@ const toStep = (size: StepSize, draft: Draft, usage: Usage, open: boolean): Step
   line: draft.line ?? 0,
 });
 
-export function stepsOf({ closed, draft, response }: Journal, cutter: Cutter): Step[] {
+export function stepsOf({ closed, draft, response, memory }: Journal, cutter: Cutter): Step[] {
   const size = sizeOfOpenStep(cutter);
   if (!size) return closed;
   const usage = response && !response.booked ? addUsage(draft.usage, response.usage) : draft.usage;
-  return [...closed, toStep(size, draft, usage, true)];
+  const waste = [...draft.waste, ...savings.ifTurnEnded(memory)];
+  return [...closed, toStep(size, { ...draft, waste }, usage, true)];
 }

@@ -1,8 +1,12 @@
+// The tips about one step. Each rule keeps silent wherever the tokens may have been well spent.
+
 import type { DescribedCall } from "../activity/items";
+import { asksForDepth } from "../activity/prompts";
 import { groupBy, maxBy, pushBounded, sum } from "../collections";
 import { type Range, rangeAround } from "../estimate/range";
 import type { Action, EventOf } from "../events";
 import { hash } from "../hash";
+import { fileName } from "../text";
 
 export type SavingRule =
   | "large-read"
@@ -19,6 +23,8 @@ interface Finding {
   subject: string;
   /** The type of the call, for the rules that are about one. */
   type?: Action["type"];
+  /** The call ran tests or checks, which must still be run. */
+  isCheck?: boolean;
   spent: number;
 }
 
@@ -36,13 +42,18 @@ export interface Memory {
   failures: { signature: number; output: number; count: number; tokens: number }[];
   contextTokens: number;
   contextAdvised: boolean;
-  committed?: boolean;
-  depthWanted: boolean;
+  /** How the latest edits stand. */
+  work?: "in-hand" | "checked" | "committed";
+  edited: Set<string>;
+  /** This turn's wasteful reads. An edit may yet justify one, so they wait for the turn to end. */
+  reads: { path: string; waste: Waste }[];
+  hasReplied?: boolean;
+  request: { wantsDepth: boolean; fileNames: string[] };
 }
 
 const SMALLEST_SAVING = 2000;
-const LARGE_READ = 6000;
-const WIDE_OUTPUT = 5000;
+const LARGE_READ = 10_000;
+const WIDE_OUTPUT = 7000;
 const LONG_REPLY = 4000;
 /** Lower once a commit shows that some of the work in it is finished. */
 const HEAVY_CONTEXT = { afterCommit: 100_000, otherwise: 140_000 };
@@ -51,23 +62,41 @@ const FAILURES_IN_A_LOOP = 3;
 const MANY_EXAMPLES = 5;
 /** Files that are meant to be read from start to end: instructions, plans, documents, pictures. */
 const READ_WHOLE = /\.(mdx?|rst|pdf|png|jpe?g|gif|webp)$/i;
-/** Output that is the evidence itself. */
-const EVIDENCE = /^git (?:-\S+ )*(diff|show)|^gh pr (diff|view)/;
+/** Where an agent keeps long output and instructions for itself to read. */
+const HIDDEN_ELSEWHERE = /^(?:[/~]|[a-z]:)(?:.*\/)?\.\w/i;
+/** Most prompts follow up on the work so far. One that starts new work opens like this, and refers to nothing earlier. */
+const OPENS_A_TASK =
+  /^(?:(?:ok(?:ay)?|please|can you|let['’]s|i want to|i would like to),? )*(?:now|next|new|another|unrelated|add|create|build|implement|write|refactor|migrate|start|fix(?: \S+){2})\b/i;
+const REFERS_BACK =
+  /\b(?:this|that|these|those|it|them|they|same|again|still|too|above|last|earlier|instead|plan|changes?|commits?|push|merge|pr|ci|review|feedback|comments?|fail\w*|tests?)\b/i;
+const LONGEST_READ_PROMPT = 4000;
 
-export const emptyMemory = (): Memory => ({
+export const emptyMemory = (request: Memory["request"] = { wantsDepth: false, fileNames: [] }): Memory => ({
   outputs: [],
   failures: [],
   contextTokens: 0,
   contextAdvised: false,
-  depthWanted: false,
+  edited: new Set(),
+  reads: [],
+  request,
 });
+
+/** Output that is the evidence itself: a change, its discussion, or why its checks failed. */
+export const isEvidence = ({ subject }: DescribedCall, output: string): boolean =>
+  /^git (?:-\S+ )*(diff|show)|^gh (pr|issue|run) (diff|view)/.test(subject) || output.includes("diff --git ");
+
+/** Several files printed by one command, which is reading rather than noise. */
+export const isBatchOfReads = ({ subject }: DescribedCall): boolean => /^(cat|sed|nl|head|for) /.test(subject);
 
 const waste = (rule: SavingRule, subject: string, spent: number, avoidableShare: number): Waste[] => [
   { rule, subject, spent, avoidable: spent * avoidableShare },
 ];
 
 export function inPrompt(memory: Memory, typed: string, tokens: number): Waste[] {
-  if (memory.contextTokens > HEAVY_CONTEXT[memory.committed ? "afterCommit" : "otherwise"] && !memory.contextAdvised) {
+  const opening = typed.slice(0, LONGEST_READ_PROMPT);
+  memory.request = { wantsDepth: asksForDepth(typed), fileNames: opening.match(/[\w.-]*\w/g) ?? [] };
+  const startsNewWork = OPENS_A_TASK.test(opening) && !REFERS_BACK.test(opening);
+  if (startsNewWork && isHeavyWithFinishedWork(memory) && !memory.contextAdvised) {
     memory.contextAdvised = true;
     return waste("oversized-context", "", memory.contextTokens, 0.7);
   }
@@ -79,36 +108,65 @@ export function inPrompt(memory: Memory, typed: string, tokens: number): Waste[]
   return waste("excess-examples", String(alike.length), spent, 1 - 1 / alike.length);
 }
 
+const isHeavyWithFinishedWork = ({ work, contextTokens }: Memory): boolean =>
+  work !== "in-hand" && contextTokens > HEAVY_CONTEXT[work === "committed" ? "afterCommit" : "otherwise"];
+
 /** Equal for blocks that differ only in their numbers and quoted values. */
 const shapeOf = (block: string): string => block.replace(/"[^"\n]*"(?!:)|\d+/g, "").trim();
 
 export function inReply(memory: Memory, tokens: number): Waste[] {
-  return tokens > LONG_REPLY && !memory.depthWanted ? waste("long-output", "", tokens, 0.55) : [];
+  memory.hasReplied = true;
+  return tokens > LONG_REPLY && !memory.request.wantsDepth ? waste("long-output", "", tokens, 0.55) : [];
 }
 
-/** Reading a file whole was no waste if it is then rewritten. */
-export function afterCall(memory: Memory, found: Waste[], call: DescribedCall): Waste[] {
-  if (call.type !== "edit") return found;
+/** Reading a file was no waste if it is then edited, or if a plan comes of it, whose edits are still to come. */
+export function afterCall(memory: Memory, call: DescribedCall): void {
+  memory.hasReplied = false;
+  if (call.type === "propose-plan") memory.reads = memory.reads.filter(({ waste }) => waste.rule !== "large-read");
+  if (call.type !== "edit") return;
+  memory.work = "in-hand";
   memory.failures = memory.failures.filter(({ signature }) => signature === call.signature);
-  return call.whole ? found.filter(({ rule, subject }) => rule !== "large-read" || subject !== call.subject) : found;
+  for (const path of call.paths ?? []) memory.edited.add(path);
+  memory.reads = memory.reads.filter(({ path }) => !call.paths?.includes(path));
 }
+
+export const atTurnEnd = (memory: Memory): Waste[] => memory.reads.splice(0).map((read) => read.waste);
+
+/** Some logs never say that a turn has ended, so there a reply must stand for its end. */
+export const ifTurnEnded = ({ hasReplied, reads }: Memory): Waste[] =>
+  hasReplied ? reads.map((read) => read.waste) : [];
 
 export function inResult(memory: Memory, call: DescribedCall, result: EventOf<"result">, tokens: number): Waste[] {
   if (result.failed) return inFailure(memory, call, result.text, tokens);
-  if (call.purpose === "commit") memory.committed = true;
+  if (call.purpose === "commit") memory.work = "committed";
+  else if (call.purpose && memory.work === "in-hand") memory.work = "checked";
   if (tokens < SMALLEST_TRACKED_OUTPUT || result.images) return [];
-  if (call.type === "read" || call.type === "search" || call.type === "fetch") {
-    const output = hash(call.subject + withoutRunDetails(result.text));
-    if (memory.outputs.includes(output)) return waste("repeated-read", call.subject, tokens, 1);
+  const found = inOutput(memory, call, result.text, tokens);
+  if (call.type !== "read") return found;
+  memory.reads.push(...found.map((each) => ({ path: call.paths?.[0] ?? "", waste: each })));
+  return [];
+}
+
+function inOutput(memory: Memory, call: DescribedCall, text: string, tokens: number): Waste[] {
+  const { type, subject, purpose } = call;
+  const found = (rule: SavingRule, avoidableShare: number): Waste[] =>
+    waste(rule, subject, tokens, avoidableShare).map((each) => ({ ...each, type, isCheck: purpose !== undefined }));
+  if (type === "read" || type === "search" || type === "fetch") {
+    const output = hash(subject + withoutRunDetails(text));
+    if (memory.outputs.includes(output)) return found("repeated-read", 1);
     pushBounded(memory.outputs, output, 300);
   }
-  if (call.type === "read") {
-    const avoidable = call.whole && tokens > LARGE_READ && !memory.depthWanted && !READ_WHOLE.test(call.subject);
-    return avoidable ? waste("large-read", call.subject, tokens, 0.7) : [];
-  }
-  const narrowable = ["search", "command", "other"].includes(call.type) && !EVIDENCE.test(call.subject);
-  const isBatchOfReads = /^(cat|sed|nl|head|for) /.test(call.subject);
-  return narrowable && !isBatchOfReads && tokens > WIDE_OUTPUT ? waste("wide-output", call.subject, tokens, 0.7) : [];
+  if (isEvidence(call, text)) return [];
+  if (type === "read") return tokens > LARGE_READ && isNeedlesslyWhole(memory, call) ? found("large-read", 0.7) : [];
+  // What a command fetches for a review is the matter under review, but a search or a check can always be narrowed.
+  const mayBeWanted = memory.request.wantsDepth && !purpose;
+  const isNarrowable = type === "search" || (["command", "other"].includes(type) && !mayBeWanted);
+  return isNarrowable && !isBatchOfReads(call) && tokens > WIDE_OUTPUT ? found("wide-output", 0.7) : [];
+}
+
+function isNeedlesslyWhole({ request, edited }: Memory, { whole, paths: [path = ""] = [] }: DescribedCall): boolean {
+  const isWanted = request.wantsDepth || request.fileNames.includes(fileName(path)) || edited.has(path);
+  return whole && !isWanted && !READ_WHOLE.test(path) && !HIDDEN_ELSEWHERE.test(path);
 }
 
 /** Some agents put a run's id and duration above its output. */
@@ -135,6 +193,6 @@ export function best(found: Waste[]): Saving | null {
   const largest = maxBy(alike, (group) => sum(group, ({ avoidable }) => avoidable)) ?? [];
   const avoidable = sum(largest, (each) => each.avoidable);
   if (!largest[0] || avoidable < SMALLEST_SAVING) return null;
-  const { rule, subject, type } = largest[0];
-  return { rule, subject, type, spent: sum(largest, ({ spent }) => spent), tokens: rangeAround(avoidable) };
+  const { rule, subject, type, isCheck } = largest[0];
+  return { rule, subject, type, isCheck, spent: sum(largest, ({ spent }) => spent), tokens: rangeAround(avoidable) };
 }
