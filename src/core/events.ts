@@ -25,6 +25,8 @@ export type EventBody =
   | { kind: "prompt"; text: string; typed: string; images?: number; measures?: PromptMeasures }
   /** Text that entered the context without the user typing it or the agent asking for it. */
   | { kind: "injected"; text: string; label: string; summary?: boolean }
+  /** A piece of the fixed prompt that the user can change. The context's figures include it already. */
+  | { kind: "fixed-part"; part: FixedPart; text: string }
   | { kind: "request" }
   | ModelResponse
   /** The agent's own total for one model, over the session so far with its subagents. `cost` is in dollars. */
@@ -73,6 +75,8 @@ export type EventBody =
       toolCall?: boolean;
       aborted?: boolean;
     };
+
+export type FixedPart = "instructions" | "skills" | "mcp" | "agents";
 
 /** All that the cutting of steps takes from a prompt's words. */
 export interface PromptIntent {

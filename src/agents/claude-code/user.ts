@@ -1,5 +1,6 @@
 // A `user` record is a prompt, a tool result, or text that the agent put in by itself.
 
+import type { FixedPart } from "../../core/events";
 import { fileName } from "../../core/text";
 import { contentText, imageCount, isTrue, type Json, list, optional, text } from "../kit/json";
 import { resultEvent } from "../kit/results";
@@ -73,11 +74,34 @@ function readResult(block: Json, record: Json, { state, say }: Line): void {
 /** Attachments that put content into the conversation. The rest belong to the fixed prompt. */
 const VISIBLE_ATTACHMENT = /file|memory|hook_additional_context|diagnostics|selected_lines|directory|invoked_skills/;
 
+function fixedPartIn(type: string, attachment: Json): { part: FixedPart; text: string } | undefined {
+  const added = (): string[] => list(attachment.addedLines ?? attachment.addedBlocks).map(text);
+  switch (type) {
+    case "skill_listing":
+      return { part: "skills", text: text(attachment.content) };
+    case "agent_listing_delta":
+      return { part: "agents", text: added().join("\n") };
+    case "mcp_instructions_delta":
+      return { part: "mcp", text: added().join("\n") };
+    case "deferred_tools_delta":
+      return {
+        part: "mcp",
+        text: added()
+          .filter((tool) => tool.startsWith("mcp__"))
+          .join("\n"),
+      };
+    default:
+      return undefined;
+  }
+}
+
 export function readAttachment(record: Json, line: Line): void {
   const { attachment } = record;
   const type = text(attachment?.type);
   if (type === "queued_command" && !settleQueued(contentText(attachment?.prompt), line.state))
     readWritten(attachment?.prompt, attachment, line);
+  const fixed = attachment && fixedPartIn(type, attachment);
+  if (fixed) line.say({ kind: "fixed-part", ...fixed });
   if (!VISIBLE_ATTACHMENT.test(type)) return;
   const rendered = list(record.rendered)
     .map((part) => contentText(part.content))

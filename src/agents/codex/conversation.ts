@@ -44,7 +44,13 @@ function readMessage(item: Json, line: Line): void {
     line.say({ kind: "reply", text: content });
   } else if (content.startsWith("<subagent_notification>")) {
     line.say({ kind: "subagent-end", child: /"agent_(?:path|id)":"([^"]+)"/.exec(content)?.[1] ?? "", text: content });
-  }
+  } else for (const block of list(item.content)) readFixedPart(text(block.text), line);
+}
+
+function readFixedPart(block: string, { say }: Line): void {
+  if (block.startsWith("<skills_instructions>")) say({ kind: "fixed-part", part: "skills", text: block });
+  else if (/^(?:# AGENTS\.md instructions|<user_instructions>)/.test(block))
+    say({ kind: "fixed-part", part: "instructions", text: block });
 }
 
 function readOutput(item: Json, line: Line): void {
