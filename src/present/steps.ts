@@ -97,8 +97,8 @@ const ADVICE: Record<SavingRule, Advice> = {
 };
 
 const WIDE_SEARCH: Advice = (query, spent) => [
-  `The search “${query}” returned ≈${spent}. Narrow its pattern or paths, or list the files first.`,
-  "Keep searches narrow: list the matching files first, then search only those that matter.",
+  `The search “${query}” returned ≈${spent}. Narrow its pattern or paths, or cap its results.`,
+  "Keep searches narrow: give a precise pattern and path, and cap the number of results.",
 ];
 
 const WIDE_CHECK: Advice = (command, spent) => [

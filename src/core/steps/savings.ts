@@ -149,8 +149,9 @@ export function inResult(memory: Memory, call: DescribedCall, result: EventOf<"r
 
 function inOutput(memory: Memory, call: DescribedCall, text: string, tokens: number): Waste[] {
   const { type, subject, purpose } = call;
+  const isCheck = purpose === "tests" || purpose === "checks";
   const found = (rule: SavingRule, avoidableShare: number): Waste[] =>
-    waste(rule, subject, tokens, avoidableShare).map((each) => ({ ...each, type, isCheck: purpose !== undefined }));
+    waste(rule, subject, tokens, avoidableShare).map((each) => ({ ...each, type, isCheck }));
   if (type === "read" || type === "search" || type === "fetch") {
     const output = hash(subject + withoutRunDetails(text));
     if (memory.outputs.includes(output)) return found("repeated-read", 1);
