@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Source } from "../../agents/kit/agent";
 import { signInFolder } from "../../agents/kit/agent";
 import { withProgress } from "../../core/plan/tracking";
+import type { Onlooker } from "../../core/session/fold";
 import { sightingsIn, windowOfPresentModel } from "../../core/session/gauge";
 import { inForce } from "../../core/session/revelations";
 import type { DetailedSession, Session } from "../../core/session/session";
@@ -49,8 +50,9 @@ export class Follower {
     private readonly machine: Machine,
     public found: FoundSession,
     readonly depth: Depth,
+    onlooker?: Onlooker,
   ) {
-    this.#transcript = new SourceFollower(machine, found.agent, found.source, depth === "full");
+    this.#transcript = new SourceFollower(machine, found.agent, found.source, depth === "full", onlooker);
     this.listSources();
   }
 

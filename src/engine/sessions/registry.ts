@@ -3,6 +3,7 @@ import { EVERYWHERE } from "../../agents/kit/agent";
 import { MINUTE } from "../../core/calendar";
 import { groupBy } from "../../core/collections";
 import { inputError } from "../../core/errors";
+import type { Onlooker } from "../../core/session/fold";
 import { hasContent, lastActiveAt, lastPrompted, sessionKey } from "../../core/session/session";
 import type { Machine } from "../machine/machine";
 import { statOf } from "../platform/files";
@@ -66,8 +67,8 @@ export class SessionRegistry {
   }
 
   /** It has read nothing yet. */
-  follow(found: FoundSession, depth: Depth): Follower {
-    return new Follower(this.machine, found, depth);
+  follow(found: FoundSession, depth: Depth, onlooker?: Onlooker): Follower {
+    return new Follower(this.machine, found, depth, onlooker);
   }
 
   async open(found: FoundSession, depth: Depth): Promise<Follower> {

@@ -2,7 +2,7 @@ import type { Agent, Source } from "../../agents/kit/agent";
 import { fingerprint } from "../../core/hash";
 import type { Detail } from "../../core/session/detail";
 import { emptyDetail } from "../../core/session/detail";
-import type { SourceFold } from "../../core/session/fold";
+import type { Onlooker, SourceFold } from "../../core/session/fold";
 import type { Vitals } from "../../core/session/vitals";
 import { emptyVitals } from "../../core/session/vitals";
 import type { Machine } from "../machine/machine";
@@ -36,14 +36,15 @@ export class SourceFollower {
   #firstPrompt?: FirstPrompt;
   #isUnsaved = false;
 
-  /** A detail is not saved, so with one the source is read from its start. */
+  /** A detail is not saved, so with one, or with an onlooker, the source is read from its start. */
   constructor(
     private readonly machine: Machine,
     private readonly agent: Agent,
     public source: Source,
     private readonly keepsDetail: boolean,
+    private readonly onlooker?: Onlooker,
   ) {
-    const saved = keepsDetail ? undefined : machine.store.readCache<SavedVitals>(this.#cacheName);
+    const saved = keepsDetail || onlooker ? undefined : machine.store.readCache<SavedVitals>(this.#cacheName);
     const resumed = saved?.key === sourceKey(source) ? saved : undefined;
     this.cursor = resumed?.cursor;
     this.#fold = resumed ? { vitals: resumed.vitals } : this.#freshFold();
@@ -97,7 +98,7 @@ export class SourceFollower {
 
   #freshFold(): SourceFold {
     const detail = this.keepsDetail ? emptyDetail() : undefined;
-    return { vitals: emptyVitals(this.source.cwd), detail };
+    return { vitals: emptyVitals(this.source.cwd), detail, onlooker: this.onlooker };
   }
 
   async #read(isHurried: boolean): Promise<boolean> {
