@@ -29,3 +29,6 @@ export function pushBounded<T>(items: T[], item: T, limit: number): void {
 }
 
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
+
+export const median = (values: number[]): number =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;

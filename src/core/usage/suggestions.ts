@@ -1,7 +1,7 @@
 // Limits that would suit the user, judging by recent use.
 
 import { DAY, dayKey, HOUR, MINUTE, QUARTER_HOUR, startOfDay } from "../calendar";
-import { maxBy } from "../collections";
+import { maxBy, median } from "../collections";
 import { roundOutward } from "../estimate/range";
 import { usedSince } from "../limits/limits";
 import type { LimitReading } from "../limits/readings";
@@ -67,5 +67,3 @@ function busiestFiveHours(accounts: Account[], now: number): number {
   });
   return Math.max(0, ...totals);
 }
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
