@@ -38,7 +38,7 @@ function panel(snapshot: Snapshot, tab: Tab): View {
   const { session } = snapshot;
   if (tab === "history") return historyPanel(snapshot);
   if (!session) return note("Reading the transcript…");
-  return { steps: stepsPanel, context: contextPanel, routes: routesPanel }[tab](session);
+  return { steps: stepsPanel, context: contextPanel, routes: routesPanel }[tab](session, snapshot.now);
 }
 
 const card = (snapshot: Snapshot, tab: Tab): View =>

@@ -13,6 +13,7 @@ import type { Direction } from "../engine/connections/changes";
 import type { ConnectableAgent, Connection } from "../engine/connections/connection";
 import type { SessionSummary } from "../present/check";
 import type { Diagnostics } from "../present/diagnostics";
+import type { SavingsView } from "../present/savings";
 import type { UsageAnswer } from "../present/usage";
 
 /** With neither, the question is about the current session: the latest here, the one on show, or the caller. */
@@ -75,6 +76,8 @@ export interface Queries {
   /** `listedModels` are the ids that the editor offers. */
   route(question: { request: unknown; listedModels?: string[] }): Promise<RouteAnswer>;
   usage(question: { by: Grouping; agent?: string } & Selection): Promise<UsageAnswer>;
+  /** The habits that cost most. */
+  savings(question: Selection): Promise<SavingsView>;
   estimate(question: EstimateQuestion): Promise<Estimate>;
   diagnostics(): Promise<Diagnostics>;
   connectableAgents(): Promise<ConnectableAgent[]>;

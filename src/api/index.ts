@@ -17,6 +17,7 @@ export function createApi(scope: () => Scope): Api {
     saveHandoff: async (handoff) => (await import("../engine/handoff/files")).writeHandoff(handoff),
     route: async (question) => (await import("./route")).routeTask(scope(), question),
     usage: async (question) => (await import("./usage")).usageOn(scope().project, question),
+    savings: async (question) => (await import("./savings")).savingsOn(scope().project, question),
     diagnostics: async () => (await import("./diagnostics")).diagnose(scope()),
     connectableAgents: async () => (await connections()).connectableAgents(scope().project.machine),
     changeConnection: async (change) => (await connections()).connect(scope().project.machine, change),

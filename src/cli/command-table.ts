@@ -71,6 +71,12 @@ export const COMMANDS: Record<string, Command> = {
     },
     run: async (invocation) => (await import("./commands/usage")).usageCommand(invocation),
   },
+  savings: {
+    operands: "[PERIOD]",
+    summary: "The habits that cost most, and what to do about each",
+    options: { ...SELECTION_OPTIONS, ...JSON_FLAG },
+    run: async (invocation) => (await import("./commands/savings")).savingsCommand(invocation),
+  },
   estimate: {
     operands: "[FILE...]",
     summary: "Estimate the tokens in files, or in standard input",

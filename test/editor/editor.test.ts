@@ -89,6 +89,7 @@ test("the tabs show steps, routes and history, by keyboard too", async () => {
   await textOf(sidebar.locator(".finding")).toContain("Asked for opus, but claude-haiku-4-5 answered");
   await window.page.keyboard.press("End");
   await textOf(sidebar.locator("table")).toContain("shop");
+  await textOf(sidebar.locator(".habits")).toMatch(/worth changing in 1 session/);
 });
 
 test("a step opens its place in the transcript, and the summary can be copied", async () => {

@@ -6,6 +6,7 @@ import { chart } from "../charts/chart";
 import { historyChart } from "../charts/history";
 import { asking, command, editor, navigate, navigation } from "../editor";
 import { choice, heading, link, note, type View } from "../parts";
+import { savingsBlock } from "./savings";
 
 export const historyAt = asking(() => editor.history());
 
@@ -36,6 +37,7 @@ export function historyPanel(snapshot: Snapshot): View {
     </table>
     ${note("Tokens are input, cache writes and output, as reported. Where an agent logs its own cost, that is used. A subscription is shown at the list price, which is not what it is billed.")}
     ${notes.map((text) => note(text))}
+    ${savingsBlock({ since: keys[0] }, now)}
     ${heading("Sessions", html`<span class="actions">${link("Set a budget", command("setBudget"))}${link("Export", command("export"))}</span>`)}
     <ul class="plain sessions">${history.sessions.map((session) => pastSession(session, now))}</ul>
   `;

@@ -9,10 +9,11 @@ import { chart } from "../charts/chart";
 import { stepsChart } from "../charts/steps";
 import { command, editor, navigate, navigation } from "../editor";
 import { choice, facts, heading, link, note, type View } from "../parts";
+import { savingsBlock } from "./savings";
 
 const PAGE = 30;
 
-export function stepsPanel(session: SessionView): View {
+export function stepsPanel(session: SessionView, now: number): View {
   if (!session.steps.length) return note("Steps appear here as soon as the agent gets a prompt.");
   const { savingsOnly, lastStep } = navigation;
   const withSavings = session.steps.filter(({ saving }) => saving);
@@ -40,6 +41,7 @@ export function stepsPanel(session: SessionView): View {
     <p class="legend"><span class="key bar">Step</span><span class="key band">Processed so far</span><span class="key alert">Alert</span></p>
     ${all.length > PAGE ? pager : nothing}
     ${heading("Checkpoints", withSavings.length ? filter : nothing)}
+    ${all === withSavings ? savingsBlock({}, now) : nothing}
     <ol class="steps" .style=${`--digits: ${String(steps.at(-1)?.number).length}`}>
       ${repeat(
         steps.toReversed(),

@@ -1,8 +1,9 @@
-// The engine thread and the history thread need the same readers, so they start from one bundle.
+// The engine, history and savings threads need the same readers, so they start from one bundle.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { updateHistory } from "../../engine/live/history-worker";
 import type { WindowApi, WindowEvents } from "./contract";
 import { connect } from "./rpc";
+import { answerSavings } from "./savings-thread";
 import { openWindow } from "./window";
 
 function serveWindow(): void {
@@ -18,5 +19,6 @@ function serveWindow(): void {
   ]);
 }
 
-if (workerData) void updateHistory(workerData);
+if (workerData?.savings) void answerSavings(workerData);
+else if (workerData) void updateHistory(workerData);
 else serveWindow();

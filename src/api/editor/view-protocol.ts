@@ -29,7 +29,7 @@ export const VIEW_COMMANDS = [
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 
 /** None of them takes a path, or writes anything outside Leeway's folder. */
-export const PAGE_QUERIES = ["usage", "history", "sessions"] as const;
+export const PAGE_QUERIES = ["usage", "history", "sessions", "savings"] as const;
 
 export interface PageApi extends Pick<WindowApi, (typeof PAGE_QUERIES)[number]> {
   /** The page can receive events. */

@@ -18,6 +18,7 @@ import { createApi } from "..";
 import { localScope } from "../local";
 import type { Configuration, WindowApi, WindowEvents } from "./contract";
 import { chosenPlanOf, Publisher } from "./publisher";
+import { savingsApart } from "./savings-thread";
 
 export function openWindow(events: WindowEvents): WindowApi {
   let configuration: Configuration;
@@ -94,6 +95,7 @@ export function openWindow(events: WindowEvents): WindowApi {
       const limits = { day: machine.settings["budget.daily"], week: machine.settings["budget.weekly"] };
       return facts && historyView(facts, limits, (agent) => machine.agentNamed(agent)?.label ?? agent);
     },
+    savings: (question) => savingsApart(loop.project, question),
     exportOf: async (question) => (await import("./export")).exportOf(api, question),
     planPath: async () => loop.sessions.selected?.lastPlanPath,
     claimNotice: async (key) => loop.project.machine.store.claim(key) !== "lost",

@@ -1,0 +1,151 @@
+// Adds up the sessions' charges, and ranks the habits that cost enough to be worth changing.
+
+import { groupBy, median, sum } from "../collections";
+import type { FixedPart } from "../events";
+import { type Charge, chargesIn, type HabitRule } from "./charges";
+import type { Digest } from "./digest";
+import { type FixedPromptUse, fixedPromptCharges, fixedPromptUse } from "./fixed-prompt";
+import type { Request } from "./requests";
+
+export interface Culprit {
+  key: string;
+  project: string;
+  tokens: number;
+  cost: number | null;
+  title?: string;
+}
+
+export interface Finding {
+  rule: HabitRule;
+  /** The key of the file or the command, and its name once that has been read. */
+  subject?: string;
+  name?: string;
+  times: number;
+  meanSize: number;
+  tokens: number;
+  /** In dollars, of the models that have a price. Null if none has. */
+  cost: number | null;
+  hasUnpriced: boolean;
+  /** Of the period's spend, from 0 to 1. */
+  share: number;
+  avoidable: number | null;
+  /** The part of the cost that `long-session` has too, if that is among the findings. */
+  shared: number | null;
+  /** The costliest first. */
+  sessions: Culprit[];
+  pauses?: { medianMs: number; midTurn: number };
+  /** The median size of each, in the sessions whose logs name it. */
+  parts?: { part: FixedPart; tokens: number; sessions: number }[];
+}
+
+type Owned<T> = T & { key: string; project: string };
+
+const SMALLEST_SHARE = 0.01;
+/** Fewer than this is no habit. */
+const FEWEST = { sessionsOfAFile: 3, runsOfACommand: 3 };
+
+export class Survey {
+  readonly #charges: Owned<Charge>[] = [];
+  readonly #fixedPrompts: Owned<FixedPromptUse>[] = [];
+  readonly #fixedParts: [string, number][] = [];
+  readonly #seen = new Set<string>();
+  #nominalSpend = 0;
+
+  constructor(private readonly span: { from: number; to: number }) {}
+
+  /** A request that several transcripts have counts for the first. */
+  add(key: string, agent: Parameters<typeof fixedPromptUse>[1], digest: Digest): void {
+    const own = new Set(digest.requests.filter((request) => this.#claim(request)));
+    if (!own.size) return;
+    const counts = (request: Request): boolean => (own as Set<Request>).has(request);
+    const owned = <T>(each: T): Owned<T> => ({ ...each, key, project: digest.project });
+    for (const charge of chargesIn(digest, counts)) this.#charges.push(owned(charge));
+    this.#fixedPrompts.push(...fixedPromptUse(digest, agent, counts).map(owned));
+    this.#fixedParts.push(...Object.entries(digest.fixedParts).filter(([, tokens]) => tokens));
+    this.#nominalSpend += sum(own, ({ isUnpriced, cost }) => (isUnpriced ? cost : 0));
+  }
+
+  /** `spend` is the period's, in dollars. The costliest comes first. */
+  findings(spend: number): Finding[] {
+    const whole = spend + this.#nominalSpend;
+    const charges = [...this.#charges, ...fixedPromptCharges(this.#fixedPrompts)];
+    const habits = groupBy(charges, ({ rule, subject, project }) => (subject ? `${rule} ${subject} ${project}` : rule));
+    const found = [...habits.values()]
+      .filter((habit) => whole > 0 && isHabit(habit) && atStake(habit) >= SMALLEST_SHARE * whole)
+      .map((habit) => findingOf(habit, whole));
+    const hasSimulation = found.some(({ rule }) => rule === "long-session");
+    return found
+      .map((finding) => ({
+        ...finding,
+        shared: hasSimulation ? finding.shared : null,
+        ...(finding.rule === "fixed-prompt" && { parts: this.#parts() }),
+      }))
+      .sort((a, b) => b.share - a.share);
+  }
+
+  #claim({ id, time }: Request): boolean {
+    if (!id || time < this.span.from || time >= this.span.to || this.#seen.has(id)) return false;
+    this.#seen.add(id);
+    return true;
+  }
+
+  #parts(): Finding["parts"] {
+    return [...groupBy(this.#fixedParts, ([part]) => part)]
+      .map(([part, sizes]) => ({
+        part: part as FixedPart,
+        tokens: median(sizes.map(([, tokens]) => tokens)),
+        sessions: sizes.length,
+      }))
+      .sort((a, b) => b.tokens - a.tokens);
+  }
+}
+
+function isHabit(charges: Owned<Charge>[]): boolean {
+  const { rule } = charges[0] as Charge;
+  if (rule === "same-file") return groupBy(charges, ({ key }) => key).size >= FEWEST.sessionsOfAFile;
+  // The gain from a move that came before the period would be counted without its cost.
+  if (rule === "long-session") return charges.some(({ times }) => times);
+  return rule !== "noisy-command" || charges.length >= FEWEST.runsOfACommand;
+}
+
+/** The agent's own prompt is no habit, so a fixed prompt is judged by what is added to it. */
+const atStake = (charges: Charge[]): number =>
+  sum(charges, ({ rule, cost, avoidable = 0 }) => (rule === "fixed-prompt" ? avoidable : cost));
+
+function dollars(charges: Charge[], part: "cost" | "avoidable" | "shared"): number | null {
+  const priced = charges.filter((charge) => !charge.isUnpriced && charge[part] !== undefined);
+  return priced.length ? sum(priced, (charge) => charge[part] ?? 0) : null;
+}
+
+function findingOf(charges: Owned<Charge>[], whole: number): Finding {
+  const { rule, subject } = charges[0] as Charge;
+  const weight = (some: Charge[]): number => sum(some, ({ cost }) => cost);
+  const tokens = (some: Charge[]): number => Math.round(sum(some, (charge) => charge.tokens));
+  const times = sum(charges, (charge) => charge.times);
+  const misses = charges.flatMap(({ miss }) => (miss?.cause === "pause" ? miss : []));
+  const sessions = [...groupBy(charges, ({ key }) => key)].sort(([, a], [, b]) => weight(b) - weight(a));
+  return {
+    rule,
+    subject,
+    times,
+    meanSize: sum(charges, (charge) => charge.size * charge.times) / times,
+    tokens: tokens(charges),
+    cost: dollars(charges, "cost"),
+    hasUnpriced: charges.some(({ isUnpriced }) => isUnpriced),
+    share: weight(charges) / whole,
+    avoidable: dollars(charges, "avoidable"),
+    shared: dollars(charges, "shared"),
+    sessions: sessions.map(([key, own]) => ({
+      key,
+      project: own[0]?.project ?? "",
+      tokens: tokens(own),
+      cost: dollars(own, "cost"),
+    })),
+    ...(misses.length > 0 && {
+      pauses: {
+        medianMs: median(misses.map(({ pauseMs }) => pauseMs)),
+        midTurn: misses.filter(({ isMidTurn }) => isMidTurn).length,
+      },
+    }),
+  };
+}
