@@ -5,7 +5,6 @@ import { sessionKey, titleOf } from "../core/session/session";
 import { spanOf } from "../core/usage/period";
 import type { Account } from "../core/usage/tally";
 import { usageReport } from "../core/usage/usage-report";
-import { updateLedger } from "../engine/ledger/update";
 import { workspaceOf } from "../engine/platform/workspace";
 import { readDigest, readSubject } from "../engine/savings/digests";
 import type { FoundSession } from "../engine/sessions/follower";
@@ -19,6 +18,7 @@ const keysOf = (accounts: Account[]): Set<string> =>
 
 /** The ledger says what the period cost and which sessions it had. Their transcripts say why. */
 export async function savingsOn(here: Project, { project, ...period }: Selection): Promise<SavingsView> {
+  const { updateLedger } = await import("../engine/ledger/update");
   const { accounts: all } = await updateLedger(here.machine, here.clock());
   const span = spanOf(period);
   const accounts = inProject(all, project, here.roots[0]).filter(({ buckets }) =>

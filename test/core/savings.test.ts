@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { dayKey } from "../../src/core/calendar";
 import { ClaudeLog } from "../support/claude";
+import { CodexLog } from "../support/codex";
 import { Home, jsonLines, prose, source } from "../support/home";
 import { TOKEN } from "../support/secrets";
 
@@ -173,6 +174,14 @@ describe("the fixed prompt", () => {
     expect(cost).toBeCloseTo(tokens * READ, 6);
     expect(avoidable / cost).toBeCloseTo(0.5, 1);
     expect([text, action]).toEqual([expect.stringMatching(/list of skills ≈\d/), expect.stringContaining("skills")]);
+  });
+
+  test("of Codex names its instruction files", async () => {
+    const home = new Home();
+    const content = [{ type: "input_text", text: `# AGENTS.md instructions for shop\n${prose(12_000)}` }];
+    const log = new CodexLog(home).add("response_item", { type: "message", role: "user", content });
+    log.prompt("Fix the cart").reply("Done.", 26_000, 0, 50).prompt("Tax").reply("Done.", 26_500, 26_000, 50).save();
+    expect((await found(home, "fixed-prompt")).action).toMatch(/^Shorten the instruction files/);
   });
 
   test("is no finding where it is all the agent's own", async () => {

@@ -243,6 +243,11 @@ describe("savings", () => {
       (log) =>
         fix(log).edit("a.ts").shell("npm test", "ok").reply("Done.", { context: 150_000 }).prompt("Now the blog"),
     ],
+    [
+      "repeated-read",
+      "a file is read twice running, even for an edit",
+      (log) => fix(log).read("cart.ts", source(250)).read("cart.ts", source(250)).edit("cart.ts"),
+    ],
     ["repeated-read", "a search is repeated", (log) => twice(fix(log), "Grep", { pattern: "tax" })],
     ["repeated-read", "a page is fetched again", (log) => twice(fix(log), "WebFetch", { url: "https://shop.test" })],
     ["wide-output", "a search is wide", (log) => fix(log).shell("rg tax", prose(9000))],
@@ -295,8 +300,11 @@ describe("savings", () => {
       (log) => fix(log).call("Read", { file_path: "/home/me/.agent/results/1.txt" }).result(source(900)),
     ],
     [
-      "a second read before an edit",
-      (log) => fix(log).read("cart.ts", source(250)).read("cart.ts", source(250)).edit("cart.ts"),
+      "a much later second read before an edit",
+      (log) =>
+        ["cart", "a", "b", "cart"]
+          .reduce((each, name) => each.read(`${name}.ts`, source(250)), fix(log))
+          .edit("cart.ts"),
     ],
     [
       "a diff from any tool",

@@ -53,11 +53,14 @@ export interface Memory {
 
 const SMALLEST_SAVING = 2000;
 const LARGE_READ = 10_000;
-const WIDE_OUTPUT = 7000;
+/** Of a check that passed, hardly a line is needed. */
+const WIDE_OUTPUT = { ofCheck: 5000, otherwise: 7000 };
 const LONG_REPLY = 4000;
 /** Lower once a commit shows that some of the work in it is finished. */
 const HEAVY_CONTEXT = { afterCommit: 100_000, otherwise: 140_000 };
 const SMALLEST_TRACKED_OUTPUT = 300;
+/** A file that was read longer ago than this may be read again for the exact text of an edit. */
+const RECENT_OUTPUTS = 2;
 const FAILURES_IN_A_LOOP = 3;
 const MANY_EXAMPLES = 5;
 /** Files that are meant to be read from start to end: instructions, plans, documents, pictures. */
@@ -141,28 +144,30 @@ export function inResult(memory: Memory, call: DescribedCall, result: EventOf<"r
   if (call.purpose === "commit") memory.work = "committed";
   else if (call.purpose && memory.work === "in-hand") memory.work = "checked";
   if (tokens < SMALLEST_TRACKED_OUTPUT || result.images) return [];
-  const found = inOutput(memory, call, result.text, tokens);
-  if (call.type !== "read") return found;
+  const isLookUp = ["read", "search", "fetch"].includes(call.type);
+  const output = isLookUp ? hash(call.subject + withoutRunDetails(result.text)) : undefined;
+  const earlier = output === undefined ? -1 : memory.outputs.indexOf(output);
+  if (output !== undefined && earlier < 0) pushBounded(memory.outputs, output, 300);
+  const found = inOutput(memory, call, result.text, tokens, earlier >= 0);
+  const wasJustRead = earlier >= Math.max(0, memory.outputs.length - RECENT_OUTPUTS);
+  if (call.type !== "read" || wasJustRead) return found;
   memory.reads.push(...found.map((each) => ({ path: call.paths?.[0] ?? "", waste: each })));
   return [];
 }
 
-function inOutput(memory: Memory, call: DescribedCall, text: string, tokens: number): Waste[] {
+function inOutput(memory: Memory, call: DescribedCall, text: string, tokens: number, isRepeat: boolean): Waste[] {
   const { type, subject, purpose } = call;
   const isCheck = purpose === "tests" || purpose === "checks";
   const found = (rule: SavingRule, avoidableShare: number): Waste[] =>
     waste(rule, subject, tokens, avoidableShare).map((each) => ({ ...each, type, isCheck }));
-  if (type === "read" || type === "search" || type === "fetch") {
-    const output = hash(subject + withoutRunDetails(text));
-    if (memory.outputs.includes(output)) return found("repeated-read", 1);
-    pushBounded(memory.outputs, output, 300);
-  }
+  if (isRepeat) return found("repeated-read", 1);
   if (isEvidence(call, text)) return [];
   if (type === "read") return tokens > LARGE_READ && isNeedlesslyWhole(memory, call) ? found("large-read", 0.7) : [];
   // What a command fetches for a review is the matter under review, but a search or a check can always be narrowed.
   const mayBeWanted = memory.request.wantsDepth && !purpose;
+  const isWide = tokens > WIDE_OUTPUT[isCheck ? "ofCheck" : "otherwise"];
   const isNarrowable = type === "search" || (["command", "other"].includes(type) && !mayBeWanted);
-  return isNarrowable && !isBatchOfReads(call) && tokens > WIDE_OUTPUT ? found("wide-output", 0.7) : [];
+  return isNarrowable && !isBatchOfReads(call) && isWide ? found("wide-output", 0.7) : [];
 }
 
 function isNeedlesslyWhole({ request, edited }: Memory, { whole, paths: [path = ""] = [] }: DescribedCall): boolean {
