@@ -13,8 +13,9 @@ import { NAMED_SESSIONS, type SavingsView, savingsView } from "../present/saving
 import type { Selection } from "./contract";
 import { inProject } from "./project-filter";
 
+/** The ledger marks what could not be read with an account of no session. */
 const keysOf = (accounts: Account[]): Set<string> =>
-  new Set(accounts.map(({ agent, session }) => sessionKey(agent, session)));
+  new Set(accounts.flatMap(({ agent, session }) => (session ? sessionKey(agent, session) : [])));
 
 /** The ledger says what the period cost and which sessions it had. Their transcripts say why. */
 export async function savingsOn(here: Project, { project, ...period }: Selection): Promise<SavingsView> {
