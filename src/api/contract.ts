@@ -14,6 +14,7 @@ import type { Direction } from "../engine/connections/changes";
 import type { ConnectableAgent, Connection } from "../engine/connections/connection";
 import type { SessionSummary } from "../present/check";
 import type { Diagnostics } from "../present/diagnostics";
+import type { SavingsView } from "../present/savings";
 import type { SessionList, SessionRow } from "../present/sessions";
 import type { UsageAnswer } from "../present/usage";
 
@@ -81,6 +82,8 @@ export interface Queries {
   /** `listedModels` are the ids that the editor offers. */
   route(question: { request: unknown; listedModels?: string[] }): Promise<RouteAnswer>;
   usage(question: Arrangement & Selection & { agent?: string }): Promise<UsageAnswer>;
+  /** The habits that cost most. */
+  savings(question: Selection): Promise<SavingsView>;
   estimate(question: EstimateQuestion): Promise<Estimate>;
   diagnostics(): Promise<Diagnostics>;
   connectableAgents(): Promise<ConnectableAgent[]>;

@@ -37,3 +37,6 @@ export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) =
     return known.get(key) as Value;
   };
 }
+
+export const median = (values: number[]): number =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;

@@ -25,6 +25,8 @@ export type EventBody =
   | { kind: "prompt"; text: string; typed: string; images?: number; measures?: PromptMeasures }
   /** Text that entered the context as no prompt, and unasked by the agent. `typed` is the part that the user wrote. */
   | { kind: "injected"; text: string; label: string; summary?: boolean; typed?: string }
+  /** A piece of the fixed prompt that the user can change. The context's figures include it already. */
+  | { kind: "fixed-part"; part: FixedPart; text: string }
   | { kind: "request" }
   | ModelResponse
   /** The agent's own total for one model, over the session so far with its subagents. `cost` is in dollars. */
@@ -103,6 +105,8 @@ export interface ToolResult {
 
 /** The place before a conversation's first record. */
 export const START = "start";
+
+export type FixedPart = "instructions" | "skills" | "mcp" | "agents";
 
 /** All that the cutting of steps takes from a prompt's words. */
 export interface PromptIntent {

@@ -64,6 +64,8 @@ export interface HistoryView {
   empty: string | null;
   /** The id of the session that is open, whose report goes under the rows. */
   session: string | null;
+  /** What to list the savings of. They are known only for a period, and a project in it. */
+  savingsOf: (Period & { project?: string }) | null;
   notes: string[];
   suggestions: SuggestionView[];
 }
@@ -114,6 +116,7 @@ const isNothing = ({ responses, budgetTokens, cost, usage }: Spend): boolean =>
 export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryView {
   const { question, report, hasMore, groupsLeft } = facts;
   const { by, thenBy, measure } = question;
+  const { project, ...narrower } = keysOpened(question);
   const { write, heading, other } = MEASURES[measure];
   const total = totalOf(report);
   const days = { since: report.since, until: report.until };
@@ -160,6 +163,7 @@ export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryVie
     more: hasMore ? { label: moreText(groupsLeft, by), asks: withMoreRows(question) } : null,
     empty: report.rows.length ? null : whyEmpty(days),
     session: keysOpened(question).session ?? null,
+    savingsOf: report.rows.length && !Object.keys(narrower).length ? { ...days, project } : null,
     notes: [WHAT_IS_COUNTED, ...marksExplained(marksOf(facts)), ...facts.unknown],
     suggestions: facts.suggestions.map(suggestionView),
   };

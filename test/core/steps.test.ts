@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { alertNotice } from "../../src/core/verdict/notices";
 import { ClaudeLog } from "../support/claude";
 import { Home, jsonLines, prose, source } from "../support/home";
 import { moves, play } from "../support/stories";
@@ -139,11 +140,70 @@ describe("alerts", () => {
     ]);
   });
 
+  const nineReads = (log) =>
+    [..."abcdefghi"].reduce((each, name) => each.read(`${name}.ts`, prose(5600)), log.todos({ Schema: "in_progress" }));
+
+  test("a requested interval is checked after each result of a long step, and the setting's only when it closes", async () => {
+    const { alerts, steps } = await reportOf((log) => nineReads(log.prompt("Build it. Alert every 5k tokens")));
+    expect(steps).toMatchObject([{ open: true }]);
+    expect(alerts).toMatchObject([..."123456789"].map((n) => ({ threshold: n * 5000, step: 1, requested: true })));
+    expect((await reportOf((log) => nineReads(log.prompt("Build it")))).alerts).toEqual([]);
+  });
+
+  test("a request in mid-session goes on from the thresholds already passed", async () => {
+    const { alerts } = await reportOf((log) =>
+      log.turn(prose(21_000)).prompt("Tax. Let me know every 5k tokens").shell("ls", "a").read("a.ts", prose(6000)),
+    );
+    expect(alerts.map(({ threshold, requested }) => [threshold, requested])).toEqual([
+      [20_000, false],
+      [25_000, true],
+    ]);
+  });
+
+  test("requested alerts only rise, and a quick reading in pieces ends on the full one's last", () =>
+    fc.assert(
+      fc.asyncProperty(moves, fc.nat(), async (story, point) => {
+        const home = new Home();
+        const log = play(home, story);
+        const asking = new ClaudeLog(home).prompt("Fix it and let me know every 300 tokens").records;
+        home.write(log.path, jsonLines([...asking, ...log.records.splice(0, point % log.records.length)]));
+        await home.latest("quick");
+        log.save();
+        const quick = (await home.latest("quick")).session();
+        const { alerts } = await home.look();
+
+        expect(alertNotice(quick, home.open().machine.settings, 0)?.about.alert).toEqual(alerts.at(-1));
+        const thresholds = alerts.map(({ threshold }) => threshold);
+        expect(thresholds).toEqual([...new Set(thresholds)].sort((a, b) => a - b));
+      }),
+    ));
+
   test.each([
     ["alert every 5000 tokens", 5000],
     ["warn me every 5k tokens", 5000],
     ["alerte tous les 5 000 tokens", 5000],
     ["alerte tous les 2,5k tokens", 2500],
+    ["let me know every 5k tokens", 5000],
+    ["keep me posted after every 2,000 tokens or so", 2000],
+    ["give me a heads-up each time you’ve used another 5K tokens", 5000],
+    ["every 5 thousand tokens, ping me", 5000],
+    ["after each 5k tokens used please let me know", 5000],
+    ["I want to be notified roughly every ~20k tokens", 20_000],
+    ["warn me at 5k-token intervals", 5000],
+    ["set the alert interval to 7500 tokens", 7500],
+    ["token alerts every 5k please", 5000],
+    ["check in with me every 0.1M tokens", 100_000],
+    ["tiens-moi au courant tous les 5000 jetons", 5000],
+    ["alert me every 5k tokens. No, alert me every 8k tokens", 8000],
+    ["don't forget to tell me every 5k tokens", 5000],
+    ["tell me why it chunks every 5k tokens", 10_000],
+    ["flush every 5k tokens, and let me know", 10_000],
+    ["let me know. Every 5k tokens is one page", 10_000],
+    ["tell me at 5k tokens", 10_000],
+    ["count the tokens and ping me every 5 minutes", 10_000],
+    ["the app should warn every 5k tokens", 10_000],
+    ['test that "alert me every 5k tokens" is parsed', 10_000],
+    ["no need to let me know every 5k tokens", 10_000],
     ["alert every 0 tokens", 10_000],
     ["chunk it every 5k tokens", 10_000],
     ["don't alert every 5k tokens", 10_000],
@@ -176,7 +236,18 @@ describe("savings", () => {
 
   test.each([
     ["large-read", "another file is rewritten", (log) => fix(log).read("cart.ts", source(900)).create("a.ts", "a")],
-    ["large-read", "the file is only edited", (log) => fix(log).read("cart.ts", source(900)).edit("cart.ts")],
+    ["large-read", "the turn goes on into another step", (log) => fix(log).read("cart.ts", source(2000)).edit("a.ts")],
+    [
+      "oversized-context",
+      "the edits in it have been checked",
+      (log) =>
+        fix(log).edit("a.ts").shell("npm test", "ok").reply("Done.", { context: 150_000 }).prompt("Now the blog"),
+    ],
+    [
+      "repeated-read",
+      "a file is read twice running, even for an edit",
+      (log) => fix(log).read("cart.ts", source(250)).read("cart.ts", source(250)).edit("cart.ts"),
+    ],
     ["repeated-read", "a search is repeated", (log) => twice(fix(log), "Grep", { pattern: "tax" })],
     ["repeated-read", "a page is fetched again", (log) => twice(fix(log), "WebFetch", { url: "https://shop.test" })],
     ["wide-output", "a search is wide", (log) => fix(log).shell("rg tax", prose(9000))],
@@ -196,6 +267,16 @@ describe("savings", () => {
     expect(await rulesOf(story)).toEqual([rule]);
   });
 
+  test("a read gets no tip while the agent may yet edit the file", async () => {
+    const { steps } = await reportOf((log) => fix(log).read("cart.ts", source(900)));
+    expect(steps).toMatchObject([{ open: true, saving: null }]);
+  });
+
+  test("a noisy check is still to be run", async () => {
+    const { steps } = await reportOf((log) => fix(log).shell("npm test", prose(9000)));
+    expect(steps[0].saving.text).toMatch(/^npm test printed ≈[\d.]+K\. Still run it/);
+  });
+
   test("of six like examples, five could be saved", async () => {
     const { steps } = await reportOf((log) => log.turn(`Parse:\n\n${[1, 2, 3, 4, 5, 6].map(example).join("\n\n")}`));
     expect(Math.round((6 * steps[0].saving.tokens.mid) / steps[0].tokens.mid)).toBe(5);
@@ -203,6 +284,42 @@ describe("savings", () => {
 
   test.each([
     ["a small read", (log) => fix(log).read("cart.ts", source(20))],
+    ["a file that is then edited", (log) => fix(log).read("cart.ts", source(900)).edit("cart.ts")],
+    [
+      "a file that is edited some steps later",
+      (log) => fix(log).read("cart.ts", source(2000)).shell("ls", "a").edit("cart.ts"),
+    ],
+    ["a file that is being worked on", (log) => fix(log).edit("cart.ts").read("cart.ts", source(900))],
+    ["a file that the prompt names", (log) => log.prompt("Port src/cart.ts.").read("src/cart.ts", source(900))],
+    [
+      "a file that is read for a plan",
+      (log) => fix(log).read("cart.ts", source(900)).call("ExitPlanMode", { plan: "Fix it" }).result("Approved."),
+    ],
+    [
+      "output that the agent saved to read",
+      (log) => fix(log).call("Read", { file_path: "/home/me/.agent/results/1.txt" }).result(source(900)),
+    ],
+    [
+      "a much later second read before an edit",
+      (log) =>
+        ["cart", "a", "b", "cart"]
+          .reduce((each, name) => each.read(`${name}.ts`, source(250)), fix(log))
+          .edit("cart.ts"),
+    ],
+    [
+      "a diff from any tool",
+      (log) =>
+        fix(log)
+          .call("mcp__git__changes", {})
+          .result(`diff --git a b\n${prose(9000)}`),
+    ],
+    ["a list that is to be reviewed", (log) => log.prompt("Review the issues").shell("gh issue list", prose(9000))],
+    ["a follow-up in a heavy context", (log) => log.turn("Build the shop", 150_000).prompt("Why is that so slow?")],
+    ["a last chore in a heavy context", (log) => log.turn("Build the shop", 150_000).prompt("Commit and push")],
+    [
+      "a new request while edits are in hand",
+      (log) => commit(fix(log)).edit("a.ts").reply("Done.", { context: 150_000 }).prompt("Now the blog"),
+    ],
     ["a file that is to be reviewed", (log) => log.prompt("Review cart.ts").read("cart.ts", source(900))],
     ["a file that is then rewritten", (log) => fix(log).read("cart.ts", source(900)).create("cart.ts", source(10))],
     ["a second read of a changed file", (log) => fix(log).read("cart.ts", source(250)).read("cart.ts", source(251))],

@@ -10,6 +10,7 @@ import { chart } from "../charts/chart";
 import { historyChart } from "../charts/history";
 import { asking, command, editor, navigate, navigation } from "../editor";
 import { facts, heading, link, note, span, type View } from "../parts";
+import { savingsBlock } from "./savings";
 
 const answers = asking(() => editor.history(navigation.history));
 
@@ -57,6 +58,7 @@ function overview(history: HistoryView, now: number): View {
     ${empty ? note(empty) : html`<p class="total"><strong>${total.figure}</strong> <span class="note">${total.text}</span></p>${trend(history.chart)}${table(history)}`}
     <div class="actions footer">${link(words.setBudget, command("setBudget"))}${link(words.export, () => void editor.exportHistory(question))}</div>
     ${session ? report(session, history) : nothing}
+    ${history.savingsOf ? savingsBlock(history.savingsOf, now) : nothing}
     <div class="notes">${notes.map((text) => note(text))}</div>
   `;
 }

@@ -34,8 +34,8 @@ interface WindowActions {
   setViewed(isViewed: boolean): Promise<void>;
   /** Until the next prompt in this workspace. */
   show(key: string): Promise<void>;
-  /** `folder` is where a session from another workspace was started. With no key, the window follows the prompts. */
-  pin(key: string | undefined, folder?: string): Promise<void>;
+  /** With no key, the window follows the prompts. */
+  pin(key: string | undefined): Promise<void>;
   /** Makes a file the work to come or, with nothing, goes back to the session's own plan. */
   choosePlan(plan: PlanSource | undefined): Promise<void>;
   /** Takes the larger window that the session on show may have, in place of the assumed one. */

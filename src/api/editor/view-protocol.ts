@@ -29,7 +29,7 @@ export const VIEW_COMMANDS = [
 export type ViewCommand = (typeof VIEW_COMMANDS)[number];
 
 /** None of them opens a path that it is given, or writes anything outside Leeway's folder. */
-export const PAGE_QUERIES = ["history", "refreshHistory", "pastReport", "sessions"] as const;
+export const PAGE_QUERIES = ["history", "refreshHistory", "pastReport", "sessions", "savings"] as const;
 
 export interface PageApi extends Pick<WindowApi, (typeof PAGE_QUERIES)[number]> {
   /** The page can receive events. */

@@ -22,6 +22,7 @@ import type { Configuration, WindowApi, WindowEvents } from "./contract";
 import { exportOf } from "./export";
 import { historyOf, pastReportOf } from "./history";
 import { Publisher } from "./publisher";
+import { savingsApart } from "./savings-thread";
 
 export function openWindow(events: WindowEvents): WindowApi {
   let configuration: Configuration;
@@ -119,6 +120,7 @@ export function openWindow(events: WindowEvents): WindowApi {
     refreshHistory: () => loop.history.update(),
     exportOf: (question) => exportOf(api, loop, question),
     planPath: async () => loop.sessions.selected?.session().plan?.path,
+    savings: (question) => savingsApart(loop.project, question),
     claimNotice: async (key) => loop.project.machine.store.claim(key) !== "lost",
 
     async configure(next, pinned) {
@@ -138,10 +140,7 @@ export function openWindow(events: WindowEvents): WindowApi {
       await api.dismiss(change);
       await loop.update();
     },
-    async pin(key, folder) {
-      const found = key !== undefined && folder !== undefined ? loop.project.sessions.find(key, folder) : undefined;
-      if (folder !== undefined && !found)
-        throw inputError("The agent has deleted this session’s transcript. Only its token counts remain");
+    async pin(key) {
       if (!demo) pinnedOutsideDemo = key;
       loop.sessions.selection.pin(key);
       await loop.update();

@@ -16,6 +16,7 @@ import { applyTodoEvent } from "../plan/todos";
 import type { PlanTracking } from "../plan/tracking";
 import { trackPlans } from "../plan/tracking";
 import { safeLabel } from "../privacy/patterns";
+import { type Alert, raiseRequestedAlerts } from "../steps/alerts";
 import type { Cut, Cutter } from "../steps/cutter";
 import {
   addToStep,
@@ -82,6 +83,8 @@ export interface Measured {
   call?: Call;
   cut?: Cut;
   isNewFigure?: boolean;
+  /** Those raised at an interval that a prompt asked for. */
+  alerts?: Alert[];
 }
 
 const MOST_AWAITED_CALLS = 100;
@@ -120,10 +123,16 @@ export function applyToVitals(vitals: Vitals, event: AnnotatedEvent): Measured {
     vitals.limitReadings = latestReadings([...vitals.limitReadings, event]).slice(-MOST_LIMIT_READINGS);
   if (event.thread) return {};
   const measured = applyToConversation(vitals, event);
+  if (vitals.steps.alertInterval)
+    measured.alerts = raiseRequestedAlerts(vitals.steps, measured.cut ?? {}, endsToolUse(vitals, event));
   trackPlans(vitals.plans, event, { call: measured.call, todos: vitals.todos, cwd: vitals.cwd });
   recordActivity(vitals.activity, event);
   return measured;
 }
+
+/** Where no result is logged, the call is all there is to go by. */
+const endsToolUse = ({ resultsSeen }: Vitals, { kind }: SessionEvent): boolean =>
+  kind === "result" || kind === "subagent-end" || (kind === "call" && !resultsSeen);
 
 function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
   const { gauge, steps } = vitals;

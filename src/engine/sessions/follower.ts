@@ -1,5 +1,6 @@
 import type { Source } from "../../agents/kit/agent";
 import { signInFolder } from "../../agents/kit/agent";
+import type { Onlooker } from "../../core/session/fold";
 import { sightingsIn, windowOfPresentModel } from "../../core/session/gauge";
 import { inForce } from "../../core/session/revelations";
 import type { DetailedSession, Session } from "../../core/session/session";
@@ -48,8 +49,9 @@ export class Follower {
     private readonly machine: Machine,
     public found: FoundSession,
     readonly depth: Depth,
+    onlooker?: Onlooker,
   ) {
-    this.#transcript = new SourceFollower(machine, found.agent, found.source, depth === "full");
+    this.#transcript = new SourceFollower(machine, found.agent, found.source, depth === "full", onlooker);
     this.#plans = new SessionPlans(machine);
     this.listSources();
   }
