@@ -46,6 +46,24 @@ const lazyBundles: Plugin = {
   },
 };
 
+/** Libraries that several lazy bundles use are shipped once. The entries keep theirs, since each further file slows a start. */
+const SHARED_LIBRARIES: Record<string, string> = {
+  "@secretlint/secretlint-rule-preset-recommend": "secret-rules",
+  "@exodus/bytes/encoding-lite.js": "encodings",
+};
+
+const sharedLibraries: Plugin = {
+  name: "shared-libraries",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@/ }, ({ kind, path }) => {
+      const name = SHARED_LIBRARIES[path];
+      if (!name || kind === "entry-point") return undefined;
+      pending.set(name, path);
+      return { path: `./${name}.js`, external: true };
+    });
+  },
+};
+
 /** jsonc-parser builds its formatter's tables on loading, which would cost every hook call a millisecond. */
 const unusedFormatter: Plugin = {
   name: "unused-formatter",
@@ -82,7 +100,6 @@ const forNode: BuildOptions = {
     "process.env.LEEWAY_BUILD": JSON.stringify(buildStamp()),
     "process.env.LEEWAY_VERSION": JSON.stringify(manifest.version),
   },
-  plugins: [lazyBundles, unusedFormatter],
 };
 
 async function main(): Promise<void> {
@@ -99,7 +116,8 @@ async function main(): Promise<void> {
   ];
   for (const [name, source] of pending) {
     const banner = name === "cli" ? { js: "#!/usr/bin/env node" } : undefined;
-    results.push(await build({ ...forNode, entryPoints: [source], outfile: `dist/${name}.js`, banner }));
+    const plugins = [lazyBundles, unusedFormatter, ...(name in ENTRIES ? [] : [sharedLibraries])];
+    results.push(await build({ ...forNode, entryPoints: [source], outfile: `dist/${name}.js`, banner, plugins }));
   }
   escapeToAscii("dist/cli-main.js");
   writeFileSync(
