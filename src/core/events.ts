@@ -23,8 +23,11 @@ export type EventBody =
    * back gives its `measures`, since a reading that was resumed meanwhile no longer has the words.
    */
   | { kind: "prompt"; text: string; typed: string; images?: number; measures?: PromptMeasures }
-  /** Text that entered the context as no prompt, and unasked by the agent. `typed` is the part that the user wrote. */
-  | { kind: "injected"; text: string; label: string; summary?: boolean; typed?: string }
+  /**
+   * Text that entered the context as no prompt, and unasked by the agent. `typed` is the part that the user wrote.
+   * `mayBeHook` says that it came the way that a hook's context does.
+   */
+  | { kind: "injected"; text: string; label: string; summary?: boolean; typed?: string; mayBeHook?: boolean }
   /** A piece of the fixed prompt that the user can change. The context's figures include it already. */
   | { kind: "fixed-part"; part: FixedPart; text: string }
   | { kind: "request" }

@@ -118,5 +118,6 @@ export function readAttachment(record: Json, line: Line): void {
       kind: "injected",
       text: content,
       label: name ? `attached ${fileName(name)}` : type.replaceAll("_", " "),
+      mayBeHook: type === "hook_additional_context" || undefined,
     });
 }

@@ -45,7 +45,7 @@ function readMessage(item: Json, line: Line): void {
     line.say({ kind: "reply", text: content });
   } else if (text(item.role) === "developer" && line.forHandoff) {
     // Most of these are the fixed prompt, but a hook's checkpoint comes as one too.
-    line.say({ kind: "injected", text: content, label: "text added by the agent" });
+    line.say({ kind: "injected", text: content, label: "text added by the agent", mayBeHook: true });
   } else if (content.startsWith("<subagent_notification>")) {
     line.say({ kind: "subagent-end", child: /"agent_(?:path|id)":"([^"]+)"/.exec(content)?.[1] ?? "", text: content });
   } else for (const block of list(item.content)) readFixedPart(text(block.text), line);
