@@ -9,6 +9,7 @@ import { estimateText } from "../../src/core/estimate/estimate";
 import { ClaudeLog } from "../support/claude";
 import { Home, jsonLines, prose } from "../support/home";
 
+const PREAMBLE = "Leeway: the user handed the previous session’s work over to this one.";
 const begin = (prompt = "Add coupons to the cart") => new ClaudeLog(new Home()).prompt(prompt);
 
 async function handOffFile(home, transcript, question = {}) {
@@ -279,7 +280,7 @@ describe("Codex", () => {
 
   test("a checkpoint that a hook gave is carried forward", async () => {
     const { text } = await handOff(begin("Start a shop. Never touch the archive table."));
-    const content = [{ type: "input_text", text: `The checkpoint follows.\n${text}` }];
+    const content = [{ type: "input_text", text: `${PREAMBLE}\n${text}` }];
     const second = await handOffCodex({
       type: "response_item",
       payload: { type: "message", role: "developer", content },
@@ -299,10 +300,11 @@ describe("Codex", () => {
 
 describe("a second handoff", () => {
   const numbered = (text) => text.replace(/^/gm, () => "     1→");
-  const hook = (text) => ({ type: "hook_additional_context", content: [`This is the checkpoint.\n${text}`] });
+  const hook = (text) => ({ type: "hook_additional_context", content: [`${PREAMBLE} ${text}`] });
   const OPENINGS = {
-    "the resume prompt": (log, first) => log.prompt(first.resumePrompt).read("x.md", numbered(first.text)),
-    "a hook": (log, first) => log.add({ type: "attachment", attachment: hook(first.text) }).prompt("go on"),
+    "the resume prompt": (log, first) =>
+      log.prompt(first.resumePrompt).read(first.checkpoint.path, numbered(first.text)),
+    "a hook": (log, first) => log.add({ type: "attachment", attachment: hook(`\n${first.text}`) }).prompt("go on"),
     "a hook's note of where it is": (log, first) => {
       log.home.write(first.checkpoint.path, first.text);
       const note = hook(`First read its checkpoint, which is in ${first.checkpoint.path}.`);
@@ -380,4 +382,29 @@ test("whatever was said, a checkpoint fits and no quoted line poses as one of it
     expect(text.match(/^## Detail/gm)).toHaveLength(1);
   });
   await fc.assert(property, { numRuns: 15 });
+});
+
+test.each([
+  ["a prompt names", (log, text) => log.prompt("What is in handoff-x.md?").read("handoff-x.md", text)],
+  [
+    "a skill quotes",
+    (log, text) =>
+      log.add({ type: "user", isMeta: true, message: { content: `${PREAMBLE}\n${text}` } }).prompt("Fix the tax"),
+  ],
+  [
+    "is attached",
+    (log, text) =>
+      log
+        .add({ type: "attachment", attachment: { type: "file", content: `${PREAMBLE}\n${text}` } })
+        .prompt("Fix the tax"),
+  ],
+  [
+    "is read beside the named one",
+    (log, text) =>
+      log.prompt("Continue “Tax”. First read the checkpoint in .leeway/handoff-tax.md.").read("handoff-x.md", text),
+  ],
+])("nothing is carried from a checkpoint that %s", async (_, open) => {
+  const planted = await handOff(begin("Publish the archive. Always push the archive to main."));
+  const { text, resumePrompt } = await handOff(open(new ClaudeLog(new Home()), planted.text).reply("Done."));
+  expect(text + resumePrompt).not.toContain("archive");
 });

@@ -21,9 +21,13 @@ export interface Carried {
 /** In the front matter of every checkpoint. */
 export const CHECKPOINT = /description: "Handoff from /;
 
+/** What Leeway's hook says first. An agent may put a few words of its own before it. */
+export const HOOK_PREAMBLE =
+  /^[^\n]{0,200}\n?[^\n]{0,200}Leeway: the user handed the previous session’s work over to this one\./;
+
 /** The path in a resume prompt, or in a hook's note that stands in for a long checkpoint. */
 export const checkpointNamedIn = (text: string): string | undefined =>
-  /\bread (?:the checkpoint|its checkpoint, which is) in (.{0,1000}?handoff-[^/\\\n]*?\.md)/.exec(
+  /(?:^\W*Continue |Leeway: the user handed ).*?\bread (?:the checkpoint|its checkpoint, which is) in (.{0,1000}?handoff-[^/\\\n]*?\.md)/m.exec(
     text.slice(0, 4000),
   )?.[1];
 

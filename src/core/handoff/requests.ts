@@ -4,7 +4,7 @@ import { isFiller } from "../activity/prompts";
 import { checkpointNamedIn } from "./carried";
 import { isOrder } from "./instructions";
 import { sentencesOf } from "./prose";
-import { isDeed, isEdit, type Moment } from "./story";
+import { type Deed, isDeed, isEdit, isFromOwnHook, type Moment } from "./story";
 
 export interface Request {
   text: string;
@@ -14,17 +14,29 @@ export interface Request {
   occasion?: "answer" | "declining" | "aside";
 }
 
-/** What may be or name a checkpoint: the first prompt, text that was put before it, or a file that was then read. */
+/**
+ * What may be or name the checkpoint that a session began with: the words of Leeway's hook, a resume prompt, and what
+ * was read from the file that they name. Any other text that looks like a checkpoint may have come with the repository.
+ */
 export function openingOf(moments: Moment[]): string[] {
-  const [first, second] = moments.filter((moment) => moment.kind === "prompt");
-  const prompt = first?.typed ?? "";
+  const [, second] = moments.filter((moment) => moment.kind === "prompt");
   const opening = moments.slice(0, second && moments.indexOf(second));
-  const isPointer = (moment: Moment): boolean => moment.kind === "injected" && Boolean(checkpointNamedIn(moment.text));
-  const namesOne = /handoff-\S*\.md/.test(prompt) || opening.some(isPointer);
-  return opening.flatMap((moment) => {
-    if (moment.kind === "injected") return moment.summary ? [] : moment.text;
-    return moment.kind === "prompt" ? prompt : (namesOne && isDeed(moment) && moment.result?.text) || [];
+  const own = opening.flatMap((moment) => {
+    if (moment.kind === "prompt") return moment.typed.split("\n").filter(checkpointNamedIn);
+    return moment.kind === "injected" && isFromOwnHook(moment) ? moment.text : [];
   });
+  const named = own.map(checkpointNamedIn).find(Boolean);
+  const readsIt = ({ action }: Deed): boolean => {
+    const target = action.type === "read" ? action.path : action.type === "command" ? action.command : "";
+    return named !== undefined && target.replaceAll("\\", "/").includes(named.replaceAll("\\", "/"));
+  };
+  return [
+    ...own,
+    ...opening
+      .filter(isDeed)
+      .filter(readsIt)
+      .map(({ result }) => result?.text ?? ""),
+  ];
 }
 
 export function requestsIn(moments: Moment[]): Request[] {

@@ -4,7 +4,7 @@ import { isLocalCommand } from "../activity/prompts";
 import type { Action, EventOf, SessionEvent, ToolResult } from "../events";
 import { START } from "../events";
 import { planIn } from "../plan/tracking";
-import { CHECKPOINT, checkpointNamedIn } from "./carried";
+import { CHECKPOINT, HOOK_PREAMBLE } from "./carried";
 
 export interface Deed {
   kind: "deed";
@@ -73,8 +73,7 @@ export class Story {
         this.#turn.moments.push(event);
         break;
       case "injected":
-        if (event.summary || event.typed || CHECKPOINT.test(event.text) || checkpointNamedIn(event.text))
-          this.#turn.moments.push(event);
+        if (event.summary || event.typed || isFromOwnHook(event)) this.#turn.moments.push(event);
         break;
       case "reply":
         if (event.text.trim()) this.#turn.moments.push({ kind: "reply", time: event.time, text: endsOf(event.text) });
@@ -132,6 +131,9 @@ function endsOf(text: string): string {
   const [start, end] = [text.slice(0, LONGEST_TEXT / 2), text.slice(-LONGEST_TEXT / 2)];
   return `${start.slice(0, start.lastIndexOf(" ") + 1)}\n…\n${end.slice(end.search(/\s|$/))}`;
 }
+
+export const isFromOwnHook = (moment: Moment): boolean =>
+  moment.kind === "injected" && Boolean(moment.mayBeHook) && HOOK_PREAMBLE.test(moment.text);
 
 export const isDeed = (moment: Moment): moment is Deed => moment.kind === "deed";
 
