@@ -408,3 +408,14 @@ test.each([
   const { text, resumePrompt } = await handOff(open(new ClaudeLog(new Home()), planted.text).reply("Done."));
   expect(text + resumePrompt).not.toContain("archive");
 });
+
+test("a secret that only a subagent saw by its name is redacted in the reply", async () => {
+  const secret = ["q7Lm", "2xVb", "9RtK", "4wZp"].join("");
+  const log = begin();
+  const child = Object.assign(new ClaudeLog(log.home), { common: { isSidechain: true, agentId: "a1" } });
+  child.path = `${log.folder}/${log.id}/subagents/agent-a1.jsonl`;
+  child.prompt("Find the settings").shell("cat .env", `DB_PASSWORD=${secret}`).save();
+  const { text } = await handOff(log.reply(`It connects with ${secret} now.`));
+  expect(text).toContain("It connects with");
+  expect(text).not.toContain(secret);
+});

@@ -22,7 +22,10 @@ export function readStory({ agent, home, source }: FoundSession, known: KnownSec
     readSource(agent, subagent, undefined, {
       usageOnly: false,
       reset() {},
-      event: (event) => story.add({ ...event, thread: subagent.thread ?? subagent.path }),
+      event(event) {
+        story.add({ ...event, thread: subagent.thread ?? subagent.path });
+        learnSecrets(known, event);
+      },
     });
   }
   return story;
