@@ -122,6 +122,7 @@ export async function prepareHandoff(scope: Scope, question: Parameters<Queries[
     agent: follower.found.home === project.machine.homes[0] ? agent.name : null,
     command: agent.command ?? null,
     cwd,
+    isFromElsewhere: (follower.cwd ? !ownFolder : question.transcript !== undefined) || undefined,
     dismissal: dismissalKey(follower.session()),
   };
 }

@@ -13,7 +13,7 @@ export { startHookOf };
 export function saveHandoff({ machine, clock }: Project, previewed: Handoff): SavedHandoff {
   const handoff = writeHandoff(previewed);
   machine.store.claim(handoff.dismissal);
-  const isPending = leavePending(machine, handoff, clock());
+  const isPending = !handoff.isFromElsewhere && leavePending(machine, handoff, clock());
   const agent = isPending && handoff.agent ? machine.agentNamed(handoff.agent) : undefined;
   const hook = agent && startHookOf(machine, agent, handoff.cwd);
   return { ...handoff, delivery: hook ? { agent: agent.name, label: agent.label, hook } : null };

@@ -267,3 +267,11 @@ describe.skipIf(process.platform !== "linux")("--copy", () => {
     expect(stdout).not.toContain("is copied");
   });
 });
+
+test("another project's session leaves nothing for this project's next one", () => {
+  const home = withSession();
+  home.write("blog/keep", "");
+  const other = Object.assign(new ClaudeLog(home, "other"), { common: { cwd: join(home.path, "blog") } });
+  const saved = home.json(["handoff", other.prompt("Add a feed").reply("Done.").save(), "--write"]);
+  expect([existsSync(saved.checkpoint.path), saved.delivery, start(home)]).toEqual([true, null, undefined]);
+});

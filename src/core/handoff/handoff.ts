@@ -26,6 +26,8 @@ export interface Handoff {
   /** Starts a new session of the same agent. */
   command: string | null;
   cwd: string;
+  /** The session did not run in `cwd`, whose next session is therefore about other work. */
+  isFromElsewhere?: boolean;
   /** Claimed when it is saved, so that the session that it ends no longer needs action. */
   dismissal: string;
 }
