@@ -106,16 +106,6 @@ export function resumePrompt(notes: Planned, checkpointPath: string): string {
     .join(" ");
 }
 
-/** A task with no box is marked after its title, which in a table ends with its cell. */
-function ticked(written: string, { title }: Task): string {
-  if (/\[[ xX]\]/.test(written)) return written.replace(/\[[ xX]\]/, "[x]");
-  const cells = written.split("|");
-  const at = /^\s*\|/.test(written) ? cells.findIndex((cell) => cell.includes(title.slice(0, 12))) : cells.length - 1;
-  return cells
-    .map((cell, index) => (index === at ? cell.replace(/(?: \(done\))?(\s*)$/, " (done)$1") : cell))
-    .join("|");
-}
-
 /** For a plan that lives only in the transcript. The waves are quoted, so that they are not read as further tasks. */
 export function planDocument({ title, plan }: Notes): string | undefined {
   const { markdown, tasks, todos, waves, origin, isUnticked } = plan;
@@ -123,15 +113,10 @@ export function planDocument({ title, plan }: Notes): string | undefined {
   const hasOpenPlan = markdown && (origin === "plan" || hasOpenList || !(todos.length || tasks.length));
   if (!hasOpenPlan && !hasOpenList) return undefined;
   const boxes = todos.map(({ title, status }) => `[${status === "done" ? "x" : " "}] ${title}`);
-  const finished = new Map(tasks.filter(({ done }) => done).map((task) => [task.line, task]));
-  const lines = markdown?.split("\n").map((written, at) => {
-    const task = finished.get(at + 1);
-    return task ? ticked(written, task) : written;
-  });
   const quotedLines = (items: string[]): string => items.map((item) => `> ${item}`).join("\n>\n");
   const remaining = waves.map((wave, at) => `Wave ${at + 1}: ${describeWave(wave)}`);
   const progress = hasOpenList
-    ? lines && `# The agent’s task list\n\n${quotedLines(boxes)}`
+    ? markdown && `# The agent’s task list\n\n${quotedLines(boxes)}`
     : waves.length && !isUnticked && `# Remaining waves\n\n${quotedLines(remaining)}`;
-  return `${paragraphs(lines?.join("\n").trim() ?? `# ${title}\n\n${bullets(...boxes)}`, progress)}\n`;
+  return `${paragraphs(markdown?.trim() ?? `# ${title}\n\n${bullets(...boxes)}`, progress)}\n`;
 }

@@ -11,7 +11,7 @@ import { isRemark, requestsIn } from "./requests";
 import { editedBy, isDeed, type Moment, tookEffect } from "./story";
 
 export interface PlanNotes {
-  /** The plan's text, where the transcript has it. */
+  /** The plan's text with its finished tasks ticked, where the transcript has it. */
   markdown?: string;
   tasks: Task[];
   todos: TodoItem[];
@@ -48,6 +48,28 @@ function withTicksOf(todos: TodoItem[], tasks: Task[]): Task[] {
   return tasks.map((task) => ({ ...task, done: task.done || isFinished(wordsOf(task.title)) }));
 }
 
+/** A task with no box is marked after its title, which in a table ends with its cell. */
+function ticked(written: string, { title }: Task): string {
+  if (/\[[ xX]\]/.test(written)) return written.replace(/\[[ xX]\]/, "[x]");
+  const cells = written.split("|");
+  const at = /^\s*\|/.test(written) ? cells.findIndex((cell) => cell.includes(title.slice(0, 12))) : cells.length - 1;
+  return cells
+    .map((cell, index) => (index === at ? cell.replace(/(?: \(done\))?(\s*)$/, " (done)$1") : cell))
+    .join("|");
+}
+
+/** Tasks are found by their lines, so this comes before redaction, which can join lines. */
+function withTicks(markdown: string, tasks: Task[]): string {
+  const finished = new Map(tasks.filter(({ done }) => done).map((task) => [task.line, task]));
+  return markdown
+    .split("\n")
+    .map((written, at) => {
+      const task = finished.get(at + 1);
+      return task ? ticked(written, task) : written;
+    })
+    .join("\n");
+}
+
 /** A session's plan may be one that it only read, or come from a turn that was taken back. */
 export function isInHand(plan: Plan, moments: Moment[], undone: Moment[]): boolean {
   const lastIn = (each: Moment[]): number =>
@@ -76,9 +98,9 @@ export function planNotes(moments: Moment[], plan: Plan | undefined, isNamed: bo
   const requestsSince = requestsIn(moments).filter((request) => request.at > since && !isRemark(request)).length;
   const isLeftBehind =
     isUnticked && !followsList && (requestsSince > 0 || commitsIn(moments.slice(madeAt + 1)).length > 0);
-  const made = moments[madeAt];
+  const made = moments[madeAt] && planAt(moments[madeAt]);
   return {
-    markdown: made && planAt(made)?.markdown,
+    markdown: made && withTicks(made.markdown, tasks),
     tasks,
     todos,
     ticked: [...tasks.filter(({ done }) => done), ...todos.filter(({ status }) => status === "done")].map(
