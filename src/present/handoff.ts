@@ -119,7 +119,9 @@ function stateSection({ tree, edited, isUncommitted }: Notes, fit: Fit): string 
   return bullets(
     tree?.branch && `Branch: ${code(tree.branch)}`,
     tree &&
-      (tree.uncommitted.length ? `Uncommitted: ${some(tree.uncommitted, fit(12))}` : "Git shows no uncommitted file."),
+      (tree.uncommitted.length
+        ? `Uncommitted: ${some(tree.uncommitted, fit(12))}`
+        : "Git shows no uncommitted file outside any submodule."),
     edited.length && `${LABELS.edited} ${some(edited, fit(14))}`,
     !tree && isUncommitted && "The agent made no commit after its last edit.",
   );

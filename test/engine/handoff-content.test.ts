@@ -115,6 +115,12 @@ describe("State", () => {
     expect(existsSync(mark)).toBe(true);
   });
 
+  test("claims nothing of submodules, which git is told to skip", async () => {
+    const { log, git } = repository();
+    git("checkout", "-q", "cart.ts");
+    expect((await handOff(log)).section("State")).toContain("no uncommitted file outside any submodule.");
+  });
+
   test("does not come from git in a workspace that is not trusted", async () => {
     const { log, home } = repository();
     const api = createApi(() => ({ ...localScope(home.open()), isRestricted: true }));
