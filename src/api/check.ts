@@ -1,9 +1,8 @@
 import { MINUTE } from "../core/calendar";
-import type { Capacity } from "../core/context/capacity";
+import type { Capacity, Work } from "../core/context/capacity";
 import { contextOf, warnsOnAssumedWindow } from "../core/context/context";
 import { inputError } from "../core/errors";
 import { ageOf, hasOwnLimits } from "../core/limits/limits";
-import type { Plan } from "../core/plan/task";
 import { lastAnswerAt } from "../core/session/session";
 import { emptySignalCounts } from "../core/session/signal-counts";
 import { runCheck } from "../core/verdict/check";
@@ -52,9 +51,14 @@ export async function wavesOf(scope: Scope, question: Parameters<Queries["waves"
   const named = await workIn(scope, question);
   const shared = scope.project.sharedFacts();
   const settings = { ...shared.settings, waveSize: question.size ?? shared.settings.waveSize };
-  const capacityWith = (plan?: Plan): Capacity | null => runCheck({ session, plan }, { ...shared, settings }).capacity;
+  const capacityOf = (work: Work): Capacity | null => runCheck(work, { ...shared, settings }).capacity;
+  // A typed count names no task, so it is shown only where nothing else does.
+  const uncounted = session && {
+    ...session,
+    sideVitals: session.sideVitals.map((side) => ({ ...side, tasksLeft: undefined })),
+  };
   // A plan that does not count as the work to come can still be looked at.
-  const capacity = capacityWith(named) ?? capacityWith(session?.plan);
+  const capacity = capacityOf({ session: uncounted, plan: named }) ?? capacityOf({ session, plan: session?.plan });
   if (!capacity) throw inputError("The session here has no plan with unfinished tasks. Name a Markdown plan");
   if (capacity.error) throw inputError(capacity.error);
   return capacity;

@@ -435,3 +435,11 @@ test("a saved plan ticks the right task after a secret of several lines", async 
   expect(plan.text).not.toContain("MIIEow7b");
   expect(plan.text.match(/^- \[x\].*/gm)).toEqual(["- [x] Build the model"]);
 });
+
+test("waves are those of the session's plan, whatever count was typed", async () => {
+  const log = begin().call("ExitPlanMode", { plan: "1. Model\n2. Form" }).result("Approved.");
+  log.save();
+  await log.home.api().setTasksLeft({ tasks: 4 });
+  const { waves } = await log.home.api().waves({});
+  expect(waves.flatMap(({ tasks }) => tasks.map(({ title }) => title))).toEqual(["Model", "Form"]);
+});
