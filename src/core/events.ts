@@ -53,10 +53,10 @@ export type EventBody =
   | { kind: "cache"; expiresAt: number }
   /** The user changed something besides the model that the cache depends on, such as the effort. */
   | { kind: "cache-in-doubt" }
-  /** How many tasks the user says are left. With no count, they take that back. */
+  /** How many tasks the user says are left. With no count, they take back the count, or else their chosen plan. */
   | { kind: "tasks-left"; count?: number }
-  /** The file that the user chose as the session's plan. It and a count of tasks replace each other. */
-  | { kind: "plan-chosen"; path: string }
+  /** The file that the user chose as the session's plan. It ends a count of tasks. With no path, they take it back. */
+  | { kind: "plan-chosen"; path?: string }
   /** The agent's percentage is of a size in this range. `whole` is the model's window. */
   | { kind: "window-range"; least: number; most: number; whole: number }
   /** Those of the agent's variables that bear on its window, as a hook inherited them. */

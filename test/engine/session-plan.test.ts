@@ -116,6 +116,17 @@ describe("a chosen plan", () => {
     expect(home.json(["check"]).capacity).toBeNull();
   });
 
+  test("counts again once a typed count is cleared", async () => {
+    const { home, log, path } = begin("Fix the cart");
+    log.reply("Done.").save();
+    const { service } = await startEngine(home);
+    await service.choosePlan({ path });
+    await service.setTasksLeft({ tasks: 9 });
+    expect(home.json(["check"]).capacity.tasks).toBe(9);
+    await service.setTasksLeft({});
+    expect(home.json(["check"]).capacity).toMatchObject({ tasks: 6, isChosen: true });
+  });
+
   test("replaces a typed count, and has the editor's unsaved text until the file changes", async () => {
     const { home, log, path } = begin("Fix the cart");
     log.reply("Done.").save();

@@ -198,12 +198,12 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
       vitals.cache.isInDoubt = true;
       return {};
     case "tasks-left":
+      if (event.count === undefined && vitals.tasksLeft === undefined) vitals.chosenPlan = undefined;
       vitals.tasksLeft = event.count;
-      vitals.chosenPlan = undefined;
       return {};
     case "plan-chosen":
-      vitals.chosenPlan = { path: event.path, time: event.time };
-      vitals.tasksLeft = undefined;
+      vitals.chosenPlan = event.path ? { path: event.path, time: event.time } : undefined;
+      if (event.path) vitals.tasksLeft = undefined;
       return {};
     case "window-range":
       gauge.windowRange = event;

@@ -29,7 +29,7 @@ export class ChosenPlan {
     const file = plan?.path ? new PlanFile(machine, plan.path, chosenAt).assume(plan) : undefined;
     if (shown && (file || shown.session().plan?.isChosen)) {
       const { agent, source } = shown.found;
-      const choice = file ? ({ kind: "plan-chosen", path: file.path } as const) : ({ kind: "tasks-left" } as const);
+      const choice = { kind: "plan-chosen", path: file?.path } as const;
       recordChoice(machine.store, agent.name, source.session, choice, chosenAt);
     }
     this.#file = shown ? undefined : file;
