@@ -19,6 +19,9 @@ const LONGEST_ITEM = 240;
 const LONGEST_NAME = 120;
 const describeWave = (tasks: Task[]): string => tasks.map(taskName).join("; ");
 
+const hasReported = ({ reply, isReplyOlder, callsAfterReply }: Notes["stop"]): boolean =>
+  Boolean(reply) && !isReplyOlder && !callsAfterReply;
+
 function plannedWork({ plan, stop }: Notes): Group {
   const { sources } = LABELS;
   if (plan.origin === "todos") {
@@ -30,8 +33,8 @@ function plannedWork({ plan, stop }: Notes): Group {
   if (!plan.isUnticked) return { label: "Open in the plan:", items };
   const label = "The plan was worked on without ticks, so check whether these are done:";
   // Once the agent has reported, only a file that it did not edit suggests that a task is left.
-  const hasReported = stop.reply && !stop.isReplyOlder && !stop.callsAfterReply;
-  const isLeft = (at: number): boolean => !hasReported || Boolean(plan.waves[at]?.some(({ files }) => files.length));
+  const isLeft = (at: number): boolean =>
+    !hasReported(stop) || Boolean(plan.waves[at]?.some(({ files }) => files.length));
   return { label, items: plan.isOld ? [] : items.filter((_, at) => isLeft(at)) };
 }
 
@@ -70,7 +73,13 @@ export function nextSection(notes: Planned, fit: Fit): string {
 
 function firstWave({ plan }: Notes): string | undefined {
   const [tasks = []] = plan.waves;
-  if (!tasks.length || plan.isOld || (plan.isUnticked && tasks.some(({ files }) => !files.length))) return undefined;
+  if (
+    !tasks.length ||
+    plan.isOld ||
+    plan.isStartInDoubt ||
+    (plan.isUnticked && tasks.some(({ files }) => !files.length))
+  )
+    return undefined;
   const named = listed(
     tasks.map(
       ({ label, number, title }) => `${/^\D/.test(label ?? "") ? label : `task ${label ?? number}`} (${title})`,
@@ -92,7 +101,7 @@ export function resumePrompt(notes: Planned, checkpointPath: string): string {
       : `Then go on from “${SECTIONS.stop}”. If nothing is left to do, wait for my next request.`;
   return [
     task && goal
-      ? `Continue where we left off, at “${planInPrompt(task) ? promptName(task) : line(task, LONGEST_NAME)}”.`
+      ? `Continue where we left off, ${hasReported(stop) ? "after" : "at"} “${planInPrompt(task) ? promptName(task) : line(task, LONGEST_NAME)}”.`
       : `Continue “${title}”.`,
     `First read the checkpoint in ${checkpointPath}${planPath ? ` and the plan in ${planPath}` : ""}.`,
     checks.some(({ isOpen }) => isOpen) && "It names a check that failed when last run.",

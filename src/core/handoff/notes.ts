@@ -12,7 +12,7 @@ import type { PlanNotes } from "./plan-notes";
 import { closingQuestion, listedAsRemaining, remainingIn } from "./remaining";
 import { type Request, requestsIn } from "./requests";
 import { replyBefore, type Stop, stopOf } from "./stop";
-import { commandIn, editedBy, isDeed, isEdit, isTurnFinished, type Moment, tookEffect } from "./story";
+import { commandIn, editedBy, isDeed, isOvertaken, type Moment, tookEffect } from "./story";
 
 export interface WorkingTree {
   /** Absent on a detached head. */
@@ -141,21 +141,6 @@ const mayCommit = (moment: Moment): boolean =>
   isDeed(moment) &&
   (/^(?:dispatch|other)$/.test(moment.action.type) ||
     /commit|release|push|merge|rebase|amend|\.sh\b/.test(commandIn(moment) ?? ""));
-
-/** A turn of work has been finished since, so what was left to do then may be done. */
-function isOvertaken(moments: Moment[], since: number): boolean {
-  const later = moments.slice(since);
-  const work = later.findIndex((moment) => isEdit(moment) || (isDeed(moment) && moment.action.type === "command"));
-  return (
-    work >= 0 &&
-    later
-      .slice(work)
-      .some(
-        (moment) =>
-          isTurnFinished(moment) || moment.kind === "prompt" || (moment === later.at(-1) && moment.kind === "reply"),
-      )
-  );
-}
 
 function withoutOwnFolder(command: string, cwd: string | undefined): string {
   // Where the shell stood does not matter to a command that names its folder in full.

@@ -8,7 +8,7 @@ import { applyTodoEvent, tasksFromTodos } from "../plan/todos";
 import { isPlanPath, planIn } from "../plan/tracking";
 import { commitsIn } from "./commits";
 import { isRemark, requestsIn } from "./requests";
-import { editedBy, isDeed, type Moment, tookEffect } from "./story";
+import { editedBy, isDeed, isOvertaken, isTurnFinished, type Moment, tookEffect } from "./story";
 
 export interface PlanNotes {
   /** The plan's text with its finished tasks ticked, where the transcript has it. */
@@ -23,6 +23,8 @@ export interface PlanNotes {
   isUnticked: boolean;
   /** The work has moved on since the waves' source last changed. */
   isOld: boolean;
+  /** The first open task may be done already, or may never have been asked for. */
+  isStartInDoubt: boolean;
 }
 
 const OLD_AFTER_REQUESTS = 2;
@@ -98,6 +100,8 @@ export function planNotes(moments: Moment[], plan: Plan | undefined, isNamed: bo
   const requestsSince = requestsIn(moments).filter((request) => request.at > since && !isRemark(request)).length;
   const isLeftBehind =
     isUnticked && !followsList && (requestsSince > 0 || commitsIn(moments.slice(madeAt + 1)).length > 0);
+  const nextPrompt = moments.findIndex((moment, at) => at > listedAt && moment.kind === "prompt");
+  const isListStale = followsList && nextPrompt >= 0 && moments.slice(nextPrompt).some(isTurnFinished);
   const made = moments[madeAt] && planAt(moments[madeAt]);
   return {
     markdown: made && withTicks(made.markdown, tasks),
@@ -109,6 +113,8 @@ export function planNotes(moments: Moment[], plan: Plan | undefined, isNamed: bo
     waves: capacity?.error ? remaining(open).map((task) => [task]) : (capacity?.waves ?? []).map((wave) => wave.tasks),
     origin: followsList ? "todos" : "plan",
     isUnticked: isUnticked && !followsList,
-    isOld: !isNamed && (requestsSince >= OLD_AFTER_REQUESTS || isLeftBehind),
+    isOld: !isNamed && (requestsSince >= OLD_AFTER_REQUESTS || isLeftBehind || isListStale),
+    // Writing a plan's file may have been the whole task.
+    isStartInDoubt: followsList ? isOvertaken(moments, listedAt) : Boolean(made?.path) && !isBegun,
   };
 }

@@ -147,5 +147,20 @@ export const isEdit = (moment: Moment): boolean => editedBy(moment).length > 0;
 
 export const isTurnFinished = (moment: Moment): boolean => moment.kind === "turn-end" && !moment.stoppedBy;
 
+/** A turn of work has been finished since, so what was left to do then may be done. */
+export function isOvertaken(moments: Moment[], since: number): boolean {
+  const later = moments.slice(since);
+  const work = later.findIndex((moment) => isEdit(moment) || (isDeed(moment) && moment.action.type === "command"));
+  return (
+    work >= 0 &&
+    later
+      .slice(work)
+      .some(
+        (moment) =>
+          isTurnFinished(moment) || moment.kind === "prompt" || (moment === later.at(-1) && moment.kind === "reply"),
+      )
+  );
+}
+
 export const commandIn = ({ action }: Deed): string | undefined =>
   action.type === "command" ? (action.written ?? action.command) : undefined;
