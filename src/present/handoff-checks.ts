@@ -36,6 +36,7 @@ export function commandAndSince(run: CheckRun): string {
   const asides = [
     run.isCarried && "in the session before",
     run.failedBefore && "the run before it failed",
+    run.isPartlyCleared && "a part of it passed later",
     run.editsAfter && `${plural(run.editsAfter, "edit")} came after`,
   ].filter(Boolean);
   return `${code(checkCommand(run))}${asides.length ? ` (${asides.join("; ")})` : ""}`;

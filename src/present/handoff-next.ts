@@ -44,7 +44,7 @@ export function nextGroups(notes: Notes): Group[] {
   const groups = [
     { label: sources.queued, items: notes.queued },
     { label: sources.reply, items: notes.remaining.reply },
-    { label: "Failed when last run, so run again:", items: failures.map(commandAndSince) },
+    { label: "Failed when last run:", items: failures.map(commandAndSince) },
     plannedWork(notes),
     { label: sources.summary, items: notes.remaining.summary },
     { label: sources.checkpoint, items: notes.remaining.checkpoint },

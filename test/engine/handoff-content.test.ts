@@ -158,6 +158,7 @@ describe("Checks", () => {
     ["mix test | tail", "mix test"],
     ["go test -v ./cart -run Total", "go test ./..."],
     ["pytest tests/test_cart.py::test_total -x", "pytest tests/"],
+    ["mise exec -- go test ./cart -run Total", "env GOCACHE=/tmp/c go test ./cart"],
     ["npm run lint && npm test", "npm test && npm run lint"],
   ])("a failure of %s is cleared by %s", async (failing, passing) => {
     const { text, facts } = await handOff(begin().shell(failing, FAILURE, true).shell(passing, ""));
@@ -169,6 +170,20 @@ describe("Checks", () => {
     const log = begin().shell("cd web && npm test", FAILURE, true);
     log.common = { cwd: `${log.cwd}/web` };
     expect((await handOff(log.shell("npm test", ""))).section("Checks")).not.toContain("failed");
+  });
+
+  test.each([
+    ["go build ./... && go test ./cart -run Total", "go test ./..."],
+    ["npm test", "TZ=UTC npm test"],
+  ])("a failure of %s is no longer next after a pass of %s", async (failing, passing) => {
+    const { facts, section } = await handOff(begin().shell(failing, FAILURE, true).shell(passing, ""));
+    expect(facts.next).toEqual([]);
+    expect(section("Checks")).toContain(`failed: \`${failing}\``);
+  });
+
+  test("a failure is stated, and no run is ordered", async () => {
+    const log = begin().shell("npm test", FAILURE, true).reply("It failed before my change too.");
+    expect((await handOff(log)).section("Next")).toContain("Failed when last run:\n- `npm test`");
   });
 
   test("a run in the background has not passed", async () => {

@@ -16,6 +16,8 @@ export interface CheckRun {
   isCarried?: boolean;
   /** Its outcome is unknown, and the run before it failed. */
   failedBefore?: boolean;
+  /** It ran several checks, some of which have passed since. */
+  isPartlyCleared?: boolean;
   /** It failed, and nothing since suggests that the fault is mended or forgotten. */
   isOpen: boolean;
   /** It ran tests, and chose none of them by name or file. */
@@ -59,7 +61,9 @@ function checksIn(pipelines: Pipeline[], cwd: string | undefined): Check[] {
     if (gitCommand(words)[0] === "stash")
       isStashed = !/^(?:pop|apply|list|show|drop)$/.test(gitCommand(words)[1] ?? "");
     if (!purpose || isStashed) continue;
-    const command = withoutLaunchers(words);
+    // `mise exec -- go test` runs what `go test` does.
+    const inner = words.findIndex((word, at) => word === "--" && words[at - 1] === "exec") + 1;
+    const command = withoutLaunchers(words.slice(inner));
     const variables = words.slice(0, -command.length).filter((word) => word.includes("="));
     const telling = (each: string[]): string[] => each.map(unquoted).filter((word) => !COSMETIC.test(word));
     const [program = "", ...rest] = telling(command);
@@ -130,7 +134,10 @@ export function lastRuns(moments: Moment[], carried: CheckRun[], cwd: string | u
     const failedBefore =
       outcome === "unknown" &&
       runs.some((run) => (run.outcome === "failed" || run.failedBefore) && run.checks.some(isReplaced));
-    for (const run of runs) run.checks = run.checks.filter((old) => !isReplaced(old));
+    for (const run of runs) {
+      run.isPartlyCleared ||= run.outcome === "failed" && outcome === "passed" && run.checks.some(isReplaced);
+      run.checks = run.checks.filter((old) => !isReplaced(old));
+    }
     runs = runs.filter((run) => run.checks.length && !neverStarted(run)).slice(-MOST_RUNS);
     const output = moment.result?.text ?? "";
     runs.push({
@@ -150,6 +157,8 @@ export function lastRuns(moments: Moment[], carried: CheckRun[], cwd: string | u
     isOpen:
       run.outcome === "failed" &&
       prompts - promptsBefore <= RECENT_PROMPTS &&
+      // Which part failed is not known, and tests are the likeliest.
+      (!run.isPartlyCleared || checks.some(({ purpose }) => purpose === "tests")) &&
       !checks.every((check) => runs.slice(at + 1).some((later) => mayHaveCleared(later, check))),
   }));
 }
@@ -158,11 +167,15 @@ export function lastRuns(moments: Moment[], carried: CheckRun[], cwd: string | u
 const neverStarted = ({ outcome, output }: Run): boolean =>
   outcome === "failed" && NEVER_STARTED.test(output.slice(0, 300));
 
-/** A project's whole suite has passed, which probably holds the few tests that were run by another command. */
+const withoutVariables = (check: Check): Check => ({
+  ...check,
+  selectors: check.selectors.filter((word) => !/^\w+=/.test(word)),
+});
+
+/** A project's whole suite probably holds the few tests that were run by another command. */
+const mayHold = ({ purpose, selectors, folder }: Check, few: Check): boolean =>
+  few.selectors.length > 0 && purpose === few.purpose && !selectors.length && few.folder.startsWith(folder);
+
 const mayHaveCleared = ({ outcome, checks }: Run, failed: Check): boolean =>
   outcome === "passed" &&
-  failed.selectors.length > 0 &&
-  checks.some(
-    ({ purpose, selectors, folder }) =>
-      purpose === failed.purpose && !selectors.length && failed.folder.startsWith(folder),
-  );
+  checks.some((check) => mayHold(check, failed) || covers(withoutVariables(check), withoutVariables(failed)));
