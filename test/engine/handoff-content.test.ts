@@ -309,6 +309,16 @@ describe("Codex", () => {
     expect(second.section("Standing instructions")).toContain("Never touch the archive table.");
   });
 
+  test("a file that a patch or a command deleted is not listed as edited", async () => {
+    const patch = (lines) => run("apply_patch", { input: `*** Begin Patch\n${lines}\n*** End Patch` }, "Success.");
+    const { section } = await handOffCodex(
+      ...patch("*** Add File: a.ts\n+a\n*** Add File: probe.ts\n+b\n*** Add File: tmp/c.ts\n+c"),
+      ...patch("*** Delete File: probe.ts"),
+      ...run("exec_command", { cmd: "rm -rf ./tmp/" }, "Wall time: 1\nProcess exited with code 0\nOutput:\n"),
+    );
+    expect(section("State").match(/`.*?`/g)).toEqual(["`a.ts`"]);
+  });
+
   test("a rolled-back turn is left out, and an aborted one is interrupted", async () => {
     const { facts } = await handOffCodex(
       event("turn_aborted", { reason: "interrupted" }),

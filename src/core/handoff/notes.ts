@@ -6,6 +6,7 @@ import { unique } from "../collections";
 import type { Action } from "../events";
 import { type Carried, CHECKPOINT, withoutResumePrompt } from "./carried";
 import type { CheckRun } from "./checks";
+import { editedFiles } from "./edited";
 import { instructionsIn } from "./instructions";
 import { type Clean, isBare, type Now, nowOf } from "./now";
 import type { PlanNotes } from "./plan-notes";
@@ -71,7 +72,7 @@ export function takeNotes(material: Material, clean: Clean): Notes {
   );
   const summaryAt = moments.findLastIndex((moment) => moment.kind === "injected" && moment.summary);
   const summary = moments[summaryAt];
-  const edited = [...(carried?.edited ?? []), ...moments.flatMap(editedBy).map((path) => projectPath(path, cwd))];
+  const edited = editedFiles(moments, carried?.edited ?? [], cwd);
   const failures = material.checks.filter(({ outcome }) => outcome === "failed").slice(-MOST.outputs);
   return {
     title: clean(material.title),

@@ -15,6 +15,8 @@ export interface Deed {
   /** The turn ended with no result, which some agents never log. */
   isOver?: boolean;
   bySubagent?: boolean;
+  /** The files that its patch deletes. */
+  deletes?: string[];
 }
 
 export type Moment = Deed | EventOf<"prompt" | "reply" | "injected" | "turn-end" | "todos" | "todo">;
@@ -97,10 +99,12 @@ export class Story {
     }
   }
 
-  #call({ id, action, thread, time, inherited }: EventOf<"call">): void {
+  #call({ id, action, input, thread, time, inherited }: EventOf<"call">): void {
     if (thread && (action.type !== "edit" || inherited)) return;
     const job = action.type === "bookkeeping" ? this.#jobs.get(action.awaits ?? "") : undefined;
     const deed: Deed = job ?? { kind: "deed", time, action: withoutBulk(action), bySubagent: Boolean(thread) };
+    if (action.type === "edit")
+      deed.deletes = action.paths.filter((path) => input.includes(`*** Delete File: ${path}`));
     this.#awaited.set(callKey(id, thread), deed);
     if (job) return;
     // A subagent's own file is read afterwards, so its edits find their places by their times.
