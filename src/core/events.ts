@@ -23,8 +23,11 @@ export type EventBody =
    * back gives its `measures`, since a reading that was resumed meanwhile no longer has the words.
    */
   | { kind: "prompt"; text: string; typed: string; images?: number; measures?: PromptMeasures }
-  /** Text that entered the context as no prompt, and unasked by the agent. `typed` is the part that the user wrote. */
-  | { kind: "injected"; text: string; label: string; summary?: boolean; typed?: string }
+  /**
+   * Text that entered the context as no prompt, and unasked by the agent. `typed` is the part that the user wrote.
+   * `mayBeHook` says that it came the way that a hook's context does.
+   */
+  | { kind: "injected"; text: string; label: string; summary?: boolean; typed?: string; mayBeHook?: boolean }
   /** A piece of the fixed prompt that the user can change. The context's figures include it already. */
   | { kind: "fixed-part"; part: FixedPart; text: string }
   | { kind: "request" }
@@ -50,10 +53,10 @@ export type EventBody =
   | { kind: "cache"; expiresAt: number }
   /** The user changed something besides the model that the cache depends on, such as the effort. */
   | { kind: "cache-in-doubt" }
-  /** How many tasks the user says are left. With no count, they take that back. */
+  /** How many tasks the user says are left. With no count, they take back the count, or else their chosen plan. */
   | { kind: "tasks-left"; count?: number }
-  /** The file that the user chose as the session's plan. It and a count of tasks replace each other. */
-  | { kind: "plan-chosen"; path: string }
+  /** The file that the user chose as the session's plan. It ends a count of tasks. With no path, they take it back. */
+  | { kind: "plan-chosen"; path?: string }
   /** The agent's percentage is of a size in this range. `whole` is the model's window. */
   | { kind: "window-range"; least: number; most: number; whole: number }
   /** Those of the agent's variables that bear on its window, as a hook inherited them. */

@@ -19,6 +19,9 @@ const LONGEST_ITEM = 240;
 const LONGEST_NAME = 120;
 const describeWave = (tasks: Task[]): string => tasks.map(taskName).join("; ");
 
+const hasReported = ({ reply, isReplyOlder, callsAfterReply }: Notes["stop"]): boolean =>
+  Boolean(reply) && !isReplyOlder && !callsAfterReply;
+
 function plannedWork({ plan, stop }: Notes): Group {
   const { sources } = LABELS;
   if (plan.origin === "todos") {
@@ -30,8 +33,8 @@ function plannedWork({ plan, stop }: Notes): Group {
   if (!plan.isUnticked) return { label: "Open in the plan:", items };
   const label = "The plan was worked on without ticks, so check whether these are done:";
   // Once the agent has reported, only a file that it did not edit suggests that a task is left.
-  const hasReported = stop.reply && !stop.isReplyOlder && !stop.callsAfterReply;
-  const isLeft = (at: number): boolean => !hasReported || Boolean(plan.waves[at]?.some(({ files }) => files.length));
+  const isLeft = (at: number): boolean =>
+    !hasReported(stop) || Boolean(plan.waves[at]?.some(({ files }) => files.length));
   return { label, items: plan.isOld ? [] : items.filter((_, at) => isLeft(at)) };
 }
 
@@ -41,7 +44,7 @@ export function nextGroups(notes: Notes): Group[] {
   const groups = [
     { label: sources.queued, items: notes.queued },
     { label: sources.reply, items: notes.remaining.reply },
-    { label: "Failed when last run, so run again:", items: failures.map(commandAndSince) },
+    { label: "Failed when last run:", items: failures.map(commandAndSince) },
     plannedWork(notes),
     { label: sources.summary, items: notes.remaining.summary },
     { label: sources.checkpoint, items: notes.remaining.checkpoint },
@@ -70,7 +73,13 @@ export function nextSection(notes: Planned, fit: Fit): string {
 
 function firstWave({ plan }: Notes): string | undefined {
   const [tasks = []] = plan.waves;
-  if (!tasks.length || plan.isOld || (plan.isUnticked && tasks.some(({ files }) => !files.length))) return undefined;
+  if (
+    !tasks.length ||
+    plan.isOld ||
+    plan.isStartInDoubt ||
+    (plan.isUnticked && tasks.some(({ files }) => !files.length))
+  )
+    return undefined;
   const named = listed(
     tasks.map(
       ({ label, number, title }) => `${/^\D/.test(label ?? "") ? label : `task ${label ?? number}`} (${title})`,
@@ -92,7 +101,7 @@ export function resumePrompt(notes: Planned, checkpointPath: string): string {
       : `Then go on from “${SECTIONS.stop}”. If nothing is left to do, wait for my next request.`;
   return [
     task && goal
-      ? `Continue where we left off, at “${planInPrompt(task) ? promptName(task) : line(task, LONGEST_NAME)}”.`
+      ? `Continue where we left off, ${hasReported(stop) ? "after" : "at"} “${planInPrompt(task) ? promptName(task) : line(task, LONGEST_NAME)}”.`
       : `Continue “${title}”.`,
     `First read the checkpoint in ${checkpointPath}${planPath ? ` and the plan in ${planPath}` : ""}.`,
     checks.some(({ isOpen }) => isOpen) && "It names a check that failed when last run.",
@@ -106,16 +115,6 @@ export function resumePrompt(notes: Planned, checkpointPath: string): string {
     .join(" ");
 }
 
-/** A task with no box is marked after its title, which in a table ends with its cell. */
-function ticked(written: string, { title }: Task): string {
-  if (/\[[ xX]\]/.test(written)) return written.replace(/\[[ xX]\]/, "[x]");
-  const cells = written.split("|");
-  const at = /^\s*\|/.test(written) ? cells.findIndex((cell) => cell.includes(title.slice(0, 12))) : cells.length - 1;
-  return cells
-    .map((cell, index) => (index === at ? cell.replace(/(?: \(done\))?(\s*)$/, " (done)$1") : cell))
-    .join("|");
-}
-
 /** For a plan that lives only in the transcript. The waves are quoted, so that they are not read as further tasks. */
 export function planDocument({ title, plan }: Notes): string | undefined {
   const { markdown, tasks, todos, waves, origin, isUnticked } = plan;
@@ -123,15 +122,10 @@ export function planDocument({ title, plan }: Notes): string | undefined {
   const hasOpenPlan = markdown && (origin === "plan" || hasOpenList || !(todos.length || tasks.length));
   if (!hasOpenPlan && !hasOpenList) return undefined;
   const boxes = todos.map(({ title, status }) => `[${status === "done" ? "x" : " "}] ${title}`);
-  const finished = new Map(tasks.filter(({ done }) => done).map((task) => [task.line, task]));
-  const lines = markdown?.split("\n").map((written, at) => {
-    const task = finished.get(at + 1);
-    return task ? ticked(written, task) : written;
-  });
   const quotedLines = (items: string[]): string => items.map((item) => `> ${item}`).join("\n>\n");
   const remaining = waves.map((wave, at) => `Wave ${at + 1}: ${describeWave(wave)}`);
   const progress = hasOpenList
-    ? lines && `# The agent’s task list\n\n${quotedLines(boxes)}`
+    ? markdown && `# The agent’s task list\n\n${quotedLines(boxes)}`
     : waves.length && !isUnticked && `# Remaining waves\n\n${quotedLines(remaining)}`;
-  return `${paragraphs(lines?.join("\n").trim() ?? `# ${title}\n\n${bullets(...boxes)}`, progress)}\n`;
+  return `${paragraphs(markdown?.trim() ?? `# ${title}\n\n${bullets(...boxes)}`, progress)}\n`;
 }

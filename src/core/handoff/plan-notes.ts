@@ -8,10 +8,10 @@ import { applyTodoEvent, tasksFromTodos } from "../plan/todos";
 import { isPlanPath, planIn } from "../plan/tracking";
 import { commitsIn } from "./commits";
 import { isRemark, requestsIn } from "./requests";
-import { editedBy, isDeed, type Moment, tookEffect } from "./story";
+import { editedBy, isDeed, isOvertaken, isTurnFinished, type Moment, tookEffect } from "./story";
 
 export interface PlanNotes {
-  /** The plan's text, where the transcript has it. */
+  /** The plan's text with its finished tasks ticked, where the transcript has it. */
   markdown?: string;
   tasks: Task[];
   todos: TodoItem[];
@@ -23,6 +23,8 @@ export interface PlanNotes {
   isUnticked: boolean;
   /** The work has moved on since the waves' source last changed. */
   isOld: boolean;
+  /** The first open task may be done already, or may never have been asked for. */
+  isStartInDoubt: boolean;
 }
 
 const OLD_AFTER_REQUESTS = 2;
@@ -46,6 +48,28 @@ function withTicksOf(todos: TodoItem[], tasks: Task[]): Task[] {
   const isFinished = (title: string): boolean =>
     finished.some((each) => each === title || (title.length >= SHORTEST_TELLING_TITLE && each.endsWith(` ${title}`)));
   return tasks.map((task) => ({ ...task, done: task.done || isFinished(wordsOf(task.title)) }));
+}
+
+/** A task with no box is marked after its title, which in a table ends with its cell. */
+function ticked(written: string, { title }: Task): string {
+  if (/\[[ xX]\]/.test(written)) return written.replace(/\[[ xX]\]/, "[x]");
+  const cells = written.split("|");
+  const at = /^\s*\|/.test(written) ? cells.findIndex((cell) => cell.includes(title.slice(0, 12))) : cells.length - 1;
+  return cells
+    .map((cell, index) => (index === at ? cell.replace(/(?: \(done\))?(\s*)$/, " (done)$1") : cell))
+    .join("|");
+}
+
+/** Tasks are found by their lines, so this comes before redaction, which can join lines. */
+function withTicks(markdown: string, tasks: Task[]): string {
+  const finished = new Map(tasks.filter(({ done }) => done).map((task) => [task.line, task]));
+  return markdown
+    .split("\n")
+    .map((written, at) => {
+      const task = finished.get(at + 1);
+      return task ? ticked(written, task) : written;
+    })
+    .join("\n");
 }
 
 /** A session's plan may be one that it only read, or come from a turn that was taken back. */
@@ -76,9 +100,11 @@ export function planNotes(moments: Moment[], plan: Plan | undefined, isNamed: bo
   const requestsSince = requestsIn(moments).filter((request) => request.at > since && !isRemark(request)).length;
   const isLeftBehind =
     isUnticked && !followsList && (requestsSince > 0 || commitsIn(moments.slice(madeAt + 1)).length > 0);
-  const made = moments[madeAt];
+  const nextPrompt = moments.findIndex((moment, at) => at > listedAt && moment.kind === "prompt");
+  const isListStale = followsList && nextPrompt >= 0 && moments.slice(nextPrompt).some(isTurnFinished);
+  const made = moments[madeAt] && planAt(moments[madeAt]);
   return {
-    markdown: made && planAt(made)?.markdown,
+    markdown: made && withTicks(made.markdown, tasks),
     tasks,
     todos,
     ticked: [...tasks.filter(({ done }) => done), ...todos.filter(({ status }) => status === "done")].map(
@@ -87,6 +113,8 @@ export function planNotes(moments: Moment[], plan: Plan | undefined, isNamed: bo
     waves: capacity?.error ? remaining(open).map((task) => [task]) : (capacity?.waves ?? []).map((wave) => wave.tasks),
     origin: followsList ? "todos" : "plan",
     isUnticked: isUnticked && !followsList,
-    isOld: !isNamed && (requestsSince >= OLD_AFTER_REQUESTS || isLeftBehind),
+    isOld: !isNamed && (requestsSince >= OLD_AFTER_REQUESTS || isLeftBehind || isListStale),
+    // Writing a plan's file may have been the whole task.
+    isStartInDoubt: followsList ? isOvertaken(moments, listedAt) : Boolean(made?.path) && !isBegun,
   };
 }

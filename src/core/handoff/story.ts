@@ -4,7 +4,7 @@ import { isLocalCommand } from "../activity/prompts";
 import type { Action, EventOf, SessionEvent, ToolResult } from "../events";
 import { START } from "../events";
 import { planIn } from "../plan/tracking";
-import { CHECKPOINT, checkpointNamedIn } from "./carried";
+import { CHECKPOINT, HOOK_PREAMBLE } from "./carried";
 
 export interface Deed {
   kind: "deed";
@@ -15,6 +15,8 @@ export interface Deed {
   /** The turn ended with no result, which some agents never log. */
   isOver?: boolean;
   bySubagent?: boolean;
+  /** The files that its patch deletes. */
+  deletes?: string[];
 }
 
 export type Moment = Deed | EventOf<"prompt" | "reply" | "injected" | "turn-end" | "todos" | "todo">;
@@ -73,8 +75,7 @@ export class Story {
         this.#turn.moments.push(event);
         break;
       case "injected":
-        if (event.summary || event.typed || CHECKPOINT.test(event.text) || checkpointNamedIn(event.text))
-          this.#turn.moments.push(event);
+        if (event.summary || event.typed || isFromOwnHook(event)) this.#turn.moments.push(event);
         break;
       case "reply":
         if (event.text.trim()) this.#turn.moments.push({ kind: "reply", time: event.time, text: endsOf(event.text) });
@@ -98,10 +99,12 @@ export class Story {
     }
   }
 
-  #call({ id, action, thread, time, inherited }: EventOf<"call">): void {
+  #call({ id, action, input, thread, time, inherited }: EventOf<"call">): void {
     if (thread && (action.type !== "edit" || inherited)) return;
     const job = action.type === "bookkeeping" ? this.#jobs.get(action.awaits ?? "") : undefined;
     const deed: Deed = job ?? { kind: "deed", time, action: withoutBulk(action), bySubagent: Boolean(thread) };
+    if (action.type === "edit")
+      deed.deletes = action.paths.filter((path) => input.includes(`*** Delete File: ${path}`));
     this.#awaited.set(callKey(id, thread), deed);
     if (job) return;
     // A subagent's own file is read afterwards, so its edits find their places by their times.
@@ -133,6 +136,9 @@ function endsOf(text: string): string {
   return `${start.slice(0, start.lastIndexOf(" ") + 1)}\n…\n${end.slice(end.search(/\s|$/))}`;
 }
 
+export const isFromOwnHook = (moment: Moment): boolean =>
+  moment.kind === "injected" && Boolean(moment.mayBeHook) && HOOK_PREAMBLE.test(moment.text);
+
 export const isDeed = (moment: Moment): moment is Deed => moment.kind === "deed";
 
 export const tookEffect = ({ result, isOver }: Deed): boolean =>
@@ -144,6 +150,21 @@ export const editedBy = (moment: Moment): string[] =>
 export const isEdit = (moment: Moment): boolean => editedBy(moment).length > 0;
 
 export const isTurnFinished = (moment: Moment): boolean => moment.kind === "turn-end" && !moment.stoppedBy;
+
+/** A turn of work has been finished since, so what was left to do then may be done. */
+export function isOvertaken(moments: Moment[], since: number): boolean {
+  const later = moments.slice(since);
+  const work = later.findIndex((moment) => isEdit(moment) || (isDeed(moment) && moment.action.type === "command"));
+  return (
+    work >= 0 &&
+    later
+      .slice(work)
+      .some(
+        (moment) =>
+          isTurnFinished(moment) || moment.kind === "prompt" || (moment === later.at(-1) && moment.kind === "reply"),
+      )
+  );
+}
 
 export const commandIn = ({ action }: Deed): string | undefined =>
   action.type === "command" ? (action.written ?? action.command) : undefined;
