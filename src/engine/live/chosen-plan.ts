@@ -37,9 +37,10 @@ export class ChosenPlan {
   }
 
   /** Returns whether anything changed. */
-  async refresh(shown: Follower | undefined): Promise<boolean> {
+  async refresh(findShown: () => Follower | undefined): Promise<boolean> {
     const hasChanged = (await this.#file?.refresh()) ?? false;
-    if (!shown || !this.#file) return hasChanged;
+    const shown = this.#file && findShown();
+    if (!shown) return hasChanged;
     this.choose(this.waiting, shown);
     await shown.refresh();
     return true;

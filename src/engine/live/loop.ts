@@ -112,7 +112,7 @@ export class LiveLoop {
     if (isDiscovering) this.#discover();
     const changed = await sessions.refresh();
     if (changed.length) this.#changedAt = Date.now();
-    if (await this.chosenPlan.refresh(sessions.selected)) this.#mustPublish = true;
+    if (await this.chosenPlan.refresh(() => sessions.selected)) this.#mustPublish = true;
     const outsideStamp =
       [project.tracker.path, limitReadingsPath(project.machine.store)]
         .map((path) => path && stampOf(statOf(path)))
