@@ -33,7 +33,7 @@ export function chartView(
     amounts,
     isRest: "others" in of,
   }));
-  const isListed = by === split || thenBy === split;
+  const isListed = by === split && !thenBy;
   // A limit is on all tokens, so it says nothing of dollars or of one project.
   const limit = measure === "tokens" && !opened.length ? limits[unit] : 0;
   const figures = keys.map(
