@@ -4,7 +4,7 @@ import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import axe from "axe-core";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { Editor } from "../../scripts/editor-driver";
 import { ClaudeLog } from "../support/claude";
 import { Home, source } from "../support/home";
@@ -37,7 +37,8 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await editor?.close();
-  home.remove();
+  // The extension host outlives the server by a moment, and may still be writing.
+  await vi.waitFor(() => home.remove(), 10_000);
 });
 
 test("with no session, the sidebar says what to do, and the command asks for signals", async () => {

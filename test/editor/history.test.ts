@@ -1,7 +1,7 @@
 // The History tab in a real editor. The tests share one window and run in order.
 import { readdirSync } from "node:fs";
 import axe from "axe-core";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { Editor } from "../../scripts/editor-driver";
 import { DAY, dayKey, startOfDay, startOfWeek } from "../../src/core/calendar";
 import { ClaudeLog } from "../support/claude";
@@ -42,7 +42,8 @@ beforeAll(async () => {
 
 afterAll(async () => {
   await editor?.close();
-  home.remove();
+  // The extension host outlives the server by a moment, and may still be writing.
+  await vi.waitFor(() => home.remove(), 10_000);
 });
 
 test("what last week cost can be read at once, and one click gives it by project", async () => {
