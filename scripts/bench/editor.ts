@@ -12,7 +12,6 @@ import { LiveSession } from "./live-session";
 import { forget, HOME, ms, PROJECT, printTable, put, SCRATCH, startEngine } from "./rig";
 
 const APPENDS = 60;
-/** Long enough to hold one update of the ledger. */
 const IDLE_SECONDS = 300;
 const DELAYS = join(SCRATCH, "delays");
 
