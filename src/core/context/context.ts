@@ -46,7 +46,7 @@ function marksIn(settings: Settings): Marks {
   return { caution: Math.min(settings["marks.caution"], newSession), newSession, stop };
 }
 
-/** Nine in ten published sessions have less. A first request that is larger may hold a resumed conversation. */
+/** Most published sessions have less. A first request that is larger may hold a resumed conversation. */
 export const LARGEST_USUAL_FIXED_PROMPT = 45_000;
 
 type InUse = Pick<Context, "tokens" | "basis" | "range" | "lowerBound">;

@@ -34,7 +34,7 @@ export interface FreshStart {
   isRoomier: boolean;
 }
 
-/** The quartiles and the median of published sessions, with a handoff. */
+/** Published sessions read a median of 22K before their first edit, and a handoff adds to that. The spread is a guess. */
 const TYPICAL_READING: Range = { low: 14_000, mid: 25_000, high: 42_000 };
 const FEWEST_SESSIONS = 5;
 /** Instruction files and tools change, so only the latest sessions count. */
