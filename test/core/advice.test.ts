@@ -150,6 +150,11 @@ describe("the move", () => {
 
   test.each([
     ["an edit", (log) => log.edit("cart.ts"), "compact"],
+    [
+      "a check that passes and one that fails",
+      (log) => log.edit("cart.ts").shell("tsc", "").shell("npm test", "1 failed", true),
+      "compact",
+    ],
     ["a failing check", (log) => log.edit("cart.ts").shell("npm test", "1 failed", true), "compact"],
     ["a commit with a task open", (log) => log.todos({ Tax: "pending" }).shell("git commit -m x", ""), "compact"],
     [

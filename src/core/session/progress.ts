@@ -8,6 +8,8 @@ import type { Gauge } from "./gauge";
 export interface Progress {
   /** The latest files edited since a commit, a passing check or the end of the task list. */
   filesInHand: string[];
+  /** The latest check failed, and nothing has been committed since. */
+  isCheckFailing?: boolean;
   /** The context at the first edit. It is null where a compaction came first. */
   contextAtFirstEdit?: number | null;
 }
@@ -17,7 +19,7 @@ const MOST_FILES = 6;
 const NOTES = /\.(md|txt)$|^(\/|[a-z]:)/i;
 
 export function recordFinishedCall(progress: Progress, { type, purpose, paths = [] }: Call, gauge: Gauge): void {
-  if (purpose) progress.filesInHand = [];
+  if (purpose) Object.assign(progress, { filesInHand: [], isCheckFailing: undefined });
   if (type !== "edit") return;
   for (const path of paths.filter((each) => !NOTES.test(each))) {
     if (progress.contextAtFirstEdit === undefined)

@@ -288,6 +288,7 @@ function onResult(vitals: Vitals, event: EventOf<"result">): Measured {
   const failed = event.failed || (isCheck && showsFailure(event.printed ?? event.text));
   noteOutcome(vitals.steps, call, failed);
   if (!failed) recordFinishedCall(vitals.progress, call, vitals.gauge);
+  else if (isCheck) vitals.progress.isCheckFailing = true;
   countResult(vitals.signals, call, event, size.tokens);
   if (call.model && event.failed) vitals.failedModels = unique([...vitals.failedModels, call.model]);
   return { size, call };
