@@ -162,17 +162,18 @@ async function openCode(scratch: Scratch, { line, model, limit, compaction }: Op
   const [provider = "", id = ""] = model.split("/");
   const call = { name: "glob", input: { pattern: "*.md" } };
   async function compactsAt(inputTokens: number): Promise<boolean> {
-    const baseURL = `${await new ScriptedModel([{ inputTokens, call }]).listen()}/v1`;
+    const served = new ScriptedModel([{ inputTokens, call }]);
+    const baseURL = `${await served.listen()}/v1`;
     const own = { options: { baseURL, apiKey: "scripted" }, models: { [id]: { limit } } };
     scratch.write(".config/opencode/opencode.json", { provider: { [provider]: own }, compaction });
     try {
       await scratch.runAgent(openCodeIn(line), "run", ...(line === 2 ? ["--standalone"] : []), "--model", model, "Fix");
     } catch (error) {
-      // Version 2 turns down the scripted summary.
-      if (String(error).includes("Compaction summary")) return true;
-      throw error;
+      if (!String(error).includes("Compaction summary")) throw error;
     }
-    return Boolean((await scratch.leeway()).compactions);
+    // Version 2 turns down the scripted summary and ends the turn, which its exit code does not always show.
+    const wasAnswered = served.requests.length === 2;
+    return !wasAnswered || Boolean((await scratch.leeway()).compactions);
   }
   scratch.env.OPENCODE_DISABLE_MODELS_FETCH = "1";
   await compactsAt(1000);
