@@ -61,8 +61,10 @@ export type EventBody =
   | { kind: "window-range"; least: number; most: number; whole: number }
   /** Those of the agent's variables that bear on its window, as a hook inherited them. */
   | { kind: "variables"; values: Record<string, string> }
-  /** `keptTokens` is what the conversation shrank to, without the fixed prompt. */
-  | { kind: "compaction"; automatic: boolean; keptTokens?: number }
+  /** `heldTokens` is the context that set it off. `keptTokens` is what is left, without the fixed prompt. */
+  | { kind: "compaction"; automatic: boolean; heldTokens?: number; keptTokens?: number }
+  /** The user signed in, perhaps to another subscription. */
+  | { kind: "sign-in" }
   /** `minutes` is 0 where the agent does not name the period. `model` is a part of the ids that alone are bound. */
   | {
       kind: "subscription-limit";

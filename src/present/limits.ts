@@ -46,7 +46,8 @@ export function resetOf({ resetsAt, resetText }: Limit, now: number): string | u
 export function limitSentence(limit: Limit, now: number): string {
   const { budget } = spanWords(limit);
   const reset = resetOf(limit, now);
-  return `${limitPercent(limit)} of ${budget} is used (${limitOwner(limit)})${reset ? `; it ${reset}` : ""}.`;
+  const source = [limitOwner(limit), figureAge(limit, now)].filter(Boolean).join(", ");
+  return `${limitPercent(limit)} of ${budget} is used (${source})${reset ? `; it ${reset}` : ""}.`;
 }
 
 /** A pace looks only a little way ahead, so the times need no day. */

@@ -1,6 +1,7 @@
 import type { Capacity } from "../core/context/capacity";
 import type { Context } from "../core/context/context";
 import type { Forecast } from "../core/context/forecast";
+import { isUnconfirmed } from "../core/context/window";
 import { fileName, listed, plural } from "../core/text";
 import type { Check } from "../core/verdict/check";
 import { CONTEXT_STATUSES, contextAmount, contextPercent, promptsLeft, WINDOW_SOURCES } from "./context";
@@ -52,7 +53,8 @@ function budgetSection({ budget, now }: Check): Section {
 }
 
 function contextLines(context: Context, notes: string[]): OptionalLine[] {
-  const { compactsAt, room, offset, signals, basis } = context;
+  const { compactsAt, room, offset, signals, basis, windowSource } = context;
+  const doubt = isUnconfirmed(windowSource) ? " (the agent has not confirmed it)" : "";
   const shares = signals.map((signal) =>
     basis === "signals" ? `${signalLabel(signal)} (${signal.low}–${signal.high}% of 200K)` : signalLabel(signal),
   );
@@ -64,10 +66,10 @@ function contextLines(context: Context, notes: string[]): OptionalLine[] {
     ],
     [
       "Left",
-      `${context.range ? "about " : ""}${short(room)}${compactsAt ? ` until the agent compacts, at ${short(compactsAt)}` : ""}`,
+      `${context.range ? "about " : ""}${short(room)}${compactsAt ? ` until the agent is due to compact, at ${short(compactsAt)}` : ""}`,
     ],
     ["Basis", BASES[basis]],
-    ["Window", `${short(context.window)}, ${WINDOW_SOURCES[context.windowSource]}`],
+    ["Window", `${short(context.window)}, ${WINDOW_SOURCES[windowSource]}${doubt}`],
     ["Signals", isFresh && basis !== "signals" ? "none" : listed(shares)],
     ["Status", CONTEXT_STATUSES[context.status]],
     ...notes.map((note): OptionalLine => ["Note", note]),

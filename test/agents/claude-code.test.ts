@@ -111,3 +111,21 @@ test("Windows paths are shown within the project, and found whatever the drive l
   home.project = "C:\\Users\\Ada\\shop";
   expect((await home.look()).steps[0].driver).toBe("read of src/cart.ts");
 });
+
+test.each([
+  ["cli", true],
+  ["claude-vscode", true],
+  ["sdk-cli", false],
+])(
+  "side questions and recaps leave no count, so a session from %s is a lower bound: %s",
+  async (entrypoint, isShort) => {
+    const home = new Home();
+    const log = Object.assign(new ClaudeLog(home), { common: { entrypoint }, time: Date.now() - 3 * 86_400_000 });
+    log.turn("Fix the cart");
+    log.time += 2 * 86_400_000;
+    const path = log.turn("Go on").save();
+    const days = JSON.parse(home.run(["usage", "--by", "day", "--json"]).stdout).rows;
+    expect(days.map(({ totals }) => Boolean(totals.lowerBound))).toEqual([isShort, isShort]);
+    expect(Boolean((await home.look(path)).usage.lowerBound)).toBe(isShort);
+  },
+);

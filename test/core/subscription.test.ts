@@ -191,3 +191,22 @@ test("each sign-in of Codex has its own figures", async () => {
   const limits = await Promise.all(fresh.map(async (path) => (await home.look(path)).budget.limits));
   expect(limits).toMatchObject([[{ percent: 12 }], [{ percent: 95 }]]);
 });
+
+test("signing in again ends what was known of the limits, until the agent reports them anew", async () => {
+  const { home, log } = start("a", undefined, 60);
+  const other = start("b", home, 90).log;
+  other.save();
+  statusLine(home, other, 93);
+  const path = refuse(log, "Weekly limit reached · resets Mar 29, 7pm (UTC)").save();
+  expect((await home.look(path)).budget.limits).toHaveLength(2);
+  log.prompt("<local-command-stdout>Login successful</local-command-stdout>").save();
+  expect(await home.look(path)).toMatchObject({ verdict: "go", budget: { limits: [] } });
+  log.turn("Go on").save();
+  expect(statusLine(home, log, 4)).toContain(" 4% of 5 h");
+});
+
+test("an old refusal says when it came, since the user may have changed their sign-in or plan", async () => {
+  const { home, log } = start("a", undefined, 60);
+  refuse(log, "You've hit your session limit · resets 1pm (UTC)").save();
+  expect((await home.look()).reasons[0]).toContain("(Claude Code subscription, as of 60 min ago)");
+});

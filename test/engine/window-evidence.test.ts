@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ClaudeLog } from "../support/claude";
 import { Home, prose } from "../support/home";
 
@@ -57,4 +57,36 @@ test.each(["usage", "look"])("one project's own setting says nothing of another'
   const path = log.turn("Build the shop", 600_000).save();
   await (how === "usage" ? home.usage() : home.look(path));
   expect(await windowOfAnother(home)).toBe(400_000);
+});
+
+describe("a flag or a refused settings file that Leeway cannot see", () => {
+  const compactedAt = (home, preTokens, trigger = "auto") =>
+    Object.assign(session(home, "long"), { model: "claude-sonnet-4-6" })
+      .turn("Build the shop", 60_000)
+      .add({ type: "system", subtype: "compact_boundary", compactMetadata: { trigger, preTokens } });
+
+  test("shows where the agent compacts by itself, long before it was expected to", async () => {
+    const home = new Home();
+    const { context } = await home.look(compactedAt(home, 68_000).turn("Go on", 63_000).save());
+    expect(context).toMatchObject({ window: 200_000, compactsAt: 68_000, room: 5000 });
+  });
+
+  test.each([
+    ["the user asked for the compaction", 68_000, "manual", 63_000],
+    ["it came when it was due", 171_000, "auto", 63_000],
+    ["the session has since held more", 68_000, "auto", 90_000],
+  ])("is not inferred when %s", async (_, preTokens, trigger, later) => {
+    const home = new Home();
+    const path = compactedAt(home, preTokens, trigger).turn("Go on", later).save();
+    expect((await home.look(path)).context.compactsAt).toBe(167_000);
+  });
+
+  test("is allowed for in the report, which calls a window unconfirmed until the agent has reported it", () => {
+    const home = new Home();
+    const log = Object.assign(session(home, "short"), { model: "claude-haiku-4-5" }).turn("Fix the cart");
+    const why = () => home.run(["check", log.save(), "--why"]).stdout.replace(/\s+/g, " ");
+    expect(why()).toContain("200K, the agent’s default for this model (the agent has not confirmed it)");
+    log.add({ type: "system", subtype: "local_command", contextUsage: { raw_max_tokens: 200_000 } });
+    expect(why()).not.toContain("confirmed");
+  });
 });

@@ -21,7 +21,7 @@ export const claudeCode = defineAgent({
   command: "claude",
   compaction: { command: "/compact", takesFocus: true },
   typicalFixedPrompt: 21_000,
-  readerRevision: 3,
+  readerRevision: 4,
   subscribedModels: /^claude-/,
   formats: { transcript: transcriptFormat(true), subagent: transcriptFormat(false), launch: launchFormat },
   roots,

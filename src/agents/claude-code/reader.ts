@@ -158,8 +158,13 @@ function readSystem(record: Json, line: Line): void {
     say({ kind: "turn-end" });
   if (record.contextUsage) say({ kind: "window", tokens: count(record.contextUsage.raw_max_tokens) });
   if (subtype === "compact_boundary") {
-    const { trigger, postTokens } = record.compactMetadata ?? {};
+    const { trigger, preTokens, postTokens } = record.compactMetadata ?? {};
     noteCompaction(line);
-    say({ kind: "compaction", automatic: text(trigger) === "auto", keptTokens: count(postTokens) || undefined });
+    say({
+      kind: "compaction",
+      automatic: text(trigger) === "auto",
+      heldTokens: count(preTokens) || undefined,
+      keptTokens: count(postTokens) || undefined,
+    });
   }
 }

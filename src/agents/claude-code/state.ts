@@ -48,6 +48,8 @@ export interface State {
   inheritsTotals?: boolean;
   /** It was run by a script, which asks no side questions. */
   isHeadless?: boolean;
+  /** The latest quarter hour that has its mark for unlogged requests. */
+  markedQuarter?: number;
   /** Of the latest response that is no fork's copy. */
   ownModel?: string;
   logsRequests?: boolean;

@@ -1,7 +1,7 @@
 // Claude Code makes some requests for which it logs no count. These are the traces that they leave.
 import { QUARTER_HOUR } from "../../core/calendar";
 import type { Reading } from "../kit/agent";
-import { type Json, list, text } from "../kit/json";
+import { isTrue, type Json, list, text } from "../kit/json";
 import { unloggedRequest } from "../kit/unlogged";
 import { type Line, lineOf, type State } from "./state";
 
@@ -9,8 +9,10 @@ import { type Line, lineOf, type State } from "./state";
 const WEB_TOOL = /^Web(Search|Fetch)$/;
 
 export function markUnlogged({ state, time, say }: Line): void {
-  const key = `${state.session}:unlogged:${Math.floor(time / QUARTER_HOUR)}`;
-  if (state.ownModel !== undefined) say(unloggedRequest(key, { model: state.ownModel }));
+  const quarter = Math.floor(time / QUARTER_HOUR);
+  if (state.ownModel === undefined || quarter === state.markedQuarter) return;
+  state.markedQuarter = quarter;
+  say(unloggedRequest(`${state.session}:unlogged:${quarter}`, { model: state.ownModel }));
 }
 
 /** For a record that has no time of its own. */
@@ -25,13 +27,15 @@ export function noteTitle(state: State, reading: Reading): void {
 }
 
 /** For a response that this session paid for. */
-export function noteOwnResponse({ message, requestRef, entrypoint }: Json, line: Line): void {
+export function noteOwnResponse({ message, requestRef, entrypoint, isSidechain }: Json, line: Line): void {
   const { state } = line;
   state.ownModel = text(message?.model);
   state.isHeadless = text(entrypoint) === "sdk-cli";
   if (requestRef) state.logsRequests = true;
   const usesWeb = list(message?.content).some(({ name }) => WEB_TOOL.test(text(name)));
-  if (usesWeb || state.title === "unmarked") markUnlogged(line);
+  // Side questions, recaps and suggested prompts leave no trace, and any session that a person attends may have them.
+  const isAttended = Boolean(entrypoint) && !state.isHeadless && !isTrue(isSidechain);
+  if (isAttended || usesWeb || state.title === "unmarked") markUnlogged(line);
   state.title &&= "marked";
 }
 

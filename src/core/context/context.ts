@@ -4,10 +4,9 @@ import { sightingsIn, windowOfPresentModel } from "../session/gauge";
 import { allVitals, fixedPromptOf, lacksToolResults, type Session } from "../session/session";
 import type { SignalCounts } from "../session/signal-counts";
 import { contentTokens } from "../session/vitals";
-import type { WindowRules } from "../session/window-rules";
 import type { Settings } from "../settings/schema";
 import { type Signal, signalsOf, tokensFromSignals } from "./signals";
-import { type ContextWindow, resolveWindow } from "./window";
+import { type ContextWindow, compactionPoint, resolveWindow } from "./window";
 
 export interface Context {
   tokens: number;
@@ -76,7 +75,9 @@ export function contextOf(session: Session, settings: Settings): Context {
     sightings: [...sightingsIn(gauges), ...(gauge.latest && !gauge.latest.estimated ? [gauge.latest] : [])],
   });
   const signals = signalsOf(counts);
-  const fill = fillOf(inUse(session, signals, window.tokens), window, session.windowRules, marksIn(settings));
+  const { offset } = session.windowRules;
+  const limits = { offset, compactsAt: compactionPoint(session.windowRules, window, gauge.trigger) };
+  const fill = fillOf(inUse(session, signals, window.tokens), window, limits, marksIn(settings));
   return { ...fill, signals, compactions: gauge.compactions };
 }
 
@@ -118,13 +119,11 @@ const bySignals = (range: Range, lowerBound: boolean): InUse => ({
 function fillOf(
   used: InUse,
   window: ContextWindow,
-  rules: WindowRules,
+  { offset = 0, compactsAt = null }: Partial<Pick<Context, "offset" | "compactsAt">>,
   marks: Marks,
 ): Omit<Context, "signals" | "compactions"> {
-  const scale = { window: window.tokens, offset: (rules.offset ?? 0) < window.tokens ? (rules.offset ?? 0) : 0 };
+  const scale = { window: window.tokens, offset: offset < window.tokens ? offset : 0 };
   const percent = percentOf(used.tokens, scale);
-  const threshold = rules.compactsAt?.(window.tokens) ?? 0;
-  const compactsAt = threshold > 0 ? Math.round(Math.min(threshold, window.tokens)) : null;
   return {
     ...used,
     ...scale,

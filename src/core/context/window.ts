@@ -20,6 +20,7 @@ export const ASSUMED_WINDOW = 200_000;
 const USUAL_SIZES = [128_000, 200_000, 272_000, 400_000, 1_000_000, 2_000_000];
 /** The last figure before a compaction lacks the results that brought it on. */
 const NEARLY_DUE = 0.7;
+const EARLY = 0.9;
 
 export function resolveWindow(rules: WindowRules, known: Known): ContextWindow {
   const stated = statedWindow(rules, known);
@@ -45,6 +46,19 @@ export function resolveWindow(rules: WindowRules, known: Known): ContextWindow {
       window = { ...window, source: "inferred" };
   }
   return window;
+}
+
+/** Neither the agent nor the user has said so, and a flag or a file that the agent refused may have changed it. */
+export const isUnconfirmed = (source: ContextWindow["source"]): boolean =>
+  ["configured", "listed", "catalog"].includes(source);
+
+/** Where the agent compacts by itself. One that did so well before its rules say has been given others. */
+export function compactionPoint(rules: WindowRules, window: ContextWindow, trigger?: Sample): number | null {
+  const byRules = Math.round(Math.min(rules.compactsAt?.(window.tokens) ?? 0, window.tokens));
+  if (byRules <= 0) return null;
+  const rulesSetAt = Math.max(rules.configuredAt ?? 0, rules.inferred?.time ?? 0);
+  const wasEarly = trigger && trigger.time >= rulesSetAt && trigger.tokens < EARLY * byRules;
+  return wasEarly ? trigger.tokens : byRules;
 }
 
 function statedWindow(rules: WindowRules, { setting, reported }: Known): ContextWindow {

@@ -105,8 +105,7 @@ export function subscriptionLimits(readings: LimitReading[], agentLabel: string,
         unit: "percent",
         percent,
         resetsAt: resetsAt || undefined,
-        // A refusal stands until its reset.
-        ...(!reading.refused && datedIfOld(reading.time, now)),
+        ...datedIfOld(reading.time, now),
       };
       return withPace(limit, trail, now);
     });

@@ -24,6 +24,8 @@ export interface Gauge extends Revelations {
   /** The figure at which the agent last compacted the present model's context by itself, and the most held since. */
   filled?: Sighting;
   peakSinceFilled?: Sighting;
+  /** The context that set that compaction off, where the agent says, and as long as no later one has passed it. */
+  trigger?: Sample;
   modelChangedAt: number;
   compactions: number;
   compactedAt?: number;
@@ -55,13 +57,15 @@ export function recordContext(
   if (!gauge.compactions && contentSoFar > 0) gauge.fixedPrompt ??= Math.max(0, tokens - contentSoFar);
   if (tokens > (gauge.peak?.tokens ?? 0)) gauge.peak = { tokens, time, version };
   if (gauge.filled && tokens > (gauge.peakSinceFilled?.tokens ?? 0)) gauge.peakSinceFilled = { tokens, time, version };
+  if (gauge.trigger && tokens > gauge.trigger.tokens) gauge.trigger = undefined;
   if (before && !before.estimated && gauge.growth.length)
     (gauge.growth[gauge.growth.length - 1] as number) += Math.max(0, tokens - before.tokens);
   return true;
 }
 
 export function recordModelChange(gauge: Gauge, time: number): void {
-  Object.assign(gauge, { peak: undefined, filled: undefined, peakSinceFilled: undefined, modelChangedAt: time });
+  for (const seen of ["peak", "filled", "peakSinceFilled", "trigger"] as const) gauge[seen] = undefined;
+  gauge.modelChangedAt = time;
 }
 
 /** A window that was reported before the conversation last changed its model is another model's. */
@@ -78,13 +82,14 @@ export function sightingsIn(gauges: Gauge[]): Sighting[] {
 
 export function recordCompaction(
   gauge: Gauge,
-  { time, automatic, keptTokens }: EventOf<"compaction">,
+  { time, automatic, heldTokens, keptTokens }: EventOf<"compaction">,
   version?: string,
 ): void {
   if (automatic && gauge.peak && gauge.latest && !gauge.latest.estimated) {
     gauge.filled = { tokens: gauge.latest.tokens, time, version, compacted: true };
     gauge.peakSinceFilled = undefined;
   }
+  if (automatic && heldTokens) gauge.trigger = { tokens: heldTokens, time };
   gauge.compactions++;
   gauge.compactedAt = time;
   gauge.latest = undefined;
