@@ -62,9 +62,10 @@ export async function sessionOfCall({ project, at, call }: Received<AgentCall>):
     (event) =>
       event.kind !== "subscription-limit" && !isKnownWindow(event, before) && !isKnownExpiry(event, before, time),
   );
+  const signIns = before?.vitals.limitReadings.filter(({ signIn }) => signIn) ?? [];
   shareLimitReadings(
     machine.store,
-    readings.map((reading) => ({ ...reading, agent: at.agent.name, account: signInFolder(at) })),
+    [...signIns, ...readings].map((reading) => ({ ...reading, agent: at.agent.name, account: signInFolder(at) })),
   );
   recordObservations(machine.store, at.agent.name, found?.source.session ?? call.session, news, time);
   if (news.length) await follower?.refreshSides();

@@ -63,8 +63,6 @@ export type EventBody =
   | { kind: "variables"; values: Record<string, string> }
   /** `heldTokens` is the context that set it off. `keptTokens` is what is left, without the fixed prompt. */
   | { kind: "compaction"; automatic: boolean; heldTokens?: number; keptTokens?: number }
-  /** The user signed in, perhaps to another subscription. */
-  | { kind: "sign-in" }
   /** `minutes` is 0 where the agent does not name the period. `model` is a part of the ids that alone are bound. */
   | {
       kind: "subscription-limit";
@@ -72,6 +70,8 @@ export type EventBody =
       percent: number;
       resetsAt: number;
       refused?: boolean;
+      /** It is no figure: the user signed in, perhaps to another subscription, so earlier figures are void. */
+      signIn?: boolean;
       model?: string;
     }
   | { kind: "todos"; items: TodoItem[] }

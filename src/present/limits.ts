@@ -87,5 +87,8 @@ export const limitLine = (limit: Limit, now: number): Line => ({
   text: `${limitPercent(limit)} · ${limitDetail(limit, now)}`,
 });
 
-export const useDetail = ({ fiveHours, today, week }: UseSoFar): string =>
-  `${short(fiveHours)} in 5 hours · ${short(today)} today · ${short(week)} this week`;
+export function useDetail(used: UseSoFar): string {
+  const amount = (period: UseSoFar["lowerBounds"][number]): string =>
+    `${used.lowerBounds.includes(period) ? "≥" : ""}${short(used[period])}`;
+  return `${amount("fiveHours")} in 5 hours · ${amount("today")} today · ${amount("week")} this week`;
+}

@@ -35,6 +35,8 @@ function sentenceFor(reason: Reason, check: Check): string {
     case "lower-bound":
       return `${used()}. The log leaves out tool results, so it may be far more.`;
     case "near-compaction":
+      if (context.compactedEarly)
+        return `Only ${short(context.room)} tokens are left before the size at which the agent last compacted by itself.`;
       return context.room > 0
         ? `Only ${short(context.room)} tokens are left before the agent compacts by itself.`
         : "The agent is due to compact by itself.";

@@ -54,6 +54,7 @@ function budgetSection({ budget, now }: Check): Section {
 
 function contextLines(context: Context, notes: string[]): OptionalLine[] {
   const { compactsAt, room, offset, signals, basis, windowSource } = context;
+  const due = context.compactedEarly ? "the size of the last compaction" : "the agent is due to compact";
   const doubt = isUnconfirmed(windowSource) ? " (the agent has not confirmed it)" : "";
   const shares = signals.map((signal) =>
     basis === "signals" ? `${signalLabel(signal)} (${signal.low}–${signal.high}% of 200K)` : signalLabel(signal),
@@ -66,7 +67,7 @@ function contextLines(context: Context, notes: string[]): OptionalLine[] {
     ],
     [
       "Left",
-      `${context.range ? "about " : ""}${short(room)}${compactsAt ? ` until the agent is due to compact, at ${short(compactsAt)}` : ""}`,
+      `${context.range ? "about " : ""}${short(room)}${compactsAt ? ` until ${due}, at ${short(compactsAt)}` : ""}`,
     ],
     ["Basis", BASES[basis]],
     ["Window", `${short(context.window)}, ${WINDOW_SOURCES[windowSource]}${doubt}`],

@@ -115,6 +115,7 @@ test("Windows paths are shown within the project, and found whatever the drive l
 test.each([
   ["cli", true],
   ["claude-vscode", true],
+  ["sdk-ts", true],
   ["sdk-cli", false],
 ])(
   "side questions and recaps leave no count, so a session from %s is a lower bound: %s",
@@ -125,7 +126,24 @@ test.each([
     log.time += 2 * 86_400_000;
     const path = log.turn("Go on").save();
     const days = JSON.parse(home.run(["usage", "--by", "day", "--json"]).stdout).rows;
-    expect(days.map(({ totals }) => Boolean(totals.lowerBound))).toEqual([isShort, isShort]);
+    expect(days.map((day) => Boolean(day.usage.lowerBound))).toEqual([isShort, isShort]);
     expect(Boolean((await home.look(path)).usage.lowerBound)).toBe(isShort);
   },
 );
+
+test("each model of an attended session is a lower bound", () => {
+  const home = new Home();
+  const log = Object.assign(new ClaudeLog(home), { common: { entrypoint: "cli" } }).turn("Fix the cart");
+  Object.assign(log, { model: "claude-opus-5" }).turn("Go on").save();
+  const { rows } = JSON.parse(home.run(["usage", "--by", "model", "--json"]).stdout);
+  expect(rows.map((row) => row.usage.lowerBound)).toEqual([true, true]);
+});
+
+test("what has been used so far keeps its mark where no limit is set", () => {
+  const home = new Home();
+  Object.assign(new ClaudeLog(home), { common: { entrypoint: "cli" }, time: Date.now() - 2000 })
+    .turn("Fix it")
+    .save();
+  home.run(["usage"]);
+  expect(home.run(["check", "--why"]).stdout).toContain("≥190 in 5 hours");
+});

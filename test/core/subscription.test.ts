@@ -205,6 +205,24 @@ test("signing in again ends what was known of the limits, until the agent report
   expect(statusLine(home, log, 4)).toContain(" 4% of 5 h");
 });
 
+test("a sign-in holds for every session of its folder, on every surface", async () => {
+  const { home, log } = start("a", undefined, 4);
+  refuse(log, "Weekly limit reached · resets Mar 29, 7pm (UTC)").save();
+  statusLine(home, log, 97);
+  await home.usage();
+  const content = "<local-command-stdout>Login successful</local-command-stdout>";
+  log.add({ type: "system", subtype: "local_command", content }).save();
+  await home.usage();
+  const unanswered = Object.assign(new ClaudeLog(home, "b"), { time: NOW - MINUTE })
+    .prompt("Fix the cart")
+    .save();
+  const limitsAt = async (path) => (await home.look(path)).budget.limits;
+  expect(await limitsAt(unanswered)).toEqual([]);
+  const path = log.turn("Go on").save();
+  expect(statusLine(home, log, 92)).toContain("92% of 5 h");
+  expect(await limitsAt(path)).toMatchObject([{ percent: 92 }]);
+});
+
 test("an old refusal says when it came, since the user may have changed their sign-in or plan", async () => {
   const { home, log } = start("a", undefined, 60);
   refuse(log, "You've hit your session limit · resets 1pm (UTC)").save();

@@ -218,7 +218,7 @@ test("the ledger holds what a price depends on, and whose response each was", as
   }));
   const expected = [
     { agent: "codex", provider: "azure", tier: "priority", branch: "main", conversation: "main", context: 1000 },
-    { provider: "bedrock", tier: "fast", region: "us", searches: 2, branch: "fix-tax", context: 5000, reader: 3 },
+    { provider: "bedrock", tier: "fast", region: "us", searches: 2, branch: "fix-tax", context: 5000, reader: 4 },
     { conversation: "main", tier: "", source: join(home.path, log.path) },
     { conversation: "subagent", session: "session-1" },
   ];

@@ -67,7 +67,8 @@ describe("a flag or a refused settings file that Leeway cannot see", () => {
 
   test("shows where the agent compacts by itself, long before it was expected to", async () => {
     const home = new Home();
-    const { context } = await home.look(compactedAt(home, 68_000).turn("Go on", 63_000).save());
+    const { context, reasons } = await home.look(compactedAt(home, 68_000).turn("Go on", 63_000).save());
+    expect(reasons[0]).toContain("5K tokens are left before the size at which the agent last compacted");
     expect(context).toMatchObject({ window: 200_000, compactsAt: 68_000, room: 5000 });
   });
 
@@ -79,6 +80,31 @@ describe("a flag or a refused settings file that Leeway cannot see", () => {
     const home = new Home();
     const path = compactedAt(home, preTokens, trigger).turn("Go on", later).save();
     expect((await home.look(path)).context.compactsAt).toBe(167_000);
+  });
+
+  test.each(["usage", "look"])(
+    "is not taken for a smaller window, whose compaction it was too early for (%s)",
+    async (how) => {
+      const home = new Home();
+      const compactMetadata = { trigger: "auto", preTokens: 121_000 };
+      const log = session(home, "long").turn("Build the shop", 120_000);
+      const path = log
+        .add({ type: "system", subtype: "compact_boundary", compactMetadata })
+        .turn("Go on", 195_000)
+        .save();
+      await (how === "usage" ? home.usage() : home.look(path));
+      expect((await home.look(path)).context.window).toBe(400_000);
+      expect(await home.look(session(home, "next").turn("Fix the cart").save())).toMatchObject({
+        context: { window: 400_000 },
+      });
+    },
+  );
+
+  test("is forgotten when the agent reports its window", async () => {
+    const home = new Home();
+    const log = compactedAt(home, 68_000).turn("Go on", 50_000);
+    log.add({ type: "system", subtype: "local_command", contextUsage: { raw_max_tokens: 200_000 } });
+    expect((await home.look(log.save())).context.compactsAt).toBe(167_000);
   });
 
   test("is allowed for in the report, which calls a window unconfirmed until the agent has reported it", () => {

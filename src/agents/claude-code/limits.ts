@@ -1,6 +1,7 @@
 // What Claude Code says of its subscription's limits: in the status line's input, and when it is refused.
 import { SECOND } from "../../core/calendar";
 import type { EventBody } from "../../core/events";
+import { SIGN_IN } from "../../core/limits/readings";
 import { amount, contentText, type Json, text } from "../kit/json";
 import { resetTimeIn } from "../kit/reset-time";
 import type { Line } from "./state";
@@ -36,6 +37,12 @@ export function readRefusal({ quotaLimits: quota, message }: Json, { time, say }
   // "Limit reached" alone is also said of the context and of other things.
   if (resetsAt || isRejected || refusal?.[2] === undefined)
     say({ kind: "subscription-limit", ...limit, percent: 100, resetsAt, refused: true });
+}
+
+/** The output of `/login` is a record of the user's or, in later releases, of the system's. */
+export function readSignIn({ type, message, content }: Json, { say }: Line): void {
+  const output = text(type) === "user" ? message?.content : content;
+  if (text(output).startsWith("<local-command-stdout>Login successful")) say(SIGN_IN);
 }
 
 function limitInWords(name: string): { minutes: number; model?: string } {

@@ -5,6 +5,7 @@ import { count, isTrue, type Json, optional, text, time } from "../kit/json";
 import { emptyTrail, trailing } from "../kit/rewinds";
 import { noteModel, readAssistant } from "./assistant";
 import { followBranch, markPlace } from "./branches";
+import { readSignIn } from "./limits";
 import { launchFolder, namesakeOf } from "./paths";
 import { readQueueOperation, takeUnlogged, typedAhead } from "./queue";
 import { type Lane, type Line, lineOf, type State } from "./state";
@@ -19,8 +20,8 @@ const REMEMBERED_RECORDS = 128;
 export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
   logFormat<State>({
     start: () => ({}),
-    // The ends of "input_tokens" and "aiTitle". A search is fastest when its first letter is rare.
-    markers: ['kens"', 'Title"'],
+    // Parts of "input_tokens", "aiTitle" and "Login successful". A search is fastest when its first letter is rare.
+    markers: ['kens"', 'Title"', "Login s"],
     read(outer, state, reading) {
       noteMove(outer, state, reading);
       noteIdentity(outer, state, reading);
@@ -36,6 +37,7 @@ export const transcriptFormat = (hasSideChains: boolean): LogFormat<State> =>
       const line = lineOf(state, lane, at, trailing(state.trail, reading));
 
       if (record.aiTitle) noteTitle(state, reading);
+      readSignIn(record, line);
       if (record.attachment && text(record.attachment.type) === "model_call")
         readModelCall(record.attachment, record, line);
       else if (text(record.type) === "cost-state") readCostState(record, state, reading);

@@ -48,8 +48,8 @@ export interface State {
   inheritsTotals?: boolean;
   /** It was run by a script, which asks no side questions. */
   isHeadless?: boolean;
-  /** The latest quarter hour that has its mark for unlogged requests. */
-  markedQuarter?: number;
+  /** The key of the latest mark for unlogged requests, which need not be repeated. */
+  latestMark?: string;
   /** Of the latest response that is no fork's copy. */
   ownModel?: string;
   logsRequests?: boolean;

@@ -1,4 +1,4 @@
-// Claude Code makes some requests for which it logs no count. These are the traces that they leave.
+// Claude Code makes some requests for which it logs no count. This marks where there may have been one.
 import { QUARTER_HOUR } from "../../core/calendar";
 import type { Reading } from "../kit/agent";
 import { isTrue, type Json, list, text } from "../kit/json";
@@ -9,10 +9,11 @@ import { type Line, lineOf, type State } from "./state";
 const WEB_TOOL = /^Web(Search|Fetch)$/;
 
 export function markUnlogged({ state, time, say }: Line): void {
-  const quarter = Math.floor(time / QUARTER_HOUR);
-  if (state.ownModel === undefined || quarter === state.markedQuarter) return;
-  state.markedQuarter = quarter;
-  say(unloggedRequest(`${state.session}:unlogged:${quarter}`, { model: state.ownModel }));
+  const { session, ownModel: model } = state;
+  const key = `${session}:unlogged:${Math.floor(time / QUARTER_HOUR)}:${model}`;
+  if (model === undefined || key === state.latestMark) return;
+  state.latestMark = key;
+  say(unloggedRequest(key, { model }));
 }
 
 /** For a record that has no time of its own. */
@@ -33,7 +34,7 @@ export function noteOwnResponse({ message, requestRef, entrypoint, isSidechain }
   state.isHeadless = text(entrypoint) === "sdk-cli";
   if (requestRef) state.logsRequests = true;
   const usesWeb = list(message?.content).some(({ name }) => WEB_TOOL.test(text(name)));
-  // Side questions, recaps and suggested prompts leave no trace, and any session that a person attends may have them.
+  // Side questions, recaps and suggested prompts leave no trace, and only `claude -p` is sure to have none.
   const isAttended = Boolean(entrypoint) && !state.isHeadless && !isTrue(isSidechain);
   if (isAttended || usesWeb || state.title === "unmarked") markUnlogged(line);
   state.title &&= "marked";

@@ -34,7 +34,6 @@ export function readUser(record: Json, line: Line): void {
   line.lane.afterCaveat = isCaveat(written);
   noteModel(line, chosenModel(written, line.lane.model) ?? "", false);
   if (written.startsWith("<local-command-stdout>Set effort level")) line.say({ kind: "cache-in-doubt" });
-  if (written.startsWith("<local-command-stdout>Login successful")) line.say({ kind: "sign-in" });
 }
 
 /** Returns whether it was a prompt. */

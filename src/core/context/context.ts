@@ -6,9 +6,9 @@ import type { SignalCounts } from "../session/signal-counts";
 import { contentTokens } from "../session/vitals";
 import type { Settings } from "../settings/schema";
 import { type Signal, signalsOf, tokensFromSignals } from "./signals";
-import { type ContextWindow, compactionPoint, resolveWindow } from "./window";
+import { type CompactionPoint, type ContextWindow, nextCompaction, resolveWindow } from "./window";
 
-export interface Context {
+export interface Context extends CompactionPoint {
   tokens: number;
   window: number;
   /** As the agent itself would show it. */
@@ -23,8 +23,6 @@ export interface Context {
   /** What an assumed window may be instead. */
   largerWindow?: number;
   offset: number;
-  /** Where the agent compacts by itself, if that is known. */
-  compactsAt: number | null;
   /** Tokens until it compacts, or else until the window is full. */
   room: number;
   signals: Signal[];
@@ -76,8 +74,8 @@ export function contextOf(session: Session, settings: Settings): Context {
   });
   const signals = signalsOf(counts);
   const { offset } = session.windowRules;
-  const limits = { offset, compactsAt: compactionPoint(session.windowRules, window, gauge.trigger) };
-  const fill = fillOf(inUse(session, signals, window.tokens), window, limits, marksIn(settings));
+  const point = nextCompaction(session.windowRules, window, { trigger: gauge.trigger, reported: stated });
+  const fill = fillOf(inUse(session, signals, window.tokens), window, { offset, ...point }, marksIn(settings));
   return { ...fill, signals, compactions: gauge.compactions };
 }
 
@@ -86,7 +84,7 @@ export function contextFromSignals(counts: SignalCounts, settings: Settings): Co
   const window = resolveWindow({}, { setting: settings.contextWindow, sightings: [] });
   const signals = signalsOf(counts);
   const used = bySignals(tokensFromSignals(signals, window.tokens), false);
-  return { ...fillOf(used, window, {}, marksIn(settings)), signals, compactions: 0 };
+  return { ...fillOf(used, window, { compactsAt: null }, marksIn(settings)), signals, compactions: 0 };
 }
 
 function inUse(session: Session, signals: Signal[], window: number): InUse {
@@ -119,7 +117,7 @@ const bySignals = (range: Range, lowerBound: boolean): InUse => ({
 function fillOf(
   used: InUse,
   window: ContextWindow,
-  { offset = 0, compactsAt = null }: Partial<Pick<Context, "offset" | "compactsAt">>,
+  { offset = 0, ...point }: CompactionPoint & { offset?: number },
   marks: Marks,
 ): Omit<Context, "signals" | "compactions"> {
   const scale = { window: window.tokens, offset: offset < window.tokens ? offset : 0 };
@@ -132,7 +130,7 @@ function fillOf(
     marks,
     windowSource: window.source,
     largerWindow: window.larger,
-    compactsAt,
-    room: Math.max(0, (compactsAt ?? window.tokens) - used.tokens),
+    ...point,
+    room: Math.max(0, (point.compactsAt ?? window.tokens) - used.tokens),
   };
 }

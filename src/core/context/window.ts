@@ -52,13 +52,23 @@ export function resolveWindow(rules: WindowRules, known: Known): ContextWindow {
 export const isUnconfirmed = (source: ContextWindow["source"]): boolean =>
   ["configured", "listed", "catalog"].includes(source);
 
-/** Where the agent compacts by itself. One that did so well before its rules say has been given others. */
-export function compactionPoint(rules: WindowRules, window: ContextWindow, trigger?: Sample): number | null {
+export interface CompactionPoint {
+  /** Where the agent compacts by itself, if that is known. */
+  compactsAt: number | null;
+  /** It is only where the agent last did so, well before it was due to. */
+  compactedEarly?: true;
+}
+
+export function nextCompaction(
+  rules: WindowRules,
+  window: ContextWindow,
+  { trigger, reported }: { trigger?: Sample; reported?: Sample },
+): CompactionPoint {
   const byRules = Math.round(Math.min(rules.compactsAt?.(window.tokens) ?? 0, window.tokens));
-  if (byRules <= 0) return null;
-  const rulesSetAt = Math.max(rules.configuredAt ?? 0, rules.inferred?.time ?? 0);
+  if (byRules <= 0) return { compactsAt: null };
+  const rulesSetAt = Math.max(rules.configuredAt ?? 0, rules.inferred?.time ?? 0, reported?.time ?? 0);
   const wasEarly = trigger && trigger.time >= rulesSetAt && trigger.tokens < EARLY * byRules;
-  return wasEarly ? trigger.tokens : byRules;
+  return wasEarly ? { compactsAt: trigger.tokens, compactedEarly: true } : { compactsAt: byRules };
 }
 
 function statedWindow(rules: WindowRules, { setting, reported }: Known): ContextWindow {
@@ -79,6 +89,8 @@ function sizeShown(sighting: Sighting, window: number, sizes: number[], rules: W
   const held = sighting.tokens * (rules.usableShare ?? 1);
   const fitting = sizes.find((size) => size >= held) ?? sighting.tokens;
   if (held > window * (1 + (rules.overshoot ?? 0))) return fitting;
-  const wasDue = sighting.compacted && sighting.tokens >= NEARLY_DUE * (rules.compactsAt?.(fitting) ?? fitting);
+  const { compacted, heldTokens, tokens } = sighting;
+  const point = rules.compactsAt?.(fitting) ?? fitting;
+  const wasDue = compacted && (heldTokens ? heldTokens >= EARLY * point : tokens >= NEARLY_DUE * point);
   return wasDue && fitting <= window ? fitting : undefined;
 }

@@ -126,15 +126,24 @@ export interface UseSoFar {
   fiveHours: number;
   today: number;
   week: number;
+  /** The periods whose logs lack some counts. */
+  lowerBounds: ("fiveHours" | "today" | "week")[];
   asOf: number;
 }
 
-export const useSoFar = (recent: RecentUse, now: number): UseSoFar => ({
-  fiveHours: usedSince(recent, now - FIVE_HOURS),
-  today: usedSince(recent, startOfDay(now)),
-  week: usedSince(recent, startOfWeek(now)),
-  asOf: recent.asOf,
-});
+const lacksCountsSince = ({ lastLowerBound = 0 }: RecentUse, start: number): boolean =>
+  lastLowerBound + QUARTER_HOUR > start;
+
+export function useSoFar(recent: RecentUse, now: number): UseSoFar {
+  const starts = { fiveHours: now - FIVE_HOURS, today: startOfDay(now), week: startOfWeek(now) };
+  return {
+    fiveHours: usedSince(recent, starts.fiveHours),
+    today: usedSince(recent, starts.today),
+    week: usedSince(recent, starts.week),
+    lowerBounds: (["fiveHours", "today", "week"] as const).filter((period) => lacksCountsSince(recent, starts[period])),
+    asOf: recent.asOf,
+  };
+}
 
 /** Infinite where the user has set none. */
 export const smallestOwnLimit = (settings: Settings): number =>
@@ -173,7 +182,7 @@ export function ownLimits(recent: RecentUse, settings: Settings, now: number): L
     .filter(({ limit }) => limit > 0)
     .map(({ start, limit, ...period }) => {
       const spent = usedSince(recent, start);
-      const lowerBound = ageOf(recent, now) > COUNT_HOLDS_FOR || (recent.lastLowerBound ?? 0) + QUARTER_HOUR > start;
+      const lowerBound = ageOf(recent, now) > COUNT_HOLDS_FOR || lacksCountsSince(recent, start);
       const ends = period.span.kind === "hours" ? { rollsOver: FIVE_HOURS } : { resetsAt: period.resetsAt };
       return {
         ...period,

@@ -23,6 +23,8 @@ export type Answers = Record<string, number>;
 
 type Reading = LimitReading & Partial<AgentLimitReading>;
 
+export const SIGN_IN = { kind: "subscription-limit", signIn: true, minutes: 0, percent: 0, resetsAt: 0 } as const;
+
 /** Within this, parallel sessions report out of order, and one reset is given at different times. */
 const SLACK = 5 * MINUTE;
 const LONGEST_SHORT_PERIOD = 5 * HOUR;
@@ -30,11 +32,18 @@ const LONGEST_SHORT_PERIOD = 5 * HOUR;
 const limitOf = ({ agent, minutes, model }: Reading): string => `${agent} ${minutes} ${model}`;
 
 /** A refusal is remembered beside later readings, since the usage that led to it suggests a limit. */
-const kindOf = (reading: Reading): string => `${reading.account} ${limitOf(reading)} ${Boolean(reading.refused)}`;
+const kindOf = (reading: Reading): string =>
+  `${reading.account} ${reading.signIn ? "sign-in" : limitOf(reading)} ${Boolean(reading.refused)}`;
 
 /** The truest of each kind. */
 export function latestReadings<Each extends Reading>(readings: Each[], kind = kindOf): Each[] {
-  return [...groupBy(readings, kind).values()].map((alike) => alike.reduce(merged));
+  const current = [...groupBy(readings, ({ account = "" }) => account).values()].flatMap(sinceSignIn);
+  return [...groupBy(current, kind).values()].map((alike) => alike.reduce(merged));
+}
+
+function sinceSignIn<Each extends Reading>(readings: Each[]): Each[] {
+  const signedInAt = readings.reduce((latest, { signIn, time }) => (signIn ? Math.max(latest, time) : latest), 0);
+  return readings.filter(({ time }) => time >= signedInAt);
 }
 
 function merged<Each extends Reading>(first: Each, second: Each): Each {
@@ -76,8 +85,9 @@ export function readingsInForce(
   const isDisproved = (reading: LimitReading): boolean =>
     Boolean(reading.refused) &&
     answers.some((each) => Object.entries(each).some(([id, time]) => time > reading.time && binds(reading, id)));
-  const standing = readings.filter(
+  const standing = sinceSignIn(readings).filter(
     (reading) =>
+      !reading.signIn &&
       (reading.resetsAt || reading.time + (reading.minutes * MINUTE || LONGEST_SHORT_PERIOD)) > now &&
       binds(reading, model) &&
       !isDisproved(reading),
@@ -87,7 +97,7 @@ export function readingsInForce(
     const known = standing.find(
       (other) => other.minutes && other.model === reading.model && isSamePeriod(other, reading),
     );
-    return { ...reading, agent: undefined, minutes: reading.minutes || (known?.minutes ?? 0) };
+    return { ...reading, agent: undefined, account: undefined, minutes: reading.minutes || (known?.minutes ?? 0) };
   });
   return latestReadings(named, limitOf);
 }

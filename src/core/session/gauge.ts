@@ -86,7 +86,7 @@ export function recordCompaction(
   version?: string,
 ): void {
   if (automatic && gauge.peak && gauge.latest && !gauge.latest.estimated) {
-    gauge.filled = { tokens: gauge.latest.tokens, time, version, compacted: true };
+    gauge.filled = { tokens: gauge.latest.tokens, time, version, compacted: true, heldTokens };
     gauge.peakSinceFilled = undefined;
   }
   if (automatic && heldTokens) gauge.trigger = { tokens: heldTokens, time };

@@ -7,6 +7,8 @@ export interface Sighting {
   tokens: number;
   time: number;
   compacted?: boolean;
+  /** The context that set the compaction off, with the results that came after `tokens`, where the agent says. */
+  heldTokens?: number;
   /** The agent's release, where it is known. */
   version?: string;
   /** Where another session ran, whose own settings may explain its window. */

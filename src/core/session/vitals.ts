@@ -74,7 +74,6 @@ export interface Vitals {
   spend: SpendLog;
   limitReadings: LimitReading[];
   answers: Answers;
-  signedInAt?: number;
 }
 
 /** What one event of the main conversation turned out to be. */
@@ -194,9 +193,6 @@ function applyToConversation(vitals: Vitals, event: SessionEvent): Measured {
       return {};
     case "cache":
       vitals.cache.stated = { time: event.time, expiresAt: event.expiresAt };
-      return {};
-    case "sign-in":
-      vitals.signedInAt = event.time;
       return {};
     case "cache-in-doubt":
       vitals.cache.isInDoubt = true;

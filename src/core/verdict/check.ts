@@ -85,7 +85,7 @@ function budgetFor(
       [
         ...limitReadings.filter((each) => each.agent === session.agent.name && (each.account ?? account) === account),
         ...allVitals(session).flatMap((vitals) => vitals.limitReadings),
-      ].filter(({ time }) => time >= (session.vitals.signedInAt ?? 0)),
+      ],
       {
         model: modelOf(session),
         subscribedModels: session.agent.subscribedModels,

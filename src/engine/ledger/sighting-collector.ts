@@ -1,3 +1,4 @@
+import type { EventOf } from "../../core/events";
 import { isTelling, type SharedSighting, tellingSightings } from "../../core/session/sightings";
 import type { Entry } from "../../core/usage/entry";
 
@@ -17,10 +18,10 @@ export class SightingCollector {
     this.#version = version;
   }
 
-  automaticCompaction(time: number): void {
+  automaticCompaction({ time, heldTokens }: EventOf<"compaction">): void {
     if (this.#latest) {
       this.#note(this.#latest);
-      this.#note(this.#latest, { time, compacted: true });
+      this.#note(this.#latest, { time, compacted: true, heldTokens });
     }
     this.#latest = undefined;
   }

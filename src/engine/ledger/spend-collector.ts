@@ -48,8 +48,7 @@ export class SpendCollector implements Sink {
   event(event: SessionEvent): void {
     if (event.kind === "response") this.#addResponse(event);
     else if (event.kind === "running-total") this.#addTotal(event);
-    else if (event.kind === "compaction" && event.automatic && !event.thread)
-      this.sightings.automaticCompaction(event.time);
+    else if (event.kind === "compaction" && event.automatic && !event.thread) this.sightings.automaticCompaction(event);
     else if (event.kind === "identity") this.#identify(event);
     else if (event.kind === "moved") this.#moveTo(event.cwd);
     else if (event.kind === "subscription-limit")

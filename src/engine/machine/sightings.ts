@@ -12,6 +12,7 @@ const sightingOf = (each: Json): SharedSighting => ({
   time: time(each.time),
   version: optional(each.version),
   project: optional(each.project),
+  heldTokens: count(each.heldTokens) || undefined,
   compacted: each.compacted ? true : undefined,
 });
 

@@ -9,7 +9,7 @@ export interface LineHandler {
 
 const NEWLINE = 10;
 /** The rarest in transcripts come first. */
-const RARE_BYTES = Buffer.from("zqjxk_vwbyg");
+const RARE_BYTES = Buffer.from("zqjxLk_vwbyg");
 /** Node finds a pattern up to this long by skipping to its first byte, which is fastest when that byte is rare. */
 const LONGEST_PROBE = 7;
 
