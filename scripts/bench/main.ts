@@ -10,6 +10,7 @@ import { benchEstimator } from "./estimator";
 import { benchForecast } from "./forecast";
 import { benchHandoff } from "./handoff";
 import { benchHistory, benchHistoryMemory } from "./history";
+import { benchPlans } from "./plans";
 import { benchReplay } from "./replay";
 import { growHistory } from "./rig";
 import { benchSecrets } from "./secrets";
@@ -30,6 +31,7 @@ const PARTS: Record<string, () => unknown> = {
   ...USUAL,
   forecast: benchForecast,
   handoff: benchHandoff,
+  plans: benchPlans,
   replay: benchReplay,
   secrets: benchSecrets,
   cursor: benchCursor,

@@ -75,6 +75,56 @@ describe("tasks are found by their form", () => {
       ["Task 1. a", "Task 2. b", "Task 3. c"],
     ],
     [
+      "phases that come again with their results",
+      "## Phase 1: A\n### 1.1 a\n### 1.2 b\n## Phase 1 results\n### Stage 1.1 output\n## Phase 2: B\n# Log\n## Phase 2: B",
+      ["1.1. a", "1.2. b", "Phase 2. B"],
+    ],
+    [
+      "a phase that goes on under a second heading",
+      "## Phase 1: API\n### 1.1 a\n## Phase 1: Page\n### 1.2 b\n## Phase 2: C",
+      ["1.1. a", "1.2. b", "Phase 2. C"],
+    ],
+    [
+      "boxes that sum up a range of tasks",
+      "- [ ] T1 a\n- [ ] T2 b\n## Tracking\n- [ ] T1-T2 complete",
+      ["T1. a", "T2. b"],
+    ],
+    [
+      "a remark on two tasks",
+      "- T-1, T-2: researched\n- T-3 & T-4: ready\n## Phase 1: A\n## Phase 2: B",
+      ["Phase 1. A", "Phase 2. B"],
+    ],
+    [
+      "groups with a word of their own",
+      "## P0 — Crashes\n| # | Fix |\n|--|--|\n| P0.1 | a |\n| P0.2 | b |\n## P1 — Polish\n- P1.1 — c\n- P1.2 — d",
+      ["P0.1. a", "P0.2. b", "P1.1. c", "P1.2. d"],
+    ],
+    [
+      "lettered items of a batch",
+      "## Batch 1: A\n- **1a (§3)** — a\n- **1b** — b\n## Batch 2: B",
+      ["1a. (§3) — a", "1b. b", "Batch 2. B"],
+    ],
+    [
+      "numbered boxes under a heading with no label",
+      "## Phase 1: A\n- [ ] 1. a\n## Phase 2: B\n- [ ] 2. b\n## Throughout\n- [ ] 3. c",
+      ["1. a", "2. b", "3. c"],
+    ],
+    [
+      "numbered sections that end in notes",
+      "## 1. Tax\n## 2. Cart\n## 3. Files to touch\n## 4. Out of scope for now",
+      ["1. Tax", "2. Cart"],
+    ],
+    [
+      "a design whose last chapter lists the work",
+      "## 1. Voice\n## 2. Texts\n### B1. Lead\n### B2. Worker\n## 3. Deferred\n## 4. Execution\n1. a\n2. b",
+      ["1. a", "2. b"],
+    ],
+    [
+      "rows that a second table reports on",
+      "## Phase 1: A\n| # | Work |\n|-|-|\n| 1.1 | a |\n### Results\n| # | Work |\n|-|-|\n| 1.1 | went well |\n## Phase 2: B",
+      ["1.1. a", "Phase 2. B"],
+    ],
+    [
       "phases that are talked of again",
       "## Phase 1: a\n## Phase 2: b\n## Examples\n### Phase 1",
       ["Phase 1. a", "Phase 2. b"],
@@ -289,4 +339,49 @@ describe("order", () => {
     const plan = `${planWith("The column is filled by the next release, some time after Task 4.", 1)}Depends on Task 1.`;
     expect(wavesOf(plan)).toEqual([[1, 2, 3], [4]]);
   });
+});
+
+describe("a remark in a list of dependencies", () => {
+  test.each(["none (U2 consumes it)", "none; U2 reserves the slot and can land later"])("is none: %s", (value) => {
+    const plan = `### U1. a.ts\n**Dependencies:** ${value}\n### U2. b.ts\n**Dependencies:** U1`;
+    expect(wavesOf(plan)).toEqual([[1], [2]]);
+  });
+});
+
+describe("phases", () => {
+  const plan = (second, word = "Phase") =>
+    `## ${word} 1: A\n- [ ] a.ts\n- [ ] b.ts\n## ${word} 2: B\n${second}\n- [ ] c.ts\n- [ ] d.ts\n## ${word} 3: C\n- [ ] e.ts`;
+
+  test("come one after another where the plan says nothing else", () => {
+    expect(wavesOf(plan(""))).toEqual([[1, 2], [3, 4], [5]]);
+    expect(wavesOf("## Phase 1\n### Task 1: a.ts\n## Phase 2\n### Task 2: b.ts\n**After:**\n")).toEqual([[1], [2]]);
+    expect(wavesOf("## Phase 1: a.ts\n## Phase 2: b.ts")).toEqual([[1], [2]]);
+  });
+
+  test.each(["Runs in parallel with Phase 1.", "Depends on: none"])("overlap where it says so: %s", (words) => {
+    expect(wavesOf(plan(words))).toEqual([[1, 2, 3, 4], [5]]);
+  });
+
+  test("are not tracks, which have no order", () => {
+    expect(wavesOf(plan("", "Track"))).toEqual([[1, 2, 3, 4, 5]]);
+  });
+});
+
+test("Cursor's plan lists its tasks in its front matter, which need not be valid YAML", () => {
+  const todo = (id, content, status) => `  - id: ${id}\n    content: ${content}\n    status: ${status}\n`;
+  const plan = `---\nname: Shop\ntodos:\n${todo("tax", "Step: rates in a.ts", "completed")}${todo("cart", '"Cart in\n      b.ts"', "pending")}${todo("old", "Dropped", "cancelled")}${todo("form", "Form in c.ts", "pending")}    dependencies:\n      - cart\nisProject: false\n---\n## 1. Why\n## 2. How`;
+  for (const saved of [plan, plan.replaceAll("\n", "\r\n")])
+    expect(tasksIn(saved)).toMatchObject([
+      { title: "Step: rates in a.ts", done: true, line: 4 },
+      { title: "Cart in b.ts", done: false, files: ["b.ts"] },
+      { title: "Form in c.ts", after: [2] },
+    ]);
+  expect(namesIn("---\ntodos: []\n---\n1. a\n2. b")).toEqual(["1. a", "2. b"]);
+});
+
+test.each([
+  "### Task B.1: a.ts\n### Task B.2: b.ts\nRead it via B.1.",
+  "- [ ] T1 a.ts\n- [ ] T2 b.ts\n## Order\n- T2 in parallel after the schema (T1)",
+])("a task is found by its bare label, or behind its name: %j", (plan) => {
+  expect(wavesOf(plan)).toEqual([[1], [2]]);
 });

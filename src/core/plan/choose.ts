@@ -1,7 +1,7 @@
 // Which parts of a plan are its tasks. Each series of like parts is a reading of the plan, and the clearest one wins.
 import { groupBy, maxBy, sum, unique } from "../collections";
 import { isUsual, namesGroup, namesTask } from "./labels";
-import { above, childrenOf, isPart, outermost, type Part, partsUnder, proseOf, textOf } from "./outline";
+import { above, childrenOf, isOwnTitle, isPart, outermost, type Part, partsUnder, proseOf, textOf } from "./outline";
 import { holdsNoWork, isAside, purposeOf, settingOf } from "./sections";
 import { pathsIn } from "./task";
 
@@ -36,7 +36,7 @@ const CLARITY = {
 
 /** Things that plans number and that nobody carries out. */
 const NOT_WORK =
-  /^(option|alternative|approach|decision|risk|question|requirement|example|scenario|case|test|finding|assumption|goal|principle|figure|table|appendix|version|flow|v|r|q|n?fr|req|ac|ae|sc|ktd)$/;
+  /^(option|alternative|approach|decision|risk|question|requirement|example|scenario|case|test|finding|assumption|goal|principle|figure|table|appendix|version|flow|tab|v|r|q|n?fr|req|ac|ae|sc|ktd)$/;
 
 const isCalledTask = ({ label }: Part): boolean => Boolean(label && namesTask(label));
 const isBox = ({ kind }: Part): boolean => kind === "checkbox";
@@ -59,7 +59,10 @@ export function chooseTasks(root: Part): Part[] {
     const share = sum(members, sizeOf) / (sizeOf(root) + 1);
     return {
       tasks,
-      rank: (areCalledTasks ? CLARITY.calledTasks : clarity) + share + (isAnnounced ? CLARITY.announced : 0),
+      rank:
+        (areCalledTasks ? CLARITY.calledTasks + Number(tasks.length > 1) : clarity) +
+        share +
+        (isAnnounced ? CLARITY.announced : 0),
     };
   });
   return withFellowBoxes(root, withStrays(root, maxBy(ranked, ({ rank }) => rank)?.tasks ?? []));
@@ -76,17 +79,19 @@ function labelledReadings(root: Part): Reading[] {
     ({ label, kind }) => label && !NOT_WORK.test(label.word) && (label.word || (kind !== "checkbox" && kind !== "row")),
   );
   const allSeries = [...groupBy(labelled, seriesOf).values()];
-  const chapters = new Set(allSeries.filter(numbersSections).flat());
+  const chapters = new Set(allSeries.flatMap(chaptersAmong));
   return allSeries.flatMap((series) => {
     const inWork = series.filter((part) => isDeclaredTask(part) || !isAside(settingOf(part)));
     // A series that counts on under "Verification" or "Notes" is still the same series.
     const taken = new Set(inWork.map(({ label }) => label?.id));
     const countsOn = (part: Part): boolean =>
       hasUsualLabel(part) && !taken.has(part.label?.id) && settingOf(part) !== "excluded";
-    const members = withoutEchoes(withoutNested(inOrder([...inWork, ...series.filter(countsOn)])));
+    const counted = inOrder([...inWork, ...series.filter(countsOn)]).filter((part) => !chapters.has(part));
+    const members = withoutEchoes(withoutNested(counted));
     const [first, second] = members;
-    if (!first || isOwnTitle(members) || chapters.has(first)) return [];
-    if (isNumberedHeading(first) && first.parent && chapters.has(first.parent) && !settingOf(first)) return [];
+    if (!first || isOwnTitle(members)) return [];
+    const isSubChapter = isHeading(first) && !hasUsualLabel(first) && first.parent && chapters.has(first.parent);
+    if (isSubChapter && !settingOf(first) && (isNumberedHeading(first) || [...chapters].some(listsWork))) return [];
     if (second || isCalledTask(first)) return { members, clarity: inWork.length ? clarityOf(first) : CLARITY.aside };
     return isHeading(first) && (hasUsualLabel(first) || settingOf(first)) ? { members, clarity: CLARITY.lone } : [];
   });
@@ -104,27 +109,39 @@ function withoutNested(series: Part[]): Part[] {
   return [...members].filter((part) => !above(part).some((each) => members.has(each)));
 }
 
-/** A phase that is named again at another depth is being talked about. */
+/** A phase that is named again is being talked about, unless it goes on with tasks of its own. */
 function withoutEchoes(series: Part[]): Part[] {
   const byId = groupBy(series, ({ label }) => label?.id ?? "");
-  return series.filter(
-    ({ label, number }) => !label || !namesGroup(label) || byId.get(label.id)?.[0]?.number === number,
-  );
+  return series.filter((part) => {
+    const [first = part] = byId.get(part.label?.id ?? "") ?? [];
+    if (first === part || !part.label || !namesGroup(part.label)) return true;
+    const isNumberedOnce = part.label.id.includes(".") && first.parent !== part.parent;
+    if (first.number !== part.number || isNumberedOnce) return false;
+    const known = new Set(tasksOf([first]).map(({ label }) => label?.id));
+    const isNew = (task: Part): boolean =>
+      task === part ? known.has(part.label?.id) : !task.label || !known.has(task.label.id);
+    const hasSameTitle = first.label?.rest.startsWith(part.label.rest.replace(/ ?\(.*/, ""));
+    const mayRepeat = hasSameTitle || first.parent === part.parent;
+    return !mayRepeat || tasksOf([part]).some((task) => isNew(task) && !(task === part && hasSameTitle));
+  });
 }
 
-/** "# Phase 2 plan" names the document, and is not one of its tasks. */
-function isOwnTitle([first, second]: Part[]): boolean {
-  if (!first?.parent || second || first.number !== 1 || !isHeading(first)) return false;
-  return childrenOf(first.parent).filter(isHeading).length === 1;
-}
+const listsWork = (chapter: Part): boolean =>
+  purposeOf(chapter) === "work" && childrenOf(chapter).some(({ kind }) => kind === "numbered");
 
-/** "1. Goals", "2. Risks" and "3. Steps" are the chapters of a document, as are those of which one alone holds a series. */
-function numbersSections(members: Part[]): boolean {
-  if (mostOf(members, (member) => settingOf(member) === "work")) return false;
-  const chapters = members.map(purposeOf).filter((purpose) => purpose && purpose !== "checks");
+/**
+ * "1. Goals", "2. Risks" and "3. Steps" are the chapters of a document, as are those of which one alone holds a series.
+ * Where such chapters only close it, the headings before them are tasks.
+ */
+function chaptersAmong(members: Part[]): Part[] {
+  if (mostOf(members, (member) => settingOf(member) === "work")) return [];
   const holdsSeries = (member: Part): boolean =>
     isNumberedHeading(member) && childrenOf(member).filter((part) => isHeading(part) && part.label?.word).length > 1;
-  return chapters.length > 1 || (members.length > 3 && members.filter(holdsSeries).length === 1);
+  if (members.length > 3 && members.filter(holdsSeries).length === 1) return members;
+  const [first, second] = members.filter((member) => (purposeOf(member) ?? "checks") !== "checks");
+  if (!first || !second) return [];
+  const closing = members.slice(members.indexOf(first));
+  return members.indexOf(first) > 1 && !closing.some((each) => purposeOf(each) === "work") ? closing : members;
 }
 
 function clarityOf(part: Part): number {
@@ -193,9 +210,12 @@ function tasksOf(members: Part[]): Part[] {
       ? []
       : outermost(member, isCalledTask).filter((part) => isDeclaredTask(part) || isWorkIn(member, part));
     if (called.length) return ofCommonestKind(called);
-    if (!mayGroup(member)) return member;
+    if (!mayGroup(member)) {
+      const parts = isHeading(member) && !hasUsualLabel(member) ? outermost(member, extendsLabelOf(member)) : [];
+      return parts.length > 1 ? ofCommonestKind(parts) : member;
+    }
     const inner = outermost(member, (part) => isOwnUnit(part, member) || (countOn && isNumberedHeading(part)));
-    if (inner.length) return tasksOf(ofCommonestKind(inner));
+    if (inner.length) return tasksOf(withoutRepeatedRows(ofCommonestKind(inner)));
     const boxes = namesFiles(member) ? [] : outermost(member, isBox).filter((box) => isWorkIn(member, box));
     const numbered = areLists ? childrenOf(member).filter(({ kind }) => kind === "numbered") : [];
     return boxes.length ? boxes : numbered.length ? numbered : member;
@@ -204,11 +224,18 @@ function tasksOf(members: Part[]): Part[] {
 
 const isWorkIn = (group: Part, part: Part): boolean => !isAside(settingOf(part, group));
 
-/** Headings come before the rows and bullets that sum them up. */
+/** Headings come before the rows and bullets that sum them up, unless they treat only a few of those. */
 function ofCommonestKind(parts: Part[]): Part[] {
   const byKind = groupBy(parts, ({ kind }) => kind);
-  return byKind.get("heading") ?? maxBy(byKind.values(), ({ length }) => length) ?? [];
+  const [headings = [], most = []] = [byKind.get("heading"), maxBy(byKind.values(), ({ length }) => length)];
+  return 3 * headings.length > most.length ? headings : most;
 }
+
+/** A later table reports on the tasks of the first. */
+const withoutRepeatedRows = (parts: Part[]): Part[] =>
+  [...groupBy(parts, ({ kind, label, line }) => String(kind === "row" ? label?.text : line)).values()].flatMap((same) =>
+    same.slice(0, 1),
+  );
 
 const mayGroup = ({ kind, label }: Part): boolean =>
   kind !== "checkbox" && label !== undefined && (namesGroup(label) || (!label.word && kind === "heading"));
@@ -223,9 +250,14 @@ function isOwnUnit(part: Part, group: Part): boolean {
   if (label.word === group.label?.id) return true;
   if (label.word && label.word !== group.label?.word)
     return Boolean(group.label?.word) && (kind === "heading" || (kind === "line" && isUsual(label)));
-  const own = kind === "heading" ? /\.\w+$|[a-z]$/ : /\.\w+$/;
-  return own.test(label.id) && label.id.replace(own, "") === group.label?.id;
+  return label.id.replace(/\.\w+$|(?<=\d)[a-z]$/, " ") === `${group.label?.id} `;
 }
+
+/** "P0.1" under "P0". */
+const extendsLabelOf =
+  (group: Part) =>
+  (part: Part): boolean =>
+    Boolean(part.label?.word) && part.label?.word === group.label?.word && isOwnUnit(part, group);
 
 const isNumberedHeading = (part: Part): boolean => isHeading(part) && part.label?.word === "";
 
@@ -255,10 +287,13 @@ function withFellowBoxes(root: Part, tasks: Part[]): Part[] {
   const chosen = new Set(tasks);
   const parents = new Set(boxes.map(({ parent }) => parent));
   const areLabelled = mostOf(boxes, ({ label }) => label);
+  const taken = new Set(boxes.map(({ label }) => label?.text));
+  const countsOn = ({ label }: Part): boolean => label?.word === boxes[0]?.label?.word && !taken.has(label?.text);
+  const isAlike = (box: Part): boolean => (areLabelled ? countsOn(box) : !above(box).some(({ label }) => label));
   const fellows = boxesIn(root).filter(
     (box) =>
       !above(box).some((each) => chosen.has(each)) &&
-      (parents.has(box.parent) || !(areLabelled || above(box).some(({ label }) => label) || isAside(settingOf(box)))),
+      (parents.has(box.parent) || (isAlike(box) && !isAside(settingOf(box)))),
   );
   return inOrder([...tasks, ...fellows]);
 }

@@ -1,6 +1,7 @@
 // The order that a plan states: in its tasks, in the phases that hold them, and in sections of their own.
+import { namesPhase } from "./labels";
 import { counterOf } from "./limits";
-import { isPart, type Part } from "./outline";
+import { above, isOwnTitle, isPart, type Part } from "./outline";
 import { type Mention, References } from "./references";
 import { cueIn, fieldIn, isQuantity, neededIn, othersIn, type Relation, saysComesFirst, saysFinished } from "./wording";
 
@@ -11,6 +12,8 @@ export interface Order {
   unclear: Set<number>;
   /** What it says it follows, although the plan has no such task. */
   unknown: Set<string>;
+  /** The plan lists what it depends on, or says that it is free of an earlier phase. */
+  isPlaced: boolean;
 }
 
 /** Who speaks, and where. */
@@ -27,6 +30,7 @@ interface Voice {
 const SENTENCE_END = /(?<=[.;!?])\s+(?=\D)/;
 /** "Do this after Task 8" is an order, and a long sentence that ends so is a remark. */
 const SHORT_OPENING = 30;
+const NOTHING = /^\W*(?:none|nothing|n\/a)\b/i;
 const ARROW = /^\)?\s?(?:\([^()]{0,80}\)\s?)?(?:→|-+>|=>|,? then)\s?$/;
 /** What may stand between a subject and its verb: "Task 4 (the API) can only start after". */
 const SUBJECT_GAP =
@@ -38,17 +42,31 @@ export function orderOf(root: Part, tasks: Part[]): Order[] {
   return reader.finish();
 }
 
+/** For each task, the index of the first task of its phase. It is 0 outside any phase. */
+export function phaseStartsOf(tasks: Part[]): number[] {
+  const starts = new Map<Part | undefined, number>([[undefined, 0]]);
+  return tasks.map((task, index) => {
+    const phase = [task, ...above(task)].findLast(
+      (part) => part.label && namesPhase(part.label) && !isOwnTitle([part]),
+    );
+    if (!starts.has(phase)) starts.set(phase, index);
+    return starts.get(phase) ?? 0;
+  });
+}
+
 const plain = (line: string): string => line.replace(/\[P\]|\]\([^()]*\)|[*`[\]]|(?<!\w)_|_(?!\w)/g, "");
 
 class OrderReader {
   readonly #orders: Order[];
+  readonly #phaseStarts: number[];
   readonly #chosen: Set<Part>;
   readonly #references: References;
   readonly #apart = new Set<string>();
   readonly #count = counterOf("dependencies");
 
   constructor(tasks: Part[]) {
-    this.#orders = tasks.map(() => ({ after: new Set(), unclear: new Set(), unknown: new Set() }));
+    this.#orders = tasks.map(() => ({ after: new Set(), unclear: new Set(), unknown: new Set(), isPlaced: false }));
+    this.#phaseStarts = phaseStartsOf(tasks);
     this.#chosen = new Set(tasks);
     this.#references = new References(tasks, counterOf("dependencies"));
   }
@@ -67,6 +85,7 @@ class OrderReader {
       const text = index === 0 && isOwn && part.label ? line.replace(part.label.text, "") : line;
       const field = voice.tasks.length && !(isOwn && index === 0) ? fieldIn(text) : undefined;
       const relation = field?.relation ?? (part.kind === "heading" && index === 1 ? open : undefined) ?? voice.field;
+      if (field?.relation === "follows" && NOTHING.test(field.value)) this.#place(voice.tasks);
       for (const sentence of (field?.value ?? text).split(SENTENCE_END))
         this.#readSentence(sentence, { ...voice, field: relation, isTitle: isOwn && index === 0 });
       open = field && (!field.value || index === 0) ? field.relation : undefined;
@@ -80,6 +99,10 @@ class OrderReader {
         if (after.has(other) || this.#orders[other]?.after.has(index) || this.#apart.has(`${index} ${other}`))
           unclear.delete(other);
     return this.#orders;
+  }
+
+  #place(tasks: number[]): void {
+    for (const index of tasks) (this.#orders[index] as Order).isPlaced = true;
   }
 
   #voiceOf(part: Part, outer: Voice): Voice {
@@ -114,8 +137,10 @@ class OrderReader {
       const relation = stated ?? voice.field ?? (saysComesFirst(after) ? "follows" : undefined);
       const isPlain = cue?.isAdjacent && (cue.isFirm || voice.isTitle || mention.start < SHORT_OPENING);
       const isAwaited = stated === "follows" && saysFinished(after);
-      const isSure = hasSubject || (voice.tasks.length > 0 && (!stated || isPlain || isAwaited));
+      const isAside = voice.field && isRemark(sentence.slice(0, mention.start), after);
+      const isSure = hasSubject || (voice.tasks.length > 0 && (stated ? isPlain || isAwaited : !isAside));
       if (relation) this.#relate(subject, relation, mention.tasks, Boolean(isSure));
+      if (voice.isTask && voice.field === "follows" && mention.tasks.length) this.#place(voice.tasks);
       if (relation === "follows") this.#noteUnknown(subject, mention);
       this.#noteMention(voice, mention.tasks, relation);
       if (!subject.length) subject = mention.tasks;
@@ -148,6 +173,8 @@ class OrderReader {
     for (const one of subject)
       for (const other of object.filter((each) => !own.has(each))) {
         const [earlier, later] = relation === "precedes" ? [one, other] : [other, one];
+        const [first, last] = [Math.min(one, other), Math.max(one, other)];
+        if (relation === "apart" && first < (this.#phaseStarts[last] ?? 0)) this.#place([last]);
         if (relation === "apart") this.#apart.add(`${one} ${other}`);
         else if (isSure || earlier < later) this.#orders[later]?.after.add(earlier);
       }
@@ -166,6 +193,10 @@ class OrderReader {
     else if (!relation) this.#relate(tasks, "follows", named, false);
   }
 }
+
+/** In a field, what stands in brackets or goes on as a sentence is said about the list, and is not in it. */
+const isRemark = (before: string, after: string): boolean =>
+  /\([^)]*$/.test(before) || (/^ (?!is|has)\p{Ll}+s /u.test(after) && !saysFinished(after));
 
 /** A bare number is a task in a field, after a cue, or as the subject of one. */
 function isReference(before: string, after: string, { field }: Voice, previous: Mention | undefined): boolean {

@@ -13,11 +13,13 @@ export interface Label {
 
 const TASK_WORD = /^(task|t|unit|u|tâche|tarea|tarefa|aufgabe|задача|任务|任務|タスク)$/;
 const STEP_WORD = /^(step|étape|paso|schritt|шаг|步骤|ステップ)$/;
-const GROUP_WORD =
-  /^(phase|stage|milestone|part|wave|sprint|chunk|group|batch|track|epic|week|day|section|fase|阶段|フェーズ)$/;
+const PHASE_WORD = /^(phase|stage|milestone|wave|sprint|batch|tier|week|day|fase|阶段|フェーズ)$/;
+const GROUP_WORD = /^(part|chunk|group|track|epic|section)$/;
 
 export const namesTask = ({ word }: Pick<Label, "word">): boolean => TASK_WORD.test(word);
-export const namesGroup = ({ word }: Label): boolean => GROUP_WORD.test(word);
+/** A group that comes after the one before it. */
+export const namesPhase = ({ word }: Label): boolean => PHASE_WORD.test(word);
+export const namesGroup = (label: Label): boolean => namesPhase(label) || GROUP_WORD.test(label.word);
 /** Such a word is a label even where it stands alone. Any other must be seen to run. */
 export const isUsual = (label: Label): boolean => namesTask(label) || namesGroup(label) || STEP_WORD.test(label.word);
 
@@ -27,7 +29,7 @@ const WORD_END = String.raw`(?![\p{L}\d]|\.[\p{L}\d])`;
 const FORMS = [
   String.raw`(?<word>\p{Lu}{1,6})[-.]?(?<id>${NUMBER}(?:-[A-Z])?)${WORD_END}`,
   String.raw`(?<word>\p{L}{2,20}(?: \p{L}{2,20})??)(?: #?|-|(?=\d))(?<id>${NUMBER}|${LETTERED})${WORD_END}`,
-  String.raw`(?<id>\d{1,4}(?:\.\d{1,4})+[a-z]?)${WORD_END}`,
+  String.raw`(?<id>\d{1,4}(?:\.\d{1,4})+[a-z]?|\d{1,4}[a-z](?= \())${WORD_END}`,
   String.raw`(?<id>\d{1,4}[a-zA-Z]?|[A-Z])(?=[.):](?:\s|$)| [—–-] )`,
 ].map((form) => new RegExp(String.raw`^[^\p{L}\d]{0,6}(?<text>${form})(?<gap>[\s.:：)\]—–-]*)`, "u"));
 
@@ -44,6 +46,12 @@ export function labelOf(title: string): Label | undefined {
     if (isSetOff || isUsual(label)) return label;
   }
   return undefined;
+}
+
+/** "T1–T7 done" and "T2, T8: ready" speak of tasks, and are none. */
+export function opensList({ text, word }: Label, title: string): boolean {
+  const next = title.slice(title.indexOf(text) + text.length).split(/^(?:[-–]|, | & | and )/)[1];
+  return Boolean(word && next) && labelOf(next ?? "")?.word === word;
 }
 
 /** "2.3" gives "2.4", and "b" gives "c". */

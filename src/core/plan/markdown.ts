@@ -2,7 +2,8 @@
 import { unique } from "../collections";
 import { safeLabel } from "../privacy/patterns";
 import { chooseTasks } from "./choose";
-import { type Order, orderOf } from "./dependencies";
+import { type Order, orderOf, phaseStartsOf } from "./dependencies";
+import { tasksInFrontMatter } from "./front-matter";
 import { leftOutOf } from "./left-out";
 import { counterOf, refuseOversized } from "./limits";
 import { above, outline, type Part, textOf } from "./outline";
@@ -30,15 +31,17 @@ function labelsOf(tasks: Part[]): (string | undefined)[] {
 export function planInMarkdown(markdown: string): Plan {
   refuseOversized(markdown);
   const root = outline(markdown);
-  const chosen = chooseTasks(root);
-  counterOf("tasks")(chosen.length);
+  const listed = tasksInFrontMatter(markdown);
+  const chosen = listed.length ? [] : chooseTasks(root);
+  counterOf("tasks")(listed.length + chosen.length);
   const countFiles = counterOf("files");
   const labels = labelsOf(chosen);
   const orders = chosen.length ? orderOf(root, chosen) : [];
+  const phaseStarts = phaseStartsOf(chosen);
   const isFinished = finishedTest();
 
   const tasks = chosen.map((part, index): Task => {
-    const { after, unclear, unknown } = orders[index] as Order;
+    const { after, unclear, unknown, isPlaced } = orders[index] as Order;
     const [mentioned] = unclear;
     const files = filesOf(part);
     countFiles(files.length);
@@ -49,10 +52,11 @@ export function planInMarkdown(markdown: string): Plan {
       done: isFinished(part),
       files,
       after: [...after].sort((a, b) => a - b).map((other) => other + 1),
+      ...(!isPlaced && phaseStarts[index] && { phaseStart: phaseStarts[index] + 1 }),
       ...(mentioned !== undefined && { unclearMention: labels[mentioned] ?? String(mentioned + 1) }),
       ...(unknown.size > 0 && { unknownReferences: [...unknown].slice(0, 5) }),
       line: part.line,
     };
   });
-  return { tasks, leftOut: leftOutOf(root, chosen) };
+  return { tasks: [...listed, ...tasks], leftOut: leftOutOf(root, chosen) };
 }

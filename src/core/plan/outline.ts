@@ -1,7 +1,8 @@
 // A Markdown plan as a tree of the headings, list items and table rows that could be its tasks.
 import { stripVTControlCharacters } from "node:util";
 import { type Block, firstLine, parseBlocks } from "./blocks";
-import { isUsual, type Label, labelOf, realLabels } from "./labels";
+import { FRONT_MATTER } from "./front-matter";
+import { isUsual, type Label, labelOf, opensList, realLabels } from "./labels";
 import { counterOf, DEEPEST_LIST } from "./limits";
 import { asItem, listsWork, splitTable } from "./tables";
 
@@ -37,7 +38,12 @@ export const above = ({ parent }: Part): Part[] => (parent ? [parent, ...above(p
 export const outermost = (within: Part, passes: (part: Part) => boolean): Part[] =>
   childrenOf(within).flatMap((child) => (passes(child) ? [child] : outermost(child, passes)));
 
-const FRONT_MATTER = /^---\r?\n[\s\S]*?\n---\r?\n/;
+/** "# Phase 2 plan" names the document, and is not one of its tasks. */
+export function isOwnTitle([first, second]: Part[]): boolean {
+  if (!first?.parent || second || first.number !== 1 || first.kind !== "heading") return false;
+  return childrenOf(first.parent).filter(({ kind }) => kind === "heading").length === 1;
+}
+
 const BOX = /^\[([xX]|[^\p{L}\d\]]{0,2})\]\*?\s*/u;
 const BOLD = /^(\*\*|__)/;
 const LEAD = /^(?:.{0,80}:[*_]{0,2}|\*\*.{1,80}\*\*)$/;
@@ -69,7 +75,9 @@ function partOf(kind: Part["kind"], text: string, line: number): Part {
   const box = BOX.exec(opening);
   const title = opening.slice(box?.[0].length).trim();
   const ticked = box ? /[xX✓✔✅]/.test(box[1] ?? "") : undefined;
-  return { kind, title, label: labelOf(title), ticked, line, content: text.split("\n") };
+  const label = labelOf(title);
+  const isRemark = kind !== "heading" && label && opensList(label, title);
+  return { kind, title, label: isRemark ? undefined : label, ticked, line, content: text.split("\n") };
 }
 
 function adopt(parent: Part, child: Part): void {

@@ -77,14 +77,16 @@ export class References {
       const open = mentions.at(-1);
       const gap = open && sentence.slice(open.end, Math.min(match.index, open.end + 140));
       const joint = gap ? JOINT.exec(gap) : null;
+      // "B.2" needs no word before it, as a letter or a number alone does.
+      const isPlain = Boolean(ownWord) || (/^\D\.?\d/.test(writtenId) && this.#labels.has(` ${idOf(writtenId)}`));
       // What a remark in brackets holds does not break the list around it.
-      if (!ownWord && !joint && (/^\D/.test(writtenId) || /^\s?\([^)]*$/.test(gap ?? ""))) continue;
+      if (!isPlain && !joint && (/^\D/.test(writtenId) || /^\s?\([^)]*$/.test(gap ?? ""))) continue;
       // "US2 (Phase 4)" names one thing twice.
       const isAlias = open && !open.isBare && gap === " (" && open.tasks.length > 0;
       const continues = isAlias || (open && joint && !(open.isBare && ownWord));
       const word = ownWord?.toLowerCase() ?? (continues ? last.word : "");
       const id = idOf(writtenId);
-      const mention = continues ? open : { start: match.index, end: 0, tasks: [], isBare: !ownWord, unknown: [] };
+      const mention = continues ? open : { start: match.index, end: 0, tasks: [], isBare: !isPlain, unknown: [] };
       if (!continues) mentions.push(mention);
       const named = this.#find(word, id, line);
       const between = continues && joint?.[1] ? this.#between(word, last.id, id, line) : [];

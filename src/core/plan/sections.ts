@@ -5,7 +5,7 @@ import { above, type Part } from "./outline";
 export type Purpose = "work" | "criteria" | "excluded" | "checks" | "about";
 
 const QUALIFIER =
-  "(?:key|main|proposed|recommended|suggested|detailed|required|remaining|next|open|known|current|manual|automated|final|overall|technical|design|code|high-level|implementation|execution|functional|non-functional|global|quick|user|e2e|end-to-end|step-by-step|ordered) ";
+  "(?:key|main|proposed|recommended|suggested|detailed|required|remaining|next|open|known|current|manual|automated|final|overall|technical|design|code|high-level|implementation|execution|functional|non-functional|global|quick|user|e2e|end-to-end|step-by-step|ordered|product) ";
 const PHRASES: [Purpose, string][] = [
   [
     "criteria",
@@ -13,19 +13,19 @@ const PHRASES: [Purpose, string][] = [
   ],
   [
     "excluded",
-    "out of scope|non-goals?|(?:what we(?:['’]re| are) )?not (?:doing|changed|in scope)|future(?: \\w+)?|deferred(?: .*)?|questions|alternatives(?: \\w+)?|follow-ups?",
+    "out of scope(?: for .*)?|what not to do|non-goals?|(?:what we(?:['’]re| are) )?not (?:doing|changed|in scope)|future(?: \\w+)?|deferred(?: .*)?|questions|alternatives(?: \\w+)?|follow-ups?",
   ],
   [
     "work",
-    "(?:tasks?|steps|to-?dos?|work|changes?|units|phases|milestones|plan|implementation|approach|solution|fix(?:es)?|roadmap|actions?)(?: (?:list|map|items|breakdown|order|sequence|details|plan|required|needed|to .*))?",
+    "(?:tasks?|steps|to-?dos?|work|changes?|units|phases|milestones|plan|implementation|approach|solution|fix(?:es)?|roadmap|actions?|execution)(?: (?:list|map|items|breakdown|order|sequence|details|plan|required|needed|to .*))?",
   ],
   [
     "checks",
-    "(?:verification|validation|testing|test|qa|e2e|review)(?: (?:plan|steps|strategy|checklist|contract|spec|errata))?|how to (?:test|verify)",
+    "(?:verification|validation|testing|test|qa|e2e|review)(?: (?:plan|steps|strategy|checklist|contract|spec|errata))?|how to (?:test|verify)|deliverables checklist",
   ],
   [
     "about",
-    String.raw`context|background|overview|summary|goals?|objectives?|motivation|why|scope|problems?(?: \w+)?|root causes?|findings|analysis|state(?: analysis)?|desired end state|requirements(?: trace)?|assumptions|constraints|prerequisites|dependencies|decisions|considerations|risks?|mitigations?|notes?|references|sources|research|(?:table of )?contents|benefits|rollback(?: \w+)?|edge cases|strategy|architecture|(?:data )?flow|behaviou?r|appendix`,
+    String.raw`context|background|overview|summary|goals?|objectives?|motivation|why|scope|problems?(?: \w+)?|root causes?|findings|analysis|state(?: analysis)?|desired end state|requirements(?: trace)?|assumptions|constraints|prerequisites|dependencies|decisions|considerations|risks?|mitigations?|notes?|references|sources|research|(?:table of )?contents|benefits|rollback(?: \w+)?|edge cases|strategy|architecture|(?:data )?flow|behaviou?r|appendix|files to (?:add or )?touch`,
   ],
 ];
 const PURPOSES = PHRASES.map(([purpose, phrase]) => ({

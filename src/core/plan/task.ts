@@ -14,6 +14,8 @@ export interface Task {
   files: string[];
   /** The numbers of the tasks that it follows. */
   after: number[];
+  /** The number of the first task of its phase, where the plan does not say what it follows. It follows all before that. */
+  phaseStart?: number;
   /** The label of a task that it mentions in words that were not understood. */
   unclearMention?: string;
   /** What it says it follows, although the plan has no such task. These are not dependencies. */

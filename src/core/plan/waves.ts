@@ -17,6 +17,7 @@ export function planWaves(tasks: Task[], size: number): Task[][] {
   const jobs = inDependencyOrder(tasks).map((task): Job => ({ task, followers: new Set(), waitingFor: 0, chain: 0 }));
   const byNumber = new Map(jobs.map((job) => [job.task.number, job]));
   for (const job of jobs) for (const number of job.task.after) follow(byNumber.get(number), job);
+  keepPhasesApart(jobs);
   separateSharedFiles(jobs);
   isolateUnknowns(jobs);
   for (const job of jobs.toReversed()) job.chain = 1 + Math.max(0, ...[...job.followers].map(({ chain }) => chain));
@@ -66,6 +67,19 @@ function cycleMessage(labels: string[]): string {
   const areNumbers = labels.every((label) => /^\d/.test(label));
   if (labels.length === 1) return `${areNumbers ? "Task " : ""}${labels[0]} waits for itself`;
   return `${areNumbers ? "Tasks " : ""}${listed(labels)} wait for each other`;
+}
+
+/** The jobs are in the order that the plan states, so this yields wherever that differs. */
+function keepPhasesApart(jobs: Job[]): void {
+  for (const [at, job] of jobs.entries()) {
+    const { phaseStart = 0 } = job.task;
+    let followedAlready = 0;
+    for (const earlier of phaseStart ? jobs.slice(0, at).reverse() : []) {
+      if (earlier.task.number >= phaseStart || earlier.task.number < followedAlready) continue;
+      follow(earlier, job);
+      followedAlready = Math.max(followedAlready, earlier.task.phaseStart ?? 0);
+    }
+  }
 }
 
 const slashesIn = (path: string): number[] => [...path.matchAll(/\//g)].map(({ index }) => index);

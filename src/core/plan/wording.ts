@@ -27,6 +27,8 @@ const CUE = new RegExp(
 );
 const FILLER =
   /^(?:[\s:([]|\b(?:both|all|of|the|only|completion|completing|finishing|starting|beginning|doing|running|output|results?|work|in|from|on|we|you|finish|complete)\b)*$/i;
+/** "after the schema (T6)". */
+const NAME_THEN_LABEL = /^(?: [\w/-]+){1,4} \($/;
 const DENIAL = /(?:\b(?:no|not|never|without|cannot)|n['’]t)\s(?:\w+\s){0,3}$/i;
 const FINISHED =
   /^\)?\s(?:(?:is|are|has|have|was|were|been|being|be|to|must|both|all)\s){0,3}(?:done|complete[ds]?|finish(?:e[ds])?|merge[ds]|land(?:s|ed)?|in place|ready|pass(?:es|ing)?)\b/i;
@@ -40,7 +42,8 @@ export function cueIn(text: string): Cue | undefined {
   const match = [...text.matchAll(CUE)].at(-1);
   if (!match) return undefined;
   const { apart, enables, needs, earlier } = match.groups ?? {};
-  const place = { start: match.index, isAdjacent: FILLER.test(text.slice(match.index + match[0].length)) };
+  const gap = text.slice(match.index + match[0].length);
+  const place = { start: match.index, isAdjacent: FILLER.test(gap) || NAME_THEN_LABEL.test(gap) };
   const isDenied = DENIAL.test(text.slice(0, match.index));
   if (apart) return isDenied ? undefined : { ...place, relation: "apart", isFirm: true };
   if (needs || enables)
