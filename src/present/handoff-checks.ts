@@ -36,8 +36,9 @@ export function commandAndSince(run: CheckRun): string {
   const asides = [
     run.isCarried && "in the session before",
     run.failedBefore && "the run before it failed",
-    run.isPartlyCleared && "a part of it passed later",
+    run.isPartlyCleared && `${run.outcome === "unknown" ? "it failed, and " : ""}a part of it passed later`,
     run.editsAfter && `${plural(run.editsAfter, "edit")} came after`,
+    run.othersPassed && !run.isPartlyCleared && "a related check passed later, so it may be mended",
   ].filter(Boolean);
   return `${code(checkCommand(run))}${asides.length ? ` (${asides.join("; ")})` : ""}`;
 }

@@ -27,11 +27,13 @@ function plannedWork({ plan, stop }: Notes): Group {
   if (plan.origin === "todos") {
     const open = plan.todos.filter(({ status }) => status !== "done");
     const items = open.map(({ title, status }) => (status === "active" ? `${title} (in progress)` : title));
-    return { label: plan.isOld ? sources.oldTodo : sources.todo, items };
+    return { label: plan.isOld ? sources.oldTodo : plan.isStartInDoubt ? sources.staleTodo : sources.todo, items };
   }
   const items = plan.waves.map((tasks, at) => `${tasks.length > 1 ? `Wave ${at + 1}: ` : ""}${describeWave(tasks)}`);
   if (!plan.isUnticked) return { label: "Open in the plan:", items };
-  const label = "The plan was worked on without ticks, so check whether these are done:";
+  const label = hasReported(stop)
+    ? "The plan has no ticks. These name a file with no edit in the log, and may be done, dropped or open:"
+    : "The plan was worked on without ticks, so check whether these are done:";
   // Once the agent has reported, only a file that it did not edit suggests that a task is left.
   const isLeft = (at: number): boolean =>
     !hasReported(stop) || Boolean(plan.waves[at]?.some(({ files }) => files.length));
@@ -66,7 +68,7 @@ export function nextSection(notes: Planned, fit: Fit): string {
     question &&
       `The last reply asks the user, who has not answered: ${abridged(question, Math.max(200, fit(360)), 0.5)}`,
     looksDone.length &&
-      `Not ticked, although every file that they name was edited: ${line(describeWave(looksDone), fit(300))}`,
+      `These look done, since every file that they name was edited: ${line(describeWave(looksDone), fit(300))}`,
     planPath && `${LABELS.plan} ${code(planPath)}.`,
   );
 }

@@ -33,6 +33,7 @@ export const LABELS = {
     summary: "The last compaction’s summary listed:",
     checkpoint: "The handoff before this one listed:",
     todo: "Open in the agent’s task list:",
+    staleTodo: "Unticked in the agent’s task list, which it did not update after its latest work:",
     oldTodo: "Left open in a task list from earlier requests:",
   },
 };

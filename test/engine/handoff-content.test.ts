@@ -7,18 +7,10 @@ import { createApi } from "../../src/api";
 import { localScope } from "../../src/api/local";
 import { estimateText } from "../../src/core/estimate/estimate";
 import { ClaudeLog } from "../support/claude";
+import { begin, handOff, handOffFile } from "../support/handoff";
 import { Home, jsonLines, prose } from "../support/home";
 
 const PREAMBLE = "Leeway: the user handed the previous session’s work over to this one.";
-const begin = (prompt = "Add coupons to the cart") => new ClaudeLog(new Home()).prompt(prompt);
-
-async function handOffFile(home, transcript, question = {}) {
-  const handoff = await home.api().handoff({ transcript, ...question });
-  const { text } = handoff.checkpoint;
-  const section = (heading) => text.split(/^## /m).find((part) => part.startsWith(`${heading}\n`)) ?? "";
-  return { ...handoff, text, section };
-}
-const handOff = (log, question) => handOffFile(log.home, log.save(), question);
 
 describe("Now", () => {
   test("is the newest request that set a task, with what followed it and the first goal", async () => {
@@ -138,68 +130,6 @@ describe("State", () => {
     const { section } = await handOff(log.reply("Done.", { ms: 9000 }));
     expect(section("State")).toContain("`form.ts`");
     expect(section("Checks")).toContain("passed: `npm test` (1 edit came after)");
-  });
-});
-
-describe("Checks", () => {
-  const FAILURE = "297 tests, 11 failures";
-
-  test.each(["mix test test/cart_test.exs", "mix test --only fast", "cd apps/cart && mix test", "mix credo"])(
-    "a piped failure outlasts a pass of %s",
-    async (narrower) => {
-      const log = begin().shell("mix test 2>&1 | tail -30", FAILURE).shell(narrower, "");
-      const { facts, section } = await handOff(log);
-      expect(facts.check).toEqual({ command: "mix test 2>&1 | tail -30", outcome: "failed" });
-      expect(section("Checks")).toContain(FAILURE);
-    },
-  );
-
-  test.each([
-    ["mix test | tail", "mix test"],
-    ["go test -v ./cart -run Total", "go test ./..."],
-    ["pytest tests/test_cart.py::test_total -x", "pytest tests/"],
-    ["mise exec -- go test ./cart -run Total", "env GOCACHE=/tmp/c go test ./cart"],
-    ["npm run lint && npm test", "npm test && npm run lint"],
-  ])("a failure of %s is cleared by %s", async (failing, passing) => {
-    const { text, facts } = await handOff(begin().shell(failing, FAILURE, true).shell(passing, ""));
-    expect(text).not.toContain("failed");
-    expect(facts.check.outcome).toBe("passed");
-  });
-
-  test("a failure is cleared from the folder that the shell was left in", async () => {
-    const log = begin().shell("cd web && npm test", FAILURE, true);
-    log.common = { cwd: `${log.cwd}/web` };
-    expect((await handOff(log.shell("npm test", ""))).section("Checks")).not.toContain("failed");
-  });
-
-  test.each([
-    ["go build ./... && go test ./cart -run Total", "go test ./..."],
-    ["npm test", "TZ=UTC npm test"],
-  ])("a failure of %s is no longer next after a pass of %s", async (failing, passing) => {
-    const { facts, section } = await handOff(begin().shell(failing, FAILURE, true).shell(passing, ""));
-    expect(facts.next).toEqual([]);
-    expect(section("Checks")).toContain(`failed: \`${failing}\``);
-  });
-
-  test("a failure is stated, and no run is ordered", async () => {
-    const log = begin().shell("npm test", FAILURE, true).reply("It failed before my change too.");
-    expect((await handOff(log)).section("Next")).toContain("Failed when last run:\n- `npm test`");
-  });
-
-  test("a run in the background has not passed", async () => {
-    const log = begin().shell("npm test", "Command running in background with ID: b1. Output is being written");
-    expect((await handOff(log)).facts.check.outcome).toBe("unknown");
-  });
-
-  test("a commit that a hook refused is a failed check", async () => {
-    const { facts } = await handOff(begin().shell("git commit -m Tax", "Found 1 error.", true));
-    expect(facts.check).toEqual({ command: "git commit", outcome: "failed" });
-  });
-
-  test("a piped failure does not bring the work to a boundary for the advice", async () => {
-    const log = begin().edit("cart.ts").shell("mix test | tail", FAILURE).reply("Done.");
-    log.save();
-    expect((await log.home.latest()).session().vitals.progress.filesInHand).toEqual(["cart.ts"]);
   });
 });
 
@@ -385,7 +315,7 @@ test("an edit finishes no task", async () => {
   const log = begin().call("ExitPlanMode", { plan: "1. Model in a.ts\n2. Form in b.ts" }).result("Approved.");
   const { section, plan } = await handOff(log.edit("a.ts").reply("Paused."));
   expect(section("Done")).toBe("");
-  expect(section("Next")).toMatch(/2\. Form in b\.ts.*Not ticked.*1\. Model in a\.ts/s);
+  expect(section("Next")).toMatch(/2\. Form in b\.ts.*look done.*1\. Model in a\.ts/s);
   expect(plan.text).not.toMatch(/\[x\]|\(done\)/);
 });
 
@@ -483,6 +413,10 @@ describe("the resume prompt", () => {
     ],
   ])("orders a start only where it is sure: %s", async (_, play, isOrdered) => {
     expect((await handOff(play())).resumePrompt.includes("Start with")).toBe(isOrdered);
+  });
+
+  test("goes with a checkpoint that says when the list is behind the work", async () => {
+    expect((await handOff(listed().edit("form.ts").reply("Done."))).section("Next")).toContain("did not update");
   });
 
   test("does not send the agent back to a request that it has answered", async () => {

@@ -18,6 +18,8 @@ export interface CheckRun {
   failedBefore?: boolean;
   /** It ran several checks, some of which have passed since. */
   isPartlyCleared?: boolean;
+  /** It failed, and a check of the same kind has passed since the files were next edited. */
+  othersPassed?: boolean;
   /** It failed, and nothing since suggests that the fault is mended or forgotten. */
   isOpen: boolean;
   /** It ran tests, and chose none of them by name or file. */
@@ -150,17 +152,26 @@ export function lastRuns(moments: Moment[], carried: CheckRun[], cwd: string | u
       promptsBefore: prompts,
     });
   }
-  return runs.map(({ checks, editsBefore, promptsBefore, ...run }, at) => ({
-    ...run,
-    editsAfter: edits - editsBefore,
-    isWholeSuite: checks.some(({ purpose, selectors }) => purpose === "tests" && !selectors.length),
-    isOpen:
-      run.outcome === "failed" &&
-      prompts - promptsBefore <= RECENT_PROMPTS &&
-      // Which part failed is not known, and tests are the likeliest.
-      (!run.isPartlyCleared || checks.some(({ purpose }) => purpose === "tests")) &&
-      !checks.every((check) => runs.slice(at + 1).some((later) => mayHaveCleared(later, check))),
-  }));
+  return runs.map(({ checks, editsBefore, promptsBefore, ...run }, at) => {
+    const later = runs.slice(at + 1);
+    // Which part failed is not known, and tests are the likeliest.
+    const mayBeMended = Boolean(run.isPartlyCleared) && !checks.some(({ purpose }) => purpose === "tests");
+    const hasFailed = run.outcome === "failed" && !mayBeMended;
+    const isAlike = (other: Run): boolean =>
+      other.checks.some((one) => checks.some(({ purpose }) => purpose === one.purpose));
+    return {
+      ...run,
+      ...(mayBeMended && { outcome: "unknown" as const }),
+      editsAfter: edits - editsBefore,
+      isWholeSuite: checks.some(({ purpose, selectors }) => purpose === "tests" && !selectors.length),
+      othersPassed:
+        hasFailed && later.some((each) => each.outcome === "passed" && each.editsBefore > editsBefore && isAlike(each)),
+      isOpen:
+        hasFailed &&
+        prompts - promptsBefore <= RECENT_PROMPTS &&
+        !checks.every((check) => later.some((each) => mayHaveCleared(each, check))),
+    };
+  });
 }
 
 /** A mistyped command says nothing once another has been tried. */
