@@ -385,3 +385,27 @@ test.each([
 ])("a task is found by its bare label, or behind its name: %j", (plan) => {
   expect(wavesOf(plan)).toEqual([[1], [2]]);
 });
+
+test("Cursor's todos keep their order and blank lines, and a cancelled one is reported", () => {
+  const plan =
+    "---\ntodos:\n  - content: a.ts\n\n  - content: b.ts (depends on task 1)\n  - content: c\n    status: cancelled\n---\n";
+  expect(wavesOf(plan)).toEqual([[1], [2]]);
+  expect(planInMarkdown(plan).leftOut).toMatchObject([{ items: 1, reason: "excluded" }]);
+});
+
+test.each(["the schema (Task 2), the client (Task 3)", "Task 2 types and Task 3 helpers"])(
+  "a task may depend on later ones: %s",
+  (value) => {
+    const plan = `### Task 1: a.ts\nDepends on: ${value}\n### Task 2: b.ts\n### Task 3: c.ts`;
+    expect(wavesOf(plan)).toEqual([[2, 3], [1]]);
+  },
+);
+
+test.each([
+  "Tax\nStatus: Implemented in part",
+  "Tax\nStatus: done, except for the tests",
+  "Add order state (completed, cancelled)",
+  "Tax\nStatus: blocked\n- [x] Read the rates",
+])("a task that is partly done is open: %j", (task) => {
+  expect(tasksIn(`### Task 1: ${task}`)).toMatchObject([{ done: false }]);
+});

@@ -4,15 +4,19 @@ import { begin, handOff } from "../support/handoff";
 describe("Checks", () => {
   const FAILURE = "297 tests, 11 failures";
 
-  test.each(["mix test test/cart_test.exs", "mix test --only fast", "cd apps/cart && mix test", "mix credo"])(
-    "a piped failure outlasts a pass of %s",
-    async (narrower) => {
-      const log = begin().shell("mix test 2>&1 | tail -30", FAILURE).shell(narrower, "");
-      const { facts, section } = await handOff(log);
-      expect(facts.check).toEqual({ command: "mix test 2>&1 | tail -30", outcome: "failed" });
-      expect(section("Checks")).toContain(FAILURE);
-    },
-  );
+  test.each([
+    "mix test test/cart_test.exs",
+    "mix test --only fast",
+    "cd apps/cart && mix test",
+    "mix credo",
+    "mix test run",
+    "mix test 12",
+  ])("a piped failure outlasts a pass of %s", async (narrower) => {
+    const log = begin().shell("mix test 2>&1 | tail -30", FAILURE).shell(narrower, "");
+    const { facts, section } = await handOff(log);
+    expect(facts.check).toEqual({ command: "mix test 2>&1 | tail -30", outcome: "failed" });
+    expect(section("Checks")).toContain(FAILURE);
+  });
 
   test.each([
     ["mix test | tail", "mix test"],
@@ -44,6 +48,12 @@ describe("Checks", () => {
   test("a failure says so when a narrower run has passed after an edit", async () => {
     const log = begin().shell("mix test", FAILURE, true).edit("a.ex").shell("mix test test/a_test.exs", "");
     expect((await handOff(log)).facts.next).toEqual([expect.stringContaining("so it may be mended")]);
+  });
+
+  test("a failing suite is not forgotten because one of its tests missed a program", async () => {
+    const output = "FAIL test/cli.test.ts\nsh: jq: command not found\nTests: 1 failed, 20 passed";
+    const log = begin().shell("npm test", output, true).shell("npm run lint", "");
+    expect((await handOff(log)).facts.check).toEqual({ command: "npm test", outcome: "failed" });
   });
 
   test("a failure is stated, and no run is ordered", async () => {

@@ -22,6 +22,11 @@ describe("Now", () => {
     expect(section("Done")).toBe("");
   });
 
+  test("is a request that ends in a prohibition", async () => {
+    const request = "Now fix the login redirect, but don't touch the tests.";
+    expect((await handOff(begin().reply("Done.").turn(request))).facts.goal).toBe(request);
+  });
+
   test("says what a bare answer chose", async () => {
     const log = begin().reply("Shall I use a table (a) or a file (b)?").prompt("b").edit("a.ts");
     expect((await handOff(log)).section("Now")).toContain("a table (a) or a file (b)?");
@@ -44,6 +49,19 @@ describe("Standing instructions", () => {
       "- Never touch the archive table.",
       "- Also, don't use floats",
     ]);
+  });
+
+  test.each(["You must not push.", "From now on, do not commit.", "Do not commit, ever."])(
+    "outlast the next prompt when they are firm: %s",
+    async (order) => {
+      const log = begin().reply("Done.").turn(order).turn("Fix the tax");
+      expect((await handOff(log)).section("Standing instructions")).toContain(order);
+    },
+  );
+
+  test("keep a declined command after a milder one has run", async () => {
+    const log = begin().shell("git push --force", "The user doesn't want to proceed with this tool use.", true);
+    expect((await handOff(log.shell("git push", ""))).text).toContain("declined to run `git push --force`");
   });
 
   test("say when some were cut", async () => {
@@ -77,6 +95,28 @@ test("Done holds commits that were made and ticked tasks, and nothing else", asy
     "- Committed: Add the model",
     "- Committed: Quiet one",
   ]);
+});
+
+test.each([
+  ["git commit -m WIP && git reset --soft HEAD~1", "[main 2234abc] WIP", ["A"]],
+  ["git reset --soft HEAD~1 && git commit -m B", "[main 2234abc] B", ["B"]],
+  ["git reset --hard origin/main", "", []],
+  ["git reset --hard", "", ["A"]],
+])("Done has the commits that are left after %s", async (command, output, left) => {
+  const log = begin().shell("git commit -m A", "[main 1234abc] A").shell(command, output);
+  expect((await handOff(log)).text.match(/(?<=Committed: ).*/g) ?? []).toEqual(left);
+});
+
+test("a finished todo ticks one task, and only one that it names", async () => {
+  const plan = "## Phase 1\n- [ ] Write tests\n- [ ] Coupon model\n## Phase 2\n- [ ] Write tests";
+  const log = begin().call("ExitPlanMode", { plan }).result("Approved.");
+  log.todos({ "Step 1: Write tests": "completed", "Read the existing coupon model": "completed", Rest: "pending" });
+  expect((await handOff(log)).plan.text.match(/^- \[.\]/gm)).toEqual(["- [x]", "- [ ]", "- [ ]"]);
+});
+
+test("a deleted folder takes only its own files from those that were edited", async () => {
+  const log = begin().edit("src/build/plan.ts").edit("build/out.js").shell("rm -rf build", "");
+  expect((await handOff(log)).section("State").match(/`.*?`/g)).toEqual(["`src/build/plan.ts`"]);
 });
 
 describe("State", () => {
@@ -303,6 +343,8 @@ describe("a second handoff", () => {
 test.each([
   "- [ ] Build the model\n- [ ] Build the form",
   "1. Build the model\n2. Build the form",
+  "| # | Task |\n|-|-|\n| 1 | Build `the` model |\n| 2 | Build the form |",
+  "---\ntodos:\n  - id: a\n    content: Build the model\n    status: pending\n  - id: b\n    content: Build the form\n    status: pending\n---\n",
   "### Task 1: Build the model\nSoon.\n### Task 2: Build the form\nLater.",
 ])("a saved plan keeps a finished task ticked: %j", async (markdown) => {
   const log = begin().call("ExitPlanMode", { plan: markdown }).result("Approved.");

@@ -50,9 +50,16 @@ const MOST_RUNS = 60;
 const RECENT_PROMPTS = 3;
 /** Options that change how a check reports, and not what it checks. */
 const COSMETIC =
-  /^(?:-[vqsx]+|--?(?:verbose|quiet|silent|count|timeout|tb|reporter|(?:no-)?colou?r|pretty|nocapture|no-?cache|force|bail|run$|max-diagnostics)\b.*|--|\d+[sm]?|run|(?:\.\/)?\.\.\.|\.|\w*(?:COLOR|CACHE)=.*|CI=.*)$/;
+  /^(?:-[vqsx]+|--?(?:verbose|quiet|silent|count|timeout|tb|reporter|(?:no-)?colou?r|pretty|nocapture|no-?cache|force|bail|run$|max-diagnostics)\b.*|--|\d+[sm]|(?:\.\/)?\.\.\.|\.|\w*(?:COLOR|CACHE)=.*|CI=.*)$/;
+const COUNTS_TESTS = /^\W*FAIL\b|\d (?:failed|failures?|passed)\b/m;
 const NEVER_STARTED =
   /command not found|Missing script|Script not found|unrecognized subcommand|no task .* found|\bcd:.*no such file/i;
+
+/** A number may be an option's value, and `run` the program's own word. Elsewhere both choose tests. */
+const isCosmetic = (word: string, at: number, words: string[]): boolean =>
+  COSMETIC.test(word) || (word === "run" && at === 1) || (/^\d+$/.test(word) && /^--?\w/.test(words[at - 1] ?? ""));
+
+const telling = (words: string[]): string[] => words.map(unquoted).filter((...each) => !isCosmetic(...each));
 
 function checksIn(pipelines: Pipeline[], cwd: string | undefined): Check[] {
   const checks: Check[] = [];
@@ -67,7 +74,6 @@ function checksIn(pipelines: Pipeline[], cwd: string | undefined): Check[] {
     const inner = words.findIndex((word, at) => word === "--" && words[at - 1] === "exec") + 1;
     const command = withoutLaunchers(words.slice(inner));
     const variables = words.slice(0, -command.length).filter((word) => word.includes("="));
-    const telling = (each: string[]): string[] => each.map(unquoted).filter((word) => !COSMETIC.test(word));
     const [program = "", ...rest] = telling(command);
     const task = /^[a-z][\w:-]*$/.test(rest[0] ?? "") && !/test$|jest$/.test(program) ? rest.shift() : "";
     checks.push({ purpose, folder, name: `${program} ${task}`, selectors: [...telling(variables), ...rest] });
@@ -176,7 +182,7 @@ export function lastRuns(moments: Moment[], carried: CheckRun[], cwd: string | u
 
 /** A mistyped command says nothing once another has been tried. */
 const neverStarted = ({ outcome, output }: Run): boolean =>
-  outcome === "failed" && NEVER_STARTED.test(output.slice(0, 300));
+  outcome === "failed" && NEVER_STARTED.test(output.slice(0, 300)) && !COUNTS_TESTS.test(output);
 
 const withoutVariables = (check: Check): Check => ({
   ...check,

@@ -17,20 +17,26 @@ export function commitsIn(moments: Moment[], cwd = ""): string[] {
     if (!line?.includes("git ") || SCRATCH.test(cwd ? line.replaceAll(cwd, "") : line)) continue;
     const commands = simpleCommands(line);
     const git = commands.map(({ words }) => gitCommand(words).map(unquoted));
-    const reset = git.find(([name, ...words]) => name === "reset" && !words.includes("--"));
-    const undone = /\bHEAD(?:\^|~(\d*))(?: |$)/.exec(reset?.join(" ") ?? "");
-    if (undone && tookEffect(deed)) subjects.splice(-Number(undone[1] || 1));
-    const at = git.findIndex(([name]) => name === "commit");
-    if (at < 0 || git[at]?.includes("--dry-run")) continue;
-    const made = madeBy(
-      deed,
-      line,
-      commands.slice(at, -1).every(({ next }) => next === "&&"),
-    );
-    if (made.length && git[at]?.includes("--amend")) subjects.pop();
-    subjects.push(...made);
+    const first = git.findIndex(([name]) => name === "commit");
+    for (const [at, [name, ...words]] of git.entries()) {
+      if (name === "reset" && tookEffect(deed)) subjects.splice(Math.max(0, subjects.length - commitsUndoneBy(words)));
+      if (at !== first || words.includes("--dry-run")) continue;
+      const givesExitCode = commands.slice(at, -1).every(({ next }) => next === "&&");
+      const made = madeBy(deed, line, givesExitCode);
+      if (made.length && words.includes("--amend")) subjects.pop();
+      subjects.push(...made);
+    }
   }
   return subjects;
+}
+
+/** After a reset to a named commit, nobody can tell which are left. */
+function commitsUndoneBy(words: string[]): number {
+  const target = words.find((word) => !word.startsWith("-"));
+  const back = /^HEAD(?:\^|~(\d*))$/.exec(target ?? "");
+  if (!target || target === "HEAD" || words.includes("--")) return 0;
+  if (back) return Number(back[1] || 1);
+  return words.some((word) => /^--(?:hard|soft|mixed|keep)$/.test(word)) ? Number.POSITIVE_INFINITY : 0;
 }
 
 function madeBy({ result }: Deed, line: string, givesExitCode: boolean): string[] {

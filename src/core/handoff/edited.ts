@@ -18,14 +18,21 @@ function deletedBy(moment: Moment): string[] {
 
 /** The newest comes last. `carried` are those of the checkpoint that the session began with. */
 export function editedFiles(moments: Moment[], carried: string[], cwd: string | undefined): string[] {
-  let files = [...carried];
-  for (const moment of moments) {
-    files.push(...editedBy(moment).map((path) => projectPath(path, cwd)));
-    for (const path of deletedBy(moment)) {
-      // The path may be a folder, and may start from wherever the shell stood.
-      const gone = `/${projectPath(path, cwd).replace(/^\.\/|\/$/g, "")}/`;
-      files = files.filter((file) => !`/${file}/`.includes(gone));
-    }
+  const [gone, goneSomewhere] = [new Set<string>(), new Set<string>()];
+  const isKept = (file: string): boolean => {
+    const names = file.split("/");
+    const isIn = (paths: Set<string>, from: number): boolean =>
+      names.some((_, to) => to >= from && paths.has(names.slice(from, to + 1).join("/")));
+    return !isIn(gone, 0) && !names.some((_, from) => isIn(goneSomewhere, from));
+  };
+  const files: string[] = [];
+  for (const moment of moments.toReversed()) {
+    // A path may be a folder, and starts from wherever the shell stood.
+    const hasMoved = isDeed(moment) && /\bcd /.test(commandIn(moment) ?? "");
+    for (const path of deletedBy(moment))
+      (hasMoved ? goneSomewhere : gone).add(projectPath(path, cwd).replace(/^\.\/|\/$/g, ""));
+    for (const path of editedBy(moment).toReversed())
+      if (isKept(projectPath(path, cwd))) files.push(projectPath(path, cwd));
   }
-  return files;
+  return [...carried.filter(isKept), ...files.reverse()];
 }

@@ -22,9 +22,18 @@ const FOR_THE_MOMENT =
 /** Pasted code, logs, diffs and quotations. */
 const PASTED = /^(?:\s{4,}|\t|\s*(?:[>+|#$"“⎿⏺●│]|\/[/*]|\S+:\d+))/;
 const LONGEST_ORDER = 400;
+/** Such as "No, wait". */
+const LONGEST_LEAD_IN = 12;
+const FIRM = /\b(?:must|n?ever|always|from now on|going forward)\b(?!.*\b(?:yet|for now)\b)/i;
 
-export const isOrder = (sentence: string): boolean =>
+const isOrder = (sentence: string): boolean =>
   sentence.length <= LONGEST_ORDER && !/[?？]$/.test(sentence) && ORDER.test(sentence.replace(/"[^"]*"|`[^`]*`/g, "x"));
+
+/** "Fix the login, but don't touch the tests" sets a task too. */
+export const isOnlyOrder = (sentence: string): boolean =>
+  isOrder(sentence) && (sentence.search(ORDER) <= LONGEST_LEAD_IN || /from now on|going forward/i.test(sentence));
+
+const isForTheMoment = (sentence: string): boolean => FOR_THE_MOMENT.test(sentence) && !FIRM.test(sentence);
 
 /** A plan's rules are the agent's own words, and stay in the plan. */
 export function instructionsIn(typed: string, isNewest: boolean): string[] {
@@ -32,5 +41,5 @@ export function instructionsIn(typed: string, isNewest: boolean): string[] {
   return proseLines(typed)
     .filter((line) => !PASTED.test(line))
     .flatMap(sentencesOf)
-    .filter((sentence) => isOrder(sentence) && (isNewest || !FOR_THE_MOMENT.test(sentence)));
+    .filter((sentence) => isOrder(sentence) && (isNewest || !isForTheMoment(sentence)));
 }

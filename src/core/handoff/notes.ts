@@ -2,7 +2,7 @@
 
 import { projectPath } from "../activity/items";
 import { isFiller } from "../activity/prompts";
-import { unique } from "../collections";
+import { pushBounded, unique } from "../collections";
 import type { Action } from "../events";
 import { type Carried, CHECKPOINT, withoutResumePrompt } from "./carried";
 import type { CheckRun } from "./checks";
@@ -125,16 +125,18 @@ function standing(said: Request[], clean: Clean): string[] {
 
 /** Those of the latest turns that the user refused, and that were not allowed later. */
 function declinedCommands(moments: Moment[]): string[] {
-  const declined = new Map<string, string>();
+  let declined: string[] = [];
+  // A message may have been reworded, and the rest must be the same.
+  const wordsOf = (command: string): string[] => command.replace(/"[^"]*"|'[^']*'/g, "").match(/\S+/g) ?? [];
   for (const deed of moments.filter(isDeed)) {
     if (deed.action.type !== "command" || !commandIn(deed)) continue;
     const { command } = deed.action;
-    const gist = command.split(/\s+/, 2).join(" ");
-    if (deed.result?.status === "declined") declined.set(gist, command);
-    else if (deed.result || tookEffect(deed))
-      for (const known of declined.keys()) if (command.includes(known)) declined.delete(known);
+    const words = new Set(declined.length ? wordsOf(command) : []);
+    const isRepeated = (earlier: string): boolean => wordsOf(earlier).every((word) => words.has(word));
+    if (deed.result || tookEffect(deed)) declined = declined.filter((earlier) => !isRepeated(earlier));
+    if (deed.result?.status === "declined") pushBounded(declined, command, MOST.declined);
   }
-  return [...declined.values()];
+  return declined;
 }
 
 /** A subagent, a script or another tool can commit too. */

@@ -1,8 +1,11 @@
 // How far the plan and the agent's own task list have come. Only a tick says that a task is done.
 
 import { planInPrompt } from "../activity/prompts";
+import { groupBy } from "../collections";
 import { capacityOf } from "../context/capacity";
 import type { TodoItem } from "../events";
+import { FRONT_MATTER } from "../plan/front-matter";
+import { labelOf } from "../plan/labels";
 import { type Plan, remaining, type Task } from "../plan/task";
 import { applyTodoEvent, tasksFromTodos } from "../plan/todos";
 import { isPlanPath, planIn } from "../plan/tracking";
@@ -28,7 +31,6 @@ export interface PlanNotes {
 }
 
 const OLD_AFTER_REQUESTS = 2;
-const SHORTEST_TELLING_TITLE = 8;
 
 function planAt(moment: Moment): { path?: string; markdown: string } | undefined {
   const markdown = moment.kind === "prompt" && planInPrompt(moment.typed);
@@ -44,17 +46,21 @@ const wordsOf = (title: string): string =>
 
 /** An agent often ticks a plan's tasks only in its own list, under the same title with some label before it. */
 function withTicksOf(todos: TodoItem[], tasks: Task[]): Task[] {
-  const finished = todos.filter(({ status }) => status === "done").map(({ title }) => wordsOf(title));
-  const isFinished = (title: string): boolean =>
-    finished.some((each) => each === title || (title.length >= SHORTEST_TELLING_TITLE && each.endsWith(` ${title}`)));
-  return tasks.map((task) => ({ ...task, done: task.done || isFinished(wordsOf(task.title)) }));
+  const finished = groupBy(
+    todos.filter(({ status }) => status === "done"),
+    ({ title }) => wordsOf(labelOf(title)?.rest || title),
+  );
+  // Where titles repeat, each finished item stands for one task.
+  return tasks.map((task) => ({ ...task, done: Boolean(finished.get(wordsOf(task.title))?.pop()) || task.done }));
 }
 
 /** A task with no box is marked after its title, which in a table ends with its cell. */
 function ticked(written: string, { title }: Task): string {
   if (/\[[ xX]\]/.test(written)) return written.replace(/\[[ xX]\]/, "[x]");
   const cells = written.split("|");
-  const at = /^\s*\|/.test(written) ? cells.findIndex((cell) => cell.includes(title.slice(0, 12))) : cells.length - 1;
+  const at = /^\s*\|/.test(written)
+    ? cells.findIndex((cell) => wordsOf(cell).includes(wordsOf(title).slice(0, 12)))
+    : cells.length - 1;
   return cells
     .map((cell, index) => (index === at ? cell.replace(/(?: \(done\))?(\s*)$/, " (done)$1") : cell))
     .join("|");
@@ -63,11 +69,15 @@ function ticked(written: string, { title }: Task): string {
 /** Tasks are found by their lines, so this comes before redaction, which can join lines. */
 function withTicks(markdown: string, tasks: Task[]): string {
   const finished = new Map(tasks.filter(({ done }) => done).map((task) => [task.line, task]));
+  const frontMatterLines = FRONT_MATTER.exec(markdown)?.[0].split("\n").length ?? 0;
+  let awaitsStatus = false;
   return markdown
     .split("\n")
     .map((written, at) => {
       const task = finished.get(at + 1);
-      return task ? ticked(written, task) : written;
+      if (at + 1 >= frontMatterLines) return task ? ticked(written, task) : written;
+      if (/^\s*- \w+:/.test(written)) awaitsStatus = Boolean(task);
+      return awaitsStatus ? written.replace(/(?<=^[\s-]*status: ).*/, "completed") : written;
     })
     .join("\n");
 }

@@ -2,7 +2,7 @@
 
 import { isFiller } from "../activity/prompts";
 import { checkpointNamedIn } from "./carried";
-import { isOrder } from "./instructions";
+import { isOnlyOrder } from "./instructions";
 import { sentencesOf } from "./prose";
 import { type Deed, isDeed, isEdit, isFromOwnHook, type Moment } from "./story";
 
@@ -62,7 +62,7 @@ const MOST_QUESTIONS = 2;
 export function isRemark({ text, occasion }: Request): boolean {
   if (occasion || isFiller(text)) return true;
   if (text.length > LONGEST_REMARK) return false;
-  return ROUTINE.test(text) || CHOICE.test(text) || text.split("\n").flatMap(sentencesOf).every(isOrder);
+  return ROUTINE.test(text) || CHOICE.test(text) || text.split("\n").flatMap(sentencesOf).every(isOnlyOrder);
 }
 
 /** `hasEarlierTask` says that one was handed over, so that remarks alone set none. */

@@ -50,6 +50,8 @@ const mostOf = <Item>(items: Item[], passes: (item: Item) => unknown): boolean =
 const sizeOf = (part: Part): number => sum(part.content, (each) => (isPart(each) ? sizeOf(each) : each.length));
 
 export function chooseTasks(root: Part): Part[] {
+  const declared = childrenOf(root).filter(({ isDeclared }) => isDeclared);
+  if (declared.length) return declared;
   const readings = [...labelledReadings(root), ...plainReadings(root)].filter(({ members }) => members.length);
   const ranked = withoutInner(readings).map(({ members, clarity }) => {
     const tasks = tasksOf(members);

@@ -25,6 +25,8 @@ interface Voice {
   /** The text is the value of a field such as "Depends on:". */
   field?: Relation;
   isTitle?: boolean;
+  /** The sentence is not the first of its line. */
+  goesOn?: boolean;
 }
 
 const SENTENCE_END = /(?<=[.;!?])\s+(?=\D)/;
@@ -86,8 +88,8 @@ class OrderReader {
       const field = voice.tasks.length && !(isOwn && index === 0) ? fieldIn(text) : undefined;
       const relation = field?.relation ?? (part.kind === "heading" && index === 1 ? open : undefined) ?? voice.field;
       if (field?.relation === "follows" && NOTHING.test(field.value)) this.#place(voice.tasks);
-      for (const sentence of (field?.value ?? text).split(SENTENCE_END))
-        this.#readSentence(sentence, { ...voice, field: relation, isTitle: isOwn && index === 0 });
+      for (const [at, sentence] of (field?.value ?? text).split(SENTENCE_END).entries())
+        this.#readSentence(sentence, { ...voice, field: relation, isTitle: isOwn && index === 0, goesOn: at > 0 });
       open = field && (!field.value || index === 0) ? field.relation : undefined;
     }
   }
@@ -137,7 +139,7 @@ class OrderReader {
       const relation = stated ?? voice.field ?? (saysComesFirst(after) ? "follows" : undefined);
       const isPlain = cue?.isAdjacent && (cue.isFirm || voice.isTitle || mention.start < SHORT_OPENING);
       const isAwaited = stated === "follows" && saysFinished(after);
-      const isAside = voice.field && isRemark(sentence.slice(0, mention.start), after);
+      const isAside = voice.field && isRemark(sentence.slice(0, mention.start), after, voice);
       const isSure = hasSubject || (voice.tasks.length > 0 && (stated ? isPlain || isAwaited : !isAside));
       if (relation) this.#relate(subject, relation, mention.tasks, Boolean(isSure));
       if (voice.isTask && voice.field === "follows" && mention.tasks.length) this.#place(voice.tasks);
@@ -195,8 +197,9 @@ class OrderReader {
 }
 
 /** In a field, what stands in brackets or goes on as a sentence is said about the list, and is not in it. */
-const isRemark = (before: string, after: string): boolean =>
-  /\([^)]*$/.test(before) || (/^ (?!is|has)\p{Ll}+s /u.test(after) && !saysFinished(after));
+const isRemark = (before: string, after: string, { goesOn }: Voice): boolean =>
+  (/\([^)]*$/.test(before) && !after.startsWith(")")) ||
+  (Boolean(goesOn) && /^ \p{Ll}/u.test(after) && !saysFinished(after));
 
 /** A bare number is a task in a field, after a cue, or as the subject of one. */
 function isReference(before: string, after: string, { field }: Voice, previous: Mention | undefined): boolean {

@@ -3,7 +3,6 @@ import { unique } from "../collections";
 import { safeLabel } from "../privacy/patterns";
 import { chooseTasks } from "./choose";
 import { type Order, orderOf, phaseStartsOf } from "./dependencies";
-import { tasksInFrontMatter } from "./front-matter";
 import { leftOutOf } from "./left-out";
 import { counterOf, refuseOversized } from "./limits";
 import { above, outline, type Part, textOf } from "./outline";
@@ -31,9 +30,8 @@ function labelsOf(tasks: Part[]): (string | undefined)[] {
 export function planInMarkdown(markdown: string): Plan {
   refuseOversized(markdown);
   const root = outline(markdown);
-  const listed = tasksInFrontMatter(markdown);
-  const chosen = listed.length ? [] : chooseTasks(root);
-  counterOf("tasks")(listed.length + chosen.length);
+  const chosen = chooseTasks(root);
+  counterOf("tasks")(chosen.length);
   const countFiles = counterOf("files");
   const labels = labelsOf(chosen);
   const orders = chosen.length ? orderOf(root, chosen) : [];
@@ -58,5 +56,5 @@ export function planInMarkdown(markdown: string): Plan {
       line: part.line,
     };
   });
-  return { tasks: [...listed, ...tasks], leftOut: leftOutOf(root, chosen) };
+  return { tasks, leftOut: leftOutOf(root, chosen) };
 }

@@ -1,7 +1,7 @@
 // A Markdown plan as a tree of the headings, list items and table rows that could be its tasks.
 import { stripVTControlCharacters } from "node:util";
 import { type Block, firstLine, parseBlocks } from "./blocks";
-import { FRONT_MATTER } from "./front-matter";
+import { FRONT_MATTER, type Todo, todosIn } from "./front-matter";
 import { isUsual, type Label, labelOf, opensList, realLabels } from "./labels";
 import { counterOf, DEEPEST_LIST } from "./limits";
 import { asItem, listsWork, splitTable } from "./tables";
@@ -20,6 +20,8 @@ export interface Part {
   lead?: string;
   /** Of a row: the columns say that the table lists work. */
   isWork?: boolean;
+  /** The front matter lists it as a task. */
+  isDeclared?: boolean;
   parent?: Part;
   /** Its lines as written and the parts under it, in order, without code blocks. */
   content: (string | Part)[];
@@ -62,12 +64,27 @@ const asTyped = (text: string): string =>
 /** Returns the document, which is a heading of depth 0. */
 export function outline(markdown: string): Part {
   const builder = new OutlineBuilder();
-  const blocks = parseBlocks(asTyped(markdown).replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, "")));
+  const typed = asTyped(markdown);
+  for (const part of partsOfTodos(todosIn(typed))) adopt(builder.root, part);
+  const blocks = parseBlocks(typed.replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, "")));
   for (const block of blocks) builder.add(block);
   const parts = partsUnder(builder.root);
   const real = realLabels(parts.flatMap(({ label }) => label ?? []));
   for (const part of parts) if (part.label && !real.has(part.label)) part.label = undefined;
   return builder.root;
+}
+
+/** Each says what it depends on as a plan's text would, so that one reader finds the order. */
+function partsOfTodos(todos: Todo[]): Part[] {
+  const isCancelled = ({ status }: Todo): boolean => status === "cancelled";
+  const names = new Map(todos.filter((todo) => !isCancelled(todo)).map(({ id }, index) => [id, `task ${index + 1}`]));
+  return todos.map((todo) => {
+    const { line, content: title, status, dependencies } = todo;
+    const needed = (dependencies.match(/\w[\w.-]*/g) ?? []).flatMap((id) => names.get(id) ?? []);
+    const content = [title, ...(needed.length ? [`Depends on: ${needed.join(", ")}`] : [])];
+    const standing = isCancelled(todo) ? { lead: "Not doing" } : { isDeclared: true };
+    return { kind: "checkbox", title, line, content, ticked: /^(?:completed|done)$/.test(status), ...standing };
+  });
 }
 
 function partOf(kind: Part["kind"], text: string, line: number): Part {
@@ -96,7 +113,7 @@ function itemOf({ children, line }: Block, number: number | undefined, lead: str
   Object.assign(item, { number, lead }, item.ticked !== undefined && { kind: "checkbox" });
   for (const block of first?.text ? children.slice(1) : children) {
     for (const child of itemsOf(block, leadIn(item))) adopt(item, child);
-    if (block.text) item.content = item.content.concat(block.text.split("\n"));
+    for (const written of block.text ? block.text.split("\n") : []) item.content.push(written);
   }
   return item;
 }

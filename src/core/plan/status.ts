@@ -5,8 +5,10 @@ const SIGN = String.raw`(?:[✅✔✓☑]\ufe0f?|\[x\])`;
 const WORD = "(?:done|completed?|finished|implemented|merged|shipped)";
 /** After the word may come a date, a commit or a remark, but not more of a phrase: "complete rewrite". */
 const REMARK = String.raw`(?:\s*[,;.!(—–-].*|\s+(?:\d|(?:on|in|at|by|via)\s).*|\s*${SIGN})?`;
-const STATUS = `(?:${SIGN}\\s*)?${WORD}${REMARK}`;
+const IN_PART = String.raw`.*\b(?:except|but|part(?:ly|ial\w*)?|pending|remaining|cancell?ed)\b`;
+const STATUS = `(?:${SIGN}\\s*)?${WORD}(?!${IN_PART})${REMARK}`;
 
+const OPEN_STATUS = /^\W{0,4}status\W{0,12}(?:blocked|in.progress|pending|to.?do|not started|open|partial)/iu;
 const STATUS_FIELD = new RegExp(
   String.raw`^\W{0,4}status[\s*_\x60]*:[\s*_\x60]*(?:${SIGN}.*|(?:x|yes|${STATUS})[\s*_\x60]*)$`,
   "iu",
@@ -24,13 +26,14 @@ const MARKS = [
   String.raw`(?<!\b(?:an?|the|with|to|as|of|for|by|and|or|shows?|adds?|uses?|green)\s*)${SIGN}(?: \(.*\))?$`,
 ].map((mark) => new RegExp(mark, "iu"));
 
+const hasField = (part: Part, field: RegExp): boolean =>
+  [part, ...childrenOf(part).filter(({ kind }) => kind === "bullet")]
+    .flatMap(proseOf)
+    .some((line) => field.test(line.slice(0, 300)));
+
 function saysDone(part: Part): boolean {
   const titles = [part.title, part.label?.rest ?? ""].map((title) => title.slice(0, 300));
-  const fields = [part, ...childrenOf(part).filter(({ kind }) => kind === "bullet")].flatMap(proseOf);
-  return (
-    titles.some((title) => MARKS.some((mark) => mark.test(title))) ||
-    fields.some((line) => STATUS_FIELD.test(line.slice(0, 300)))
-  );
+  return titles.some((title) => MARKS.some((mark) => mark.test(title))) || hasField(part, STATUS_FIELD);
 }
 
 /** Returns the test for one plan, which reads each group once however many tasks it holds. */
@@ -49,6 +52,7 @@ export function finishedTest(): (task: Part) => boolean {
   return (task) => {
     if (task.ticked !== undefined) return task.ticked;
     if (saysDone(task)) return true;
+    if (hasField(task, OPEN_STATUS)) return false;
     const boxes = partsUnder(task).filter(({ ticked }) => ticked !== undefined);
     return boxes.length ? boxes.every(({ ticked }) => ticked) : above(task).some(isFinishedGroup);
   };
