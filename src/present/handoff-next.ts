@@ -58,6 +58,7 @@ export function nextGroups(notes: Notes): Group[] {
 
 export function nextSection(notes: Planned, fit: Fit): string {
   const { question, planPath, plan } = notes;
+  const isBehind = plan.isOld || (plan.isUnticked && hasReported(notes.stop));
   const most = Math.max(3, fit(8));
   const looksDone = plan.origin === "plan" ? plan.tasks.filter((task) => task.looksDone && !task.done) : [];
   return paragraphs(
@@ -69,7 +70,7 @@ export function nextSection(notes: Planned, fit: Fit): string {
       `The last reply asks the user, who has not answered: ${abridged(question, Math.max(200, fit(360)), 0.5)}`,
     looksDone.length &&
       `These look done, since every file that they name was edited: ${line(describeWave(looksDone), fit(300))}`,
-    planPath && `${LABELS.plan} ${code(planPath)}.`,
+    planPath && `${LABELS.plan} ${code(planPath)}.${isBehind ? " It may be out of date." : ""}`,
   );
 }
 

@@ -36,7 +36,8 @@ function fitInBrief({ fits, need, stepsSeen }: Capacity, { room }: Context): str
 
 const byLabel = (label: string): string => (/^\d/.test(label) ? `task ${label}` : label);
 
-export function whyAlone({ title, files, unclearMention }: Task): string | undefined {
+export function whyAlone({ title, files, unclearMention, keepsPlace }: Task): string | undefined {
+  if (keepsPlace) return "the plan fixes its place in the order";
   if (unclearMention) return `it mentions ${byLabel(unclearMention)} in words that were not understood`;
   return title && !files.length ? "its files are unknown" : undefined;
 }
@@ -46,6 +47,7 @@ const WHY_LEFT_OUT: Record<LeftOut["reason"], string> = {
   excluded: "that section is for what is undecided or not to be done",
   checks: "that section says how to check the work",
   about: "that section describes the work",
+  dropped: "the plan has dropped that work",
   "other-form": "the plan writes its tasks in another form",
   more: "they are not written as the plan’s tasks are",
 };

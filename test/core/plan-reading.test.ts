@@ -390,7 +390,7 @@ test("Cursor's todos keep their order and blank lines, and a cancelled one is re
   const plan =
     "---\ntodos:\n  - content: a.ts\n\n  - content: b.ts (depends on task 1)\n  - content: c\n    status: cancelled\n---\n";
   expect(wavesOf(plan)).toEqual([[1], [2]]);
-  expect(planInMarkdown(plan).leftOut).toMatchObject([{ items: 1, reason: "excluded" }]);
+  expect(planInMarkdown(plan).leftOut).toMatchObject([{ items: 1, reason: "dropped" }]);
 });
 
 test.each(["the schema (Task 2), the client (Task 3)", "Task 2 types and Task 3 helpers"])(
@@ -405,7 +405,28 @@ test.each([
   "Tax\nStatus: Implemented in part",
   "Tax\nStatus: done, except for the tests",
   "Add order state (completed, cancelled)",
+  "Tax\nStatus: ✅ merged, then reverted",
+  "Tax\n- [x] write the test\n- add expiry",
   "Tax\nStatus: blocked\n- [x] Read the rates",
 ])("a task that is partly done is open: %j", (task) => {
   expect(tasksIn(`### Task 1: ${task}`)).toMatchObject([{ done: false }]);
+});
+
+test.each(["- [ ] ~~Old invoices~~ dropped", "- [ ] Old invoices. Status: won't do"])("%s is left out", (item) => {
+  expect(planInMarkdown(`- [ ] Tax\n${item}`)).toMatchObject({
+    tasks: [{ title: "Tax" }],
+    leftOut: [{ items: 1, reason: "dropped" }],
+  });
+});
+
+test("bullets under a line that announces them are tasks, and a status may close a line", () => {
+  expect(tasksIn("TODO:\n- a.ts. Status: done\n- b.ts").map(({ done }) => done)).toEqual([true, false]);
+});
+
+test("follow-ups and a section between the tasks are named as left out", () => {
+  const { leftOut } = planInMarkdown("## Step 1: a\n## Cleanup\nDelete it.\n## Step 2: b\n## Follow-ups\n- c\n- d");
+  expect(leftOut.map(({ line, items }) => [line, items])).toEqual([
+    [2, 1],
+    [6, 2],
+  ]);
 });

@@ -27,6 +27,11 @@ describe("Now", () => {
     expect((await handOff(begin().reply("Done.").turn(request))).facts.goal).toBe(request);
   });
 
+  test("outlasts a “go on” that comes with an order", async () => {
+    const log = begin().reply("Paused.").turn("go on. Never touch the archive table.");
+    expect((await handOff(log)).facts.goal).toBe("Add coupons to the cart");
+  });
+
   test("says what a bare answer chose", async () => {
     const log = begin().reply("Shall I use a table (a) or a file (b)?").prompt("b").edit("a.ts");
     expect((await handOff(log)).section("Now")).toContain("a table (a) or a file (b)?");
@@ -351,6 +356,12 @@ test.each([
   const { plan } = await handOff(log.todos({ "Build the model": "completed", "Build the form": "pending" }));
   const { waves } = await log.home.api().waves({ plan: { path: "plan.md", text: plan.text } });
   expect(waves.flatMap(({ tasks }) => tasks.map(({ title }) => title))).toEqual(["Build the form"]);
+});
+
+test("the agent's own plan file is no edit, and is said to be behind once the work is reported", async () => {
+  const log = begin().shell("npm test", "").create("/elsewhere/.claude/plans/calm.md", "1. Model\n2. Form");
+  expect((await handOff(log)).text).not.toMatch(/came after|Edited/);
+  expect((await handOff(log.edit("a.ts").reply("Done."))).section("Next")).toContain("may be out of date");
 });
 
 test("an edit finishes no task", async () => {

@@ -62,7 +62,14 @@ const MOST_QUESTIONS = 2;
 export function isRemark({ text, occasion }: Request): boolean {
   if (occasion || isFiller(text)) return true;
   if (text.length > LONGEST_REMARK) return false;
-  return ROUTINE.test(text) || CHOICE.test(text) || text.split("\n").flatMap(sentencesOf).every(isOnlyOrder);
+  return (
+    ROUTINE.test(text) ||
+    CHOICE.test(text) ||
+    text
+      .split("\n")
+      .flatMap(sentencesOf)
+      .every((sentence) => isOnlyOrder(sentence) || isFiller(sentence))
+  );
 }
 
 /** `hasEarlierTask` says that one was handed over, so that remarks alone set none. */

@@ -29,6 +29,8 @@ interface Turn {
 }
 
 const FRONT_MATTER_WITHIN = 1000;
+/** Plan mode writes here, which changes none of the work. */
+const AGENTS_OWN_PLAN = /[\\/]\.\w+[\\/]plans[\\/][^\\/]+\.md$/;
 const LONGEST_TEXT = 60_000;
 
 const callKey = (id: string, thread?: string): string => (thread ? `${thread}:${id}` : id);
@@ -145,7 +147,9 @@ export const tookEffect = ({ result, isOver }: Deed): boolean =>
   result ? !result.failed && result.status !== "declined" && result.status !== "not-run" : Boolean(isOver);
 
 export const editedBy = (moment: Moment): string[] =>
-  isDeed(moment) && moment.action.type === "edit" && tookEffect(moment) ? moment.action.paths : [];
+  isDeed(moment) && moment.action.type === "edit" && tookEffect(moment)
+    ? moment.action.paths.filter((path) => !AGENTS_OWN_PLAN.test(path))
+    : [];
 
 export const isEdit = (moment: Moment): boolean => editedBy(moment).length > 0;
 

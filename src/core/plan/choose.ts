@@ -2,7 +2,7 @@
 import { groupBy, maxBy, sum, unique } from "../collections";
 import { isUsual, namesGroup, namesTask } from "./labels";
 import { above, childrenOf, isOwnTitle, isPart, outermost, type Part, partsUnder, proseOf, textOf } from "./outline";
-import { holdsNoWork, isAside, purposeOf, settingOf } from "./sections";
+import { holdsNoWork, isAside, isWorkTitle, purposeOf, settingOf } from "./sections";
 import { pathsIn } from "./task";
 
 interface Reading {
@@ -186,7 +186,9 @@ function plainReadings(root: Part): Reading[] {
     { members: [...sections], clarity: CLARITY.plainHeadings },
     { members: announced.filter(({ kind, label }) => kind === "row" && label), clarity: CLARITY.labelledItems },
     {
-      members: announced.filter(({ kind, parent }) => kind === "bullet" && parent && purposeOf(parent)),
+      members: announced.filter(
+        ({ kind, parent, lead }) => kind === "bullet" && (lead ? isWorkTitle(lead) : parent && purposeOf(parent)),
+      ),
       clarity: CLARITY.bullets,
     },
   ];

@@ -159,7 +159,8 @@ class OrderReader {
     const own = voice.tasks.length ? voice.tasks : (mentions[0]?.tasks ?? []);
     const [first] = own;
     const cue = others && cueIn(sentence.slice(0, others.start).slice(-200));
-    if (!others || first === undefined || !(voice.field || cue?.isAdjacent)) return mentions;
+    if (!others || first === undefined || !(voice.field || cue?.isAdjacent || (voice.isTask && !others.isAll)))
+      return mentions;
     const all = [...this.#orders.keys()];
     const side = cue?.relation === "precedes" ? all.slice((own.at(-1) ?? first) + 1) : all.slice(0, first);
     const mention = { ...others, tasks: others.isAll ? side : side.slice(-1), isBare: false, unknown: [] };

@@ -3,6 +3,7 @@ import { groupBy, sum } from "../collections";
 import { safeLabel } from "../privacy/patterns";
 import { above, outermost, type Part } from "./outline";
 import { purposeOf, settingOf } from "./sections";
+import { isDropped } from "./status";
 import type { LeftOut } from "./task";
 
 const MOST_SECTIONS = 20;
@@ -15,9 +16,10 @@ export function leftOutOf(root: Part, tasks: Part[]): LeftOut[] {
     const { kind, label, parent, isWork, number = 0 } = part;
     if (kind === "checkbox" || kind === "numbered" || isWork) return true;
     const isBesideTasks = siblings.has(`${parent?.line} ${kind === "heading"}`);
+    const isAmongTasks = number > 2 || (part.line > (tasks[0]?.line ?? 0) && part.line < (tasks.at(-1)?.line ?? 0));
     if (kind === "heading")
-      return number > 1 && !purposeOf(part) && (label !== undefined || (isBesideTasks && number > 2));
-    return kind === "bullet" && isBesideTasks;
+      return number > 1 && !purposeOf(part) && (label !== undefined || (isBesideTasks && isAmongTasks));
+    return kind === "bullet" && (isBesideTasks || settingOf(part) === "excluded" || settingOf(part) === "checks");
   };
   const passed = outermost(root, (part) => chosen.has(part) || (!groups.has(part) && couldBeTask(part)));
   const sectionOf = (part: Part): Part => above(part).find(({ kind }) => kind === "heading") ?? root;
@@ -36,6 +38,7 @@ export function leftOutOf(root: Part, tasks: Part[]): LeftOut[] {
 }
 
 function reasonFor(part: Part): LeftOut["reason"] {
+  if (isDropped(part)) return "dropped";
   const setting = settingOf(part);
   return setting && setting !== "work" ? setting : "other-form";
 }

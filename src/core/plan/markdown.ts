@@ -1,13 +1,15 @@
 // Reads a Markdown plan, whichever of the usual forms it is written in.
-import { unique } from "../collections";
+import { memoised, unique } from "../collections";
 import { safeLabel } from "../privacy/patterns";
 import { chooseTasks } from "./choose";
 import { type Order, orderOf, phaseStartsOf } from "./dependencies";
 import { leftOutOf } from "./left-out";
 import { counterOf, refuseOversized } from "./limits";
-import { above, outline, type Part, textOf } from "./outline";
-import { finishedTest } from "./status";
+import { above, outline, type Part, proseOf, textOf } from "./outline";
+import { finishedTest, isDropped } from "./status";
 import { type Plan, pathsIn, type Task } from "./task";
+import { makersOf } from "./uses";
+import { fixesAllPlaces, fixesOwnPlace } from "./wording";
 
 const filesOf = (part: Part): string[] =>
   pathsIn(
@@ -30,12 +32,14 @@ function labelsOf(tasks: Part[]): (string | undefined)[] {
 export function planInMarkdown(markdown: string): Plan {
   refuseOversized(markdown);
   const root = outline(markdown);
-  const chosen = chooseTasks(root);
+  const chosen = chooseTasks(root).filter((part) => !isDropped(part));
   counterOf("tasks")(chosen.length);
   const countFiles = counterOf("files");
   const labels = labelsOf(chosen);
   const orders = chosen.length ? orderOf(root, chosen) : [];
   const phaseStarts = phaseStartsOf(chosen);
+  const makers = makersOf(markdown, root, chosen);
+  const ordersAll = memoised((group: Part) => proseOf(group).some(fixesAllPlaces));
   const isFinished = finishedTest();
 
   const tasks = chosen.map((part, index): Task => {
@@ -43,6 +47,8 @@ export function planInMarkdown(markdown: string): Plan {
     const [mentioned] = unclear;
     const files = filesOf(part);
     countFiles(files.length);
+    const uses = (makers[index] ?? []).map((maker) => maker + 1);
+    const keepsPlace = proseOf(part).some(fixesOwnPlace) || above(part).some(ordersAll);
     return {
       number: index + 1,
       label: labels[index],
@@ -51,6 +57,8 @@ export function planInMarkdown(markdown: string): Plan {
       files,
       after: [...after].sort((a, b) => a - b).map((other) => other + 1),
       ...(!isPlaced && phaseStarts[index] && { phaseStart: phaseStarts[index] + 1 }),
+      ...(uses.length > 0 && { uses }),
+      ...(keepsPlace && { keepsPlace }),
       ...(mentioned !== undefined && { unclearMention: labels[mentioned] ?? String(mentioned + 1) }),
       ...(unknown.size > 0 && { unknownReferences: [...unknown].slice(0, 5) }),
       line: part.line,

@@ -76,14 +76,23 @@ export function outline(markdown: string): Part {
 
 /** Each says what it depends on as a plan's text would, so that one reader finds the order. */
 function partsOfTodos(todos: Todo[]): Part[] {
-  const isCancelled = ({ status }: Todo): boolean => status === "cancelled";
-  const names = new Map(todos.filter((todo) => !isCancelled(todo)).map(({ id }, index) => [id, `task ${index + 1}`]));
-  return todos.map((todo) => {
-    const { line, content: title, status, dependencies } = todo;
+  const labels = todos.map(({ content }) => labelOf(content));
+  const areLabelled = labels.every((label) => label && isUsual(label));
+  const kept = todos.filter(({ status }) => status !== "cancelled");
+  const names = new Map(
+    kept.map(({ id, content }, at) => [id, areLabelled ? labelOf(content)?.text : `task ${at + 1}`]),
+  );
+  return todos.map(({ line, content: title, status, dependencies }, at) => {
     const needed = (dependencies.match(/\w[\w.-]*/g) ?? []).flatMap((id) => names.get(id) ?? []);
-    const content = [title, ...(needed.length ? [`Depends on: ${needed.join(", ")}`] : [])];
-    const standing = isCancelled(todo) ? { lead: "Not doing" } : { isDeclared: true };
-    return { kind: "checkbox", title, line, content, ticked: /^(?:completed|done)$/.test(status), ...standing };
+    return {
+      kind: "checkbox",
+      title,
+      label: areLabelled ? labels[at] : undefined,
+      line,
+      content: [title, `Status: ${status}`, `Depends on: ${needed.join(", ")}`],
+      ticked: /^(?:completed|done)$/.test(status),
+      isDeclared: true,
+    };
   });
 }
 

@@ -78,9 +78,10 @@ export class References {
       const gap = open && sentence.slice(open.end, Math.min(match.index, open.end + 140));
       const joint = gap ? JOINT.exec(gap) : null;
       // "B.2" needs no word before it, as a letter or a number alone does.
-      const isPlain = Boolean(ownWord) || (/^\D\.?\d/.test(writtenId) && this.#labels.has(` ${idOf(writtenId)}`));
+      const isKnown = this.#labels.has(` ${idOf(writtenId)}`);
+      const isPlain = Boolean(ownWord) || (isKnown && /^\D\.?\d/.test(writtenId));
       // What a remark in brackets holds does not break the list around it.
-      if (!isPlain && !joint && (/^\D/.test(writtenId) || /^\s?\([^)]*$/.test(gap ?? ""))) continue;
+      if (!isPlain && !joint && ((!isKnown && /^\D/.test(writtenId)) || /^\s?\([^)]*$/.test(gap ?? ""))) continue;
       // "US2 (Phase 4)" names one thing twice.
       const isAlias = open && !open.isBare && gap === " (" && open.tasks.length > 0;
       const continues = isAlias || (open && joint && !(open.isBare && ownWord));

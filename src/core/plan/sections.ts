@@ -46,6 +46,8 @@ function purposeOfTitle(title: string): Purpose | undefined {
   return subject && purpose === "about" ? undefined : purpose;
 }
 
+export const isWorkTitle = (title: string): boolean => purposeOfTitle(title) === "work";
+
 const purposes = new WeakMap<Part, Purpose | undefined>();
 
 /** A document's title and a heading with a worded label ("Phase 3: Testing") name work, whatever their words. */

@@ -1,16 +1,20 @@
 // Whether a plan says that a task is finished. A word or a sign that belongs to the title says nothing.
-import { above, childrenOf, type Part, partsUnder, proseOf } from "./outline";
+import { above, childrenOf, isPart, type Part, partsUnder, proseOf } from "./outline";
 
 const SIGN = String.raw`(?:[✅✔✓☑]\ufe0f?|\[x\])`;
 const WORD = "(?:done|completed?|finished|implemented|merged|shipped)";
 /** After the word may come a date, a commit or a remark, but not more of a phrase: "complete rewrite". */
 const REMARK = String.raw`(?:\s*[,;.!(—–-].*|\s+(?:\d|(?:on|in|at|by|via)\s).*|\s*${SIGN})?`;
-const IN_PART = String.raw`.*\b(?:except|but|part(?:ly|ial\w*)?|pending|remaining|cancell?ed)\b`;
+const IN_PART = String.raw`.*\b(?:except|but|part(?:ly|ial\w*)?|pending|remaining|cancell?ed|reverted)\b`;
 const STATUS = `(?:${SIGN}\\s*)?${WORD}(?!${IN_PART})${REMARK}`;
 
-const OPEN_STATUS = /^\W{0,4}status\W{0,12}(?:blocked|in.progress|pending|to.?do|not started|open|partial)/iu;
+const STATUS_NAME = String.raw`(?:^\W{0,4}|\. \W{0,4})status[\s*_\x60]*:[\s*_\x60]*`;
+const DROPPED = "(?:dropped|cancell?ed|won.?t (?:do|fix))";
+
+const OPEN_STATUS = new RegExp(`${STATUS_NAME}(?:blocked|in.progress|pending|to.?do|not started|open|partial)`, "iu");
+const DROPPED_STATUS = new RegExp(String.raw`${STATUS_NAME}${DROPPED}|~~\W{0,4}${DROPPED}`, "iu");
 const STATUS_FIELD = new RegExp(
-  String.raw`^\W{0,4}status[\s*_\x60]*:[\s*_\x60]*(?:${SIGN}.*|(?:x|yes|${STATUS})[\s*_\x60]*)$`,
+  String.raw`${STATUS_NAME}(?:${SIGN}(?!${IN_PART}).*|(?:x|yes|${STATUS})[\s*_\x60]*)$`,
   "iu",
 );
 const WHOLE_HEADING = new RegExp(
@@ -30,6 +34,15 @@ const hasField = (part: Part, field: RegExp): boolean =>
   [part, ...childrenOf(part).filter(({ kind }) => kind === "bullet")]
     .flatMap(proseOf)
     .some((line) => field.test(line.slice(0, 300)));
+
+export const isDropped = (part: Part): boolean => hasField(part, DROPPED_STATUS);
+
+/** In a list of boxes, an item that has none is not ticked either. */
+const hasUnboxedStep = (part: Part): boolean =>
+  part.content.some((each, at) => {
+    const before = part.content[at - 1];
+    return isPart(each) && each.kind === "bullet" && before && isPart(before) && before.kind === "checkbox";
+  });
 
 function saysDone(part: Part): boolean {
   const titles = [part.title, part.label?.rest ?? ""].map((title) => title.slice(0, 300));
@@ -52,7 +65,7 @@ export function finishedTest(): (task: Part) => boolean {
   return (task) => {
     if (task.ticked !== undefined) return task.ticked;
     if (saysDone(task)) return true;
-    if (hasField(task, OPEN_STATUS)) return false;
+    if (hasField(task, OPEN_STATUS) || hasUnboxedStep(task)) return false;
     const boxes = partsUnder(task).filter(({ ticked }) => ticked !== undefined);
     return boxes.length ? boxes.every(({ ticked }) => ticked) : above(task).some(isFinishedGroup);
   };

@@ -35,7 +35,7 @@ const TASK_COLUMN = /^(tasks?|steps?|to-?dos?|actions?|work( items?)?|units?|pha
 const TITLE_COLUMN = /^(title|name|description|what|summary|changes?|scope)$/i;
 const STATUS_COLUMN = /^(status|state|done\??|completed?|progress|[✓✔✅])$/iu;
 const ORDER_COLUMN = /^(depend|blocked by)/i;
-const BARE_ID = /^[*_`]*(?:\p{L}{0,12}[ .-]?\d[\d.]*[a-z]?)[*_`]*$/u;
+const BARE_ID = /^[*_`]*(?:\p{L}{0,12}[ .-]?\d[\d.]*[a-z]?|[A-Z])[*_`]*$/u;
 
 /** Whether its columns say that it lists work, and not files, risks or figures. */
 export const listsWork = ({ cells }: Row): boolean =>

@@ -16,6 +16,10 @@ export interface Task {
   after: number[];
   /** The number of the first task of its phase, where the plan does not say what it follows. It follows all before that. */
   phaseStart?: number;
+  /** The numbers of earlier tasks that bring in a name which it uses. */
+  uses?: number[];
+  /** The plan says that it comes first, last or in its turn. */
+  keepsPlace?: boolean;
   /** The label of a task that it mentions in words that were not understood. */
   unclearMention?: string;
   /** What it says it follows, although the plan has no such task. These are not dependencies. */
@@ -31,7 +35,8 @@ export const unfinished = (tasks: Task[]): Task[] => tasks.filter((task) => !tas
 export const remaining = (tasks: Task[]): Task[] => unfinished(tasks).filter((task) => !task.looksDone);
 
 /** Parallel work needs evidence: the task's files, and no doubt about its order. */
-export const runsAlone = ({ files, unclearMention }: Task): boolean => !files.length || unclearMention !== undefined;
+export const runsAlone = ({ files, unclearMention, keepsPlace }: Task): boolean =>
+  !files.length || unclearMention !== undefined || Boolean(keepsPlace);
 
 /** A task as it is shown: "U1. Title". Where the plan gives no label, its place in the plan serves. */
 export const taskName = ({ label, number, title }: Task): string => `${label ?? number}. ${title}`;
@@ -66,7 +71,7 @@ export interface LeftOut {
   heading: string;
   line: number;
   items: number;
-  reason: "criteria" | "excluded" | "checks" | "about" | "other-form" | "more";
+  reason: "criteria" | "excluded" | "checks" | "about" | "dropped" | "other-form" | "more";
 }
 
 export interface Plan {

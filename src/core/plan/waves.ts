@@ -18,19 +18,30 @@ export function planWaves(tasks: Task[], size: number): Task[][] {
   const byNumber = new Map(jobs.map((job) => [job.task.number, job]));
   for (const job of jobs) for (const number of job.task.after) follow(byNumber.get(number), job);
   keepPhasesApart(jobs);
+  followMakers(jobs);
   separateSharedFiles(jobs);
   isolateUnknowns(jobs);
   for (const job of jobs.toReversed()) job.chain = 1 + Math.max(0, ...[...job.followers].map(({ chain }) => chain));
 
+  const inOwnOrder = schedule(jobs, size, (a, b) => a.task.number - b.task.number);
   // Whatever holds up the most work goes first, which keeps the waves few.
+  const urgentFirst = schedule(
+    jobs,
+    size,
+    (a, b) => b.chain - a.chain || b.followers.size - a.followers.size || a.task.number - b.task.number,
+  );
+  return urgentFirst.length < inOwnOrder.length ? urgentFirst : inOwnOrder;
+}
+
+function schedule(jobs: Job[], size: number, compare: (a: Job, b: Job) => number): Task[][] {
   const waves: Task[][] = [];
+  const waiting = new Map(jobs.map((job) => [job, job.waitingFor]));
   const ready = jobs.filter(({ waitingFor }) => waitingFor === 0);
   while (ready.length) {
-    ready.sort((a, b) => b.chain - a.chain || b.followers.size - a.followers.size || a.task.number - b.task.number);
-    const wave = ready.splice(0, size);
+    const wave = ready.sort(compare).splice(0, size);
     for (const follower of wave.flatMap(({ followers }) => [...followers])) {
-      follower.waitingFor--;
-      if (follower.waitingFor === 0) ready.push(follower);
+      waiting.set(follower, (waiting.get(follower) ?? 0) - 1);
+      if (waiting.get(follower) === 0) ready.push(follower);
     }
     waves.push(wave.map(({ task }) => task).sort((a, b) => a.number - b.number));
   }
@@ -79,6 +90,14 @@ function keepPhasesApart(jobs: Job[]): void {
       follow(earlier, job);
       followedAlready = Math.max(followedAlready, earlier.task.phaseStart ?? 0);
     }
+  }
+}
+
+function followMakers(jobs: Job[]): void {
+  const earlier = new Map<number, Job>();
+  for (const job of jobs) {
+    for (const number of job.task.uses ?? []) follow(earlier.get(number), job);
+    earlier.set(job.task.number, job);
   }
 }
 

@@ -66,7 +66,7 @@ export function fieldIn(line: string): { relation: Relation; value: string } | u
 }
 
 const OTHERS =
-  /\b(?:(?<all>(?:all|every) (?:\w+ ){0,3}?(?:tasks?|steps?|units?|phases?|stories|above)|everything (?:above|else)|the stories|(?:previous|preceding|prior|earlier|above) (?:tasks|steps|units|phases))|(?:previous|preceding|prior) (?:task|step|unit|phase|one)|(?:task|step) above)\b/i;
+  /\b(?:(?<all>(?:all|every) (?:\w+ ){0,3}?(?:tasks?|steps?|units?|phases?|stories|above)|everything (?:above|else)|^(?:all|everything)$|the stories|(?:previous|preceding|prior|earlier|above) (?:tasks|steps|units|phases))|(?:previous|preceding|prior) (?:task|step|unit|phase|one)|(?:task|step) above)\b/i;
 
 /** "The previous task" and "all other tasks", which point without a label. */
 export function othersIn(sentence: string): { start: number; end: number; isAll: boolean } | undefined {
@@ -83,3 +83,12 @@ export const neededIn = (sentence: string): string[] =>
       ? sentence.slice(index + cue.length, index + 300)
       : [],
   );
+
+const FIXED_PLACE =
+  /^\W*(?:[\w .]{1,12}[.:)] )?(?:finally|lastly),|\b(?:(?:must|should|has to) (?:be|come|go|run)(?: done)?|do (?:this|it)) (?:first|last)\b/i;
+const IN_ORDER =
+  /\b(?:do|run|execute|implement|complete|work through) (?:these|them|all|the )[\w ]{0,20}\b(?:in (?:this )?order(?! to)|in sequence|sequentially|one at a time)/i;
+
+export const fixesOwnPlace = (line: string): boolean => FIXED_PLACE.test(line.slice(0, 1000));
+/** Of the tasks that the line stands over. */
+export const fixesAllPlaces = (line: string): boolean => IN_ORDER.test(line.slice(0, 1000));

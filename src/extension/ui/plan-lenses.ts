@@ -12,10 +12,11 @@ export class PlanLenses implements vscode.CodeLensProvider, vscode.Disposable {
   readonly #registration = vscode.languages.registerCodeLensProvider({ language: "markdown", scheme: "file" }, this);
 
   constructor(private readonly engine: EngineClient) {
-    let context: string | undefined;
+    let basis = "";
     engine.onStatus(({ session }) => {
-      if (session?.context !== context) this.#changed.fire();
-      context = session?.context;
+      const latest = `${session?.context} ${vscode.workspace.getConfiguration("leeway").get("waveSize")}`;
+      if (latest !== basis) this.#changed.fire();
+      basis = latest;
     });
   }
 
