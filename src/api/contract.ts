@@ -68,6 +68,11 @@ export interface Selection extends Period {
   project?: string;
 }
 
+export interface SavingsQuestion extends Selection {
+  /** One row of History, without the folders below it. */
+  projectKey?: string;
+}
+
 export interface Queries {
   check(question: CheckQuestion): Promise<CheckAnswer>;
   /** Every session on the machine that was active in the last few hours. */
@@ -83,7 +88,7 @@ export interface Queries {
   route(question: { request: unknown; listedModels?: string[] }): Promise<RouteAnswer>;
   usage(question: Arrangement & Selection & { agent?: string }): Promise<UsageAnswer>;
   /** The habits that cost most. */
-  savings(question: Selection): Promise<SavingsView>;
+  savings(question: SavingsQuestion): Promise<SavingsView>;
   estimate(question: EstimateQuestion): Promise<Estimate>;
   diagnostics(): Promise<Diagnostics>;
   connectableAgents(): Promise<ConnectableAgent[]>;

@@ -2,14 +2,18 @@ import { resolve } from "node:path";
 import { unique } from "../core/collections";
 import { inputError } from "../core/errors";
 import { listed } from "../core/text";
+import { knownRepositories } from "../engine/machine/worktrees";
 import { statOf } from "../engine/platform/files";
 import { workspaceOf } from "../engine/platform/workspace";
+import type { Project } from "../engine/sessions/project";
 
 /** What belongs to the project that the user named: to its folder, those below it, and its worktrees. */
-export function inProject<T extends { project: string }>(all: T[], typed: string | undefined, from = "."): T[] {
+export function inProject<T extends { project: string }>(all: T[], typed: string | undefined, here: Project): T[] {
   if (typed === undefined) return all;
-  const workspace = workspaceOf([folderNamed(typed, unique(all.map(({ project }) => project)), from)]);
-  return all.filter(({ project }) => workspace.contains(project));
+  const repositories = knownRepositories(here.machine.store);
+  const projects = unique([...all.map(({ project }) => project), ...repositories.values()]);
+  const workspace = workspaceOf([folderNamed(typed, projects, here.roots[0] ?? ".")]);
+  return all.filter(({ project }) => workspace.contains(project) || workspace.contains(repositories.get(project)));
 }
 
 const withSlashes = (path: string): string => `/${path.split(/[\\/]/).filter(Boolean).join("/")}`;

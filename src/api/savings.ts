@@ -4,13 +4,14 @@ import { type Finding, Survey } from "../core/savings/findings";
 import { sessionKey, titleOf } from "../core/session/session";
 import { spanOf } from "../core/usage/period";
 import type { Account } from "../core/usage/tally";
-import { usageReport } from "../core/usage/usage-report";
+import { UNKNOWN, usageReport } from "../core/usage/usage-report";
+import { knownRepositories } from "../engine/machine/worktrees";
 import { workspaceOf } from "../engine/platform/workspace";
 import { readDigest, readSubject } from "../engine/savings/digests";
 import type { FoundSession } from "../engine/sessions/follower";
 import type { Project } from "../engine/sessions/project";
 import { NAMED_SESSIONS, type SavingsView, savingsView } from "../present/savings";
-import type { Selection } from "./contract";
+import type { SavingsQuestion } from "./contract";
 import { inProject } from "./project-filter";
 
 /** The ledger marks what could not be read with an account of no session. */
@@ -18,20 +19,24 @@ const keysOf = (accounts: Account[]): Set<string> =>
   new Set(accounts.flatMap(({ agent, session }) => (session ? sessionKey(agent, session) : [])));
 
 /** The ledger says what the period cost and which sessions it had. Their transcripts say why. */
-export async function savingsOn(here: Project, { project, ...period }: Selection): Promise<SavingsView> {
+export async function savingsOn(
+  here: Project,
+  { project, projectKey, ...period }: SavingsQuestion,
+): Promise<SavingsView> {
   const { updateLedger } = await import("../engine/ledger/update");
   const { accounts: all } = await updateLedger(here.machine, here.clock());
   const span = spanOf(period);
-  const accounts = inProject(all, project, here.roots[0]).filter(({ buckets }) =>
-    buckets.some(({ start }) => start >= span.from && start < span.to),
-  );
+  const accounts = inProject(all, project, here)
+    .filter((each) => projectKey === undefined || (each.project || UNKNOWN) === projectKey)
+    .filter(({ buckets }) => buckets.some(({ start }) => start >= span.from && start < span.to));
   const [known, wanted] = [keysOf(all), keysOf(accounts)];
   const workspace = project === undefined ? EVERYWHERE : workspaceOf(unique(accounts.map((each) => each.project)));
   // A log may give its session another id than its file does, and then only its time can rule it out.
   const mayCount = ({ key, agent, changedAt }: FoundSession): boolean =>
     known.has(key) ? wanted.has(key) : changedAt >= span.from && accounts.some((each) => each.agent === agent.name);
 
-  const survey = new Survey(span);
+  const repositories = knownRepositories(here.machine.store);
+  const survey = new Survey(span, (folder) => repositories.get(folder) ?? folder);
   const read = new Map<string, FoundSession>();
   const unread = new Set(wanted);
   // The oldest first, so that a request counts for the session that made it, and not for one that copied it.

@@ -17,9 +17,9 @@ export async function usageOn(
   here: Project,
   { project, agent, ...question }: Parameters<Queries["usage"]>[0],
 ): Promise<UsageAnswer> {
-  const { machine, clock, roots } = here;
+  const { machine, clock } = here;
   const { accounts } = await updateLedger(machine, clock());
-  const selected = inProject(accounts, project, roots[0]);
+  const selected = inProject(accounts, project, here);
   const answer = await usageIn(selected, { ...question, within: { agent } }, async (sessions) =>
     titlesOf(here, sessions),
   );

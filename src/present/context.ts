@@ -17,9 +17,11 @@ export function contextPercent(context: Context): string {
   return low === high ? `≈${low}%` : `≈${low}–${high}%`;
 }
 
+const DOUBTS: Partial<Record<Context["windowSource"], string>> = { assumed: " (assumed)", recent: " (inferred)" };
+
 export function contextAmount(context: Context): string {
   const { range: estimate, lowerBound, tokens, window } = context;
-  return `${!estimate ? short(tokens) : lowerBound ? `≥${short(tokens)}` : range(estimate)} of ${short(window)}${context.windowSource === "assumed" ? " (assumed)" : ""}`;
+  return `${!estimate ? short(tokens) : lowerBound ? `≥${short(tokens)}` : range(estimate)} of ${short(window)}${DOUBTS[context.windowSource] ?? ""}`;
 }
 
 export function promptsLeft(prompts: Range): string {

@@ -65,7 +65,7 @@ export interface HistoryView {
   /** The id of the session that is open, whose report goes under the rows. */
   session: string | null;
   /** What to list the savings of. They are known only for a period, and a project in it. */
-  savingsOf: (Period & { project?: string }) | null;
+  savingsOf: (Period & { projectKey?: string }) | null;
   notes: string[];
   suggestions: SuggestionView[];
 }
@@ -163,7 +163,7 @@ export function historyView(facts: HistoryFacts, nameOf: GroupNamer): HistoryVie
     more: hasMore ? { label: moreText(groupsLeft, by), asks: withMoreRows(question) } : null,
     empty: report.rows.length ? null : whyEmpty(days),
     session: keysOpened(question).session ?? null,
-    savingsOf: report.rows.length && !Object.keys(narrower).length ? { ...days, project } : null,
+    savingsOf: report.rows.length && !Object.keys(narrower).length ? { ...days, projectKey: project } : null,
     notes: [WHAT_IS_COUNTED, ...marksExplained(marksOf(facts)), ...facts.unknown],
     suggestions: facts.suggestions.map(suggestionView),
   };

@@ -1,11 +1,11 @@
 import type { Session } from "../core/session/session";
 import { titleOf } from "../core/session/session";
 import type { Alert } from "../core/steps/alerts";
-import { exact } from "../core/text";
+import { exact, fileName } from "../core/text";
 import type { Check } from "../core/verdict/check";
 import type { Notice } from "../core/verdict/notices";
 import type { Reason } from "../core/verdict/verdict";
-import { sessionTitle } from "./format";
+import { dotted, sessionTitle } from "./format";
 import { limitSentence } from "./limits";
 import { reasonText } from "./reasons";
 import { adviceOf, contextAdvice, type MoveAction, moveAction } from "./verdict";
@@ -16,7 +16,8 @@ export interface NoticeView extends Omit<Notice, "about"> {
   action?: MoveAction;
 }
 
-const naming = (session: Session): string => `${session.agent.label} · ${sessionTitle(titleOf(session))}`;
+const naming = (session: Session): string =>
+  dotted([session.agent.label, fileName(session.vitals.cwd ?? ""), sessionTitle(titleOf(session))]);
 
 export const alertText = ({ threshold, step }: Alert, session: Session): string =>
   `${naming(session)}: about ${exact(threshold)} tokens processed by step ${step}.`;

@@ -66,6 +66,8 @@ const isWorthSaying = (amount: number | null): amount is number => amount !== nu
 const inSessions = ({ sessions }: Finding): string => `in ${plural(sessions.length, "session")}`;
 const each = ({ meanSize, times }: Finding): string => `${short(meanSize)} tokens${times > 1 ? " on average" : ""}`;
 
+const hasLost = ({ cost }: Culprit): boolean => cost !== null && cost < 0;
+
 interface Words {
   title: string;
   evidence: (string | false | undefined)[];
@@ -82,11 +84,22 @@ const WORDS: Record<HabitRule, (finding: Finding) => Words> = {
     ],
     action: "Choose the model as a session starts, and give a side job on another model to a subagent.",
   }),
+  "cache-miss": (finding) => ({
+    title: "Losing the cache in mid-session",
+    evidence: [
+      `${plural(finding.times, "request")} ${inSessions(finding)} wrote the context to the cache again, ${each(finding)}, with no long pause or change of model before.`,
+      "This is what that cost beyond reading it. The log names no cause, and it may lie with the agent or its vendor.",
+    ],
+    action:
+      "Update the agent, and settle its tools, MCP servers and effort before a session starts, since changing them can void the cache.",
+  }),
   "long-session": (finding) => ({
     title: "Going on in a heavy session (simulated)",
     evidence: [
       `Leeway would have advised starting afresh or compacting ${plural(finding.times, "time")} ${inSessions(finding)}, at ${each(finding)}.`,
       "This is what doing so would have saved, after the cost of each move.",
+      finding.sessions.some(hasLost) &&
+        `In ${finding.sessions.filter(hasLost).length} of them it would have cost more.`,
       "It is a simulation, which assumes that the work would have gone the same way.",
     ],
     action: "When Leeway says to start afresh or compact, do it before the next prompt.",
@@ -115,6 +128,7 @@ function coldReturn(finding: Finding): Words {
   const { times, avoidable, pauses: { medianMs = 0, midTurn = 0 } = {} } = finding;
   const leave = "After a break, hand a large session off to a new one instead of going on in it.";
   const finish = "Finish or compact a large session before you step away, while its cache is still warm.";
+  const paysToLeave = midTurn < times && (avoidable === null || avoidable >= (finding.cost ?? 0) / 4);
   return {
     title: "Coming back to a cold cache",
     evidence: [
@@ -126,7 +140,7 @@ function coldReturn(finding: Finding): Words {
           ? `A new session costs something too: starting afresh at those prompts would have avoided ${about(avoidable)}.`
           : "Starting afresh would have cost about as much."),
     ],
-    action: avoidable === null || avoidable >= (finding.cost ?? 0) / 4 ? leave : finish,
+    action: paysToLeave ? leave : finish,
   };
 }
 
@@ -140,7 +154,9 @@ function fixedPrompt(finding: Finding): Words {
     evidence: [
       `${plural(times, "request")} ${inSessions(finding)} each carried a fixed prompt, of ${each(finding)}.`,
       "The agent’s own part cannot be cut, so only what is added to it could be saved.",
-      named.length > 0 && `Where the logs say, it typically includes ${listed(named)}.`,
+      named.length > 0
+        ? `Where the logs say, it typically includes ${listed(named)}.`
+        : "These logs do not say what it holds. In Claude Code, /context lists the parts.",
     ],
     action: largest
       ? PARTS[largest.part][1]
@@ -160,12 +176,12 @@ function findingView(finding: Finding): FindingView {
   const { rule, tokens, cost, share, times, avoidable, shared, sessions } = finding;
   const { title, evidence, action } = WORDS[rule](finding);
   const overlap = isWorthSaying(shared) && `${about(shared)} of the cost is also counted in the simulation.`;
-  const limit = rule === "fixed-prompt" && avoidable !== null ? ` (at most ${about(avoidable)} avoidable)` : "";
+  const limit = rule === "fixed-prompt" && avoidable !== null ? `up to ${about(avoidable)} avoidable of ` : "";
   const others = sessions.length - NAMED_SESSIONS;
   return {
     rule,
     title,
-    figure: `${amountOf(finding)}, ${percent(100 * share)} of the spend${limit}`,
+    figure: `${limit}${amountOf(finding)}, ${percent(100 * share)} of the spend`,
     text: [...evidence, overlap].filter(Boolean).join(" "),
     action,
     tokens,
@@ -190,7 +206,7 @@ function headlineOf({ period: { since, until }, spend, sessions, unread, finding
   if (!sessions) return `No usage was found${when}, so there is nothing to save.`;
   const scope = `${plural(sessions, "session")}${when}${spend.cost === null ? "" : `, which cost ${listPrice(spend)}`}`;
   if (unread === sessions) return `Nothing can be told of ${scope}: no transcript is left to read.`;
-  if (!findings.length) return `Nothing worth changing in ${scope}. No habit was found that cost 1% of the spend.`;
+  if (!findings.length) return `Nothing worth changing in ${scope}. No habit was found that is worth 1% of the spend.`;
   return `${plural(findings.length, "habit")} worth changing in ${scope}.`;
 }
 

@@ -1,8 +1,11 @@
 // When the user or the agent is interrupted. A notice is shown once for each key.
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { NoticeBoard } from "../../src/api/editor/notice-board";
 import { answerHook } from "../../src/api/hook";
 import { runCheck } from "../../src/core/verdict/check";
-import { alertNotice, sessionNotices } from "../../src/core/verdict/notices";
+import { alertNotice, limitNotices, sessionNotices } from "../../src/core/verdict/notices";
+import { Project } from "../../src/engine/sessions/project";
 import { noticeView } from "../../src/present/notices";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
@@ -41,6 +44,39 @@ describe("a budget is announced once a period, whichever session is running", ()
     }
     expect(numbered(notices)).toEqual(expected);
     expect(notices[0]).toMatchObject({ severity, setting: "notify.budget" });
+  });
+
+  test("for each project's own tracker", async () => {
+    const home = new Home();
+    const keys = ["shop", "blog"].map((name) => {
+      home.write(`${name}/State/token_tracker.json`, { current_day: 195_000 });
+      const project = new Project(home.open().machine, [join(home.path, name)]);
+      return limitNotices(runCheck({}, project.sharedFacts()), project.machine.settings)[0].key;
+    });
+    expect(keys[0]).not.toBe(keys[1]);
+  });
+
+  test("and five rolling hours each time that they fill, not each day", async () => {
+    const home = new Home();
+    home.settings({ "budget.fiveHours": 100 });
+    const claimed = [];
+    for (const [hours, spends] of [
+      [0, true],
+      [6, false],
+      [14.9, true],
+      [15.1, false],
+    ]) {
+      if (spends)
+        Object.assign(new ClaudeLog(home, `at-${hours}`), { time: MONDAY + hours * HOUR })
+          .turn("Go")
+          .save();
+      home.now = MONDAY + hours * HOUR + 60_000;
+      await home.usage();
+      const project = home.open();
+      const notices = new NoticeBoard(project).update(runCheck({}, project.sharedFacts()), []);
+      claimed.push(notices.some(({ key }) => project.machine.store.claim(key) === "won"));
+    }
+    expect(claimed).toEqual([true, false, true, false]);
   });
 
   test("and again once a limit that was raised is reached", async () => {
@@ -143,4 +179,10 @@ describe("the agent is told", () => {
     const tool_input = { plan: "1. Do it\n".repeat(tasks) };
     expect(await told(log, { hook_event_name: "PreToolUse", tool_name: "ExitPlanMode", tool_input })).toBe(expected);
   });
+});
+
+test("a stop against a window that proved too small does not use up the real one", async () => {
+  const log = new ClaudeLog(new Home());
+  const notices = [await noticeOn(log.turn("More", 180_000)), await noticeOn(log.turn("More", 950_000))];
+  expect(numbered(notices)).toEqual([0, 1]);
 });

@@ -55,6 +55,18 @@ describe("a context that is written again", () => {
     ]);
   });
 
+  test("within a turn is not compared with a fresh start, which nobody could have made", async () => {
+    const home = new Home();
+    const log = grown(home, 150_000).prompt("Deploy").call("Bash", { command: "deploy" });
+    log.time += 2 * HOUR;
+    log.result("ok").reply("Done.", uncached(150_000)).save();
+    expect(await found(home, "cold-return")).toMatchObject({
+      avoidable: null,
+      text: expect.not.stringContaining("afresh"),
+      action: expect.stringContaining("before you step away"),
+    });
+  });
+
   test.each([
     [["model-switch"], MINUTE],
     [["cold-return"], HOUR],
@@ -67,6 +79,15 @@ describe("a context that is written again", () => {
   test.each([
     ["with no pause", (log) => comeBack(log, MINUTE)],
     ["within an hour's lifetime", (log) => comeBack(Object.assign(log, { cacheFor: "1h" }).turn("Tax"), 20 * MINUTE)],
+  ])("%s is a miss whose cause is unknown", async (_, story) => {
+    const home = new Home();
+    story(grown(home, 50_000)).save();
+    expect(await findingsIn(home)).toMatchObject([
+      { rule: "cache-miss", text: expect.stringContaining("names no cause") },
+    ]);
+  });
+
+  test.each([
     ["after a compaction", (log) => comeBack(log.compact(), HOUR, 45_000)],
     ["not at all, since the cache lasted", (log) => Object.assign(log, { time: log.time + HOUR }).turn("Tax")],
   ])("%s is no finding", async (_, story) => {
@@ -216,6 +237,17 @@ describe("long output", () => {
     expect(cost / (tokens / 2) / (WRITE + READ)).toBeCloseTo(1, 1);
   });
 
+  test("of one file counts across a project's worktrees", async () => {
+    const home = new Home();
+    for (const id of ["a", "b", "c"]) {
+      home.write(`${id}/.git`, `gitdir: ${home.project}/.git/worktrees/${id}`);
+      readCart(session(home, id, join(home.path, id)).prompt("Fix it"))
+        .reply("Done.")
+        .save();
+    }
+    expect(await found(home, "same-file")).toMatchObject({ times: 3 });
+  });
+
   test("of one command counts whatever its arguments", async () => {
     const { findings } = await inSessions(["a", "b", "c"], (log, id) => log.shell(`go test ./${id}`, prose(4000)));
     expect(findings).toMatchObject([{ rule: "noisy-command", title: "The output of go test", times: 3 }]);
@@ -226,6 +258,8 @@ describe("long output", () => {
     ["parts of a file", ["a", "b", "c"], (log) => log.shell("head -900 cart.ts", source(900))],
     ["failures", ["a", "b", "c"], (log) => log.shell("npm test", prose(4000), true)],
     ["diffs", ["a", "b", "c"], (log) => log.shell("git diff", prose(4000))],
+    ["lines that begin alike", ["a", "b", "c"], (log, id) => log.shell(`git fetch && list-${id}`, prose(4000))],
+    ["commands under sudo", ["a", "b", "c"], (log, id) => log.shell(`sudo docker ${id}${id}`, prose(4000))],
     ["different scripts", ["a", "b", "c"], (log, id) => log.shell(`python3 -c '${id}()'`, prose(4000))],
   ])("of %s is no habit", async (_, ids, story) => {
     expect((await inSessions(ids, story)).findings).toEqual([]);
@@ -280,4 +314,23 @@ test("the command takes a project and a period, ranks by cost, and fits 80 colum
   expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
   expect(home.run(["savings", "--project", "blog"]).stdout).toMatch(/^Nothing worth changing in 1 session/);
   expect(home.run(["savings", "--since", "today"]).stdout).toMatch(/^No usage was found/);
+});
+
+test("the savings under a row of History are of that row's sessions alone", async () => {
+  const home = new Home();
+  for (const cwd of [home.project, join(home.project, "api")])
+    session(home, `${cwd.length}`, cwd).turn("Fix it").save();
+  expect((await home.api().savings({ projectKey: home.project })).headline).toContain("in 1 session");
+  expect((await home.api().savings({ projectKey: "unknown" })).headline).toContain("No usage");
+});
+
+test("a worktree still counts for its project once it has been removed", async () => {
+  const home = new Home();
+  home.write("wt/.git", `gitdir: ${home.project}/.git/worktrees/wt`);
+  home.write("shop/.git/worktrees/wt/gitdir", join(home.path, "wt/.git"));
+  for (const folder of ["shop", "wt"]) session(home, folder, join(home.path, folder)).turn("Fix it").save();
+  const responses = async () => (await home.api().usage({ by: "day", project: "shop" })).responses;
+  expect(await responses()).toBe(2);
+  for (const folder of ["wt", "shop/.git/worktrees"]) rmSync(join(home.path, folder), { recursive: true });
+  expect(await responses()).toBe(2);
 });

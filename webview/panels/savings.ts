@@ -1,5 +1,5 @@
 import { html, nothing } from "lit";
-import type { Selection } from "../../src/api/contract";
+import type { SavingsQuestion } from "../../src/api/contract";
 import type { FindingView, SavingsView } from "../../src/present/savings";
 import { asking, editor } from "../editor";
 import { heading, note, type View } from "../parts";
@@ -10,7 +10,7 @@ const FRESH_FOR_MS = 10 * 60_000;
 const answers = new Map<string, (version: unknown) => SavingsView | undefined>();
 
 /** The habits that cost most in a part of the history. `now` is the snapshot's. */
-export function savingsBlock(selection: Selection, now: number): View {
+export function savingsBlock(selection: SavingsQuestion, now: number): View {
   const key = JSON.stringify(selection);
   const answerAt = answers.get(key) ?? asking(() => editor.savings(selection));
   answers.set(key, answerAt);

@@ -1,6 +1,6 @@
 import type { Check } from "../../core/verdict/check";
 import type { Notice, NoticePlace } from "../../core/verdict/notices";
-import { alertNotice, holdingKeys, limitNotices, sessionNotices } from "../../core/verdict/notices";
+import { alertNotice, holdingKeys, limitNotices, rearmedKeys, sessionNotices } from "../../core/verdict/notices";
 import type { Standing } from "../../core/verdict/overview";
 import { isOpenInSomeWindow } from "../../engine/machine/open-folders";
 import { foldersAlone } from "../../engine/platform/workspace";
@@ -20,7 +20,11 @@ export class NoticeBoard {
 
   /** Returns those that are new. */
   update(ofProject: Check, standings: Standing[]): WindowNotice[] {
-    const { settings } = this.project.machine;
+    const { settings, store } = this.project.machine;
+    for (const key of rearmedKeys(ofProject)) {
+      this.#sent.delete(key);
+      store.release(key);
+    }
     this.#holding = new Set(standings.flatMap(({ session, check }) => holdingKeys(session, check, settings)));
     return [
       ...this.#unsent(limitNotices(ofProject, settings)).map(

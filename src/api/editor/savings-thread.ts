@@ -6,10 +6,10 @@ import { parentPort, Worker } from "node:worker_threads";
 import { Machine, type MachineOptions } from "../../engine/machine/machine";
 import { Project } from "../../engine/sessions/project";
 import type { SavingsView } from "../../present/savings";
-import type { Selection } from "../contract";
+import type { SavingsQuestion } from "../contract";
 
 export interface SavingsJob {
-  savings: Selection;
+  savings: SavingsQuestion;
   options: MachineOptions;
   roots: string[];
   now: number;
@@ -18,7 +18,7 @@ export interface SavingsJob {
 /** One at a time, since a later question finds most of its sessions in the cache. */
 let queue: Promise<unknown> = Promise.resolve();
 
-export function savingsApart({ machine, roots, clock }: Project, savings: Selection): Promise<SavingsView> {
+export function savingsApart({ machine, roots, clock }: Project, savings: SavingsQuestion): Promise<SavingsView> {
   const answer = queue.then(async () => {
     const workerData: SavingsJob = { savings, options: machine.options, roots, now: clock() };
     const [view] = await once(new Worker(join(__dirname, "engine-worker.js"), { workerData }), "message");

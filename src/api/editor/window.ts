@@ -100,7 +100,9 @@ export function openWindow(events: WindowEvents): WindowApi {
       const project =
         meant?.cwd && !own.includes(meant) && statOf(meant.cwd) ? Project.at(meant.cwd, machine, clock) : loop.project;
       const isShown = question.session === selected?.found.key;
-      return createApi(() => ({ ...scope(), project })).handoff(
+      // The user has trusted this workspace, and not that one.
+      const isRestricted = scope().isRestricted || project !== loop.project;
+      return createApi(() => ({ ...scope(), project, isRestricted })).handoff(
         isShown ? { ...question, session: undefined } : question,
       );
     },

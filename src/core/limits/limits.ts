@@ -9,7 +9,10 @@ import type { Tracker } from "./tracker";
 import { type Quarters, risesIn, type Trail } from "./trail";
 
 export interface Limit {
-  owner: { kind: "tracker" | "user" } | { kind: "subscription"; agentLabel: string; model?: string };
+  owner:
+    | { kind: "user" }
+    | { kind: "tracker"; path?: string }
+    | { kind: "subscription"; agentLabel: string; model?: string };
   span: { kind: "today" | "week" | "unnamed" } | { kind: "hours" | "days"; count: number };
   period: "short" | "week";
   used: number;
@@ -63,7 +66,7 @@ function withPace(limit: Limit, trail: Trail | undefined, now: number): Limit {
 
 export function trackerLimits(tracker: Tracker, now: number): Limit[] {
   const { day, week, changedAt, weekReset, trails } = tracker;
-  const owner = { kind: "tracker" } as const;
+  const owner = { kind: "tracker", path: tracker.path } as const;
   const reset = weekReset && "at" in weekReset ? weekReset : undefined;
   // A bare date names no hour, so a figure written on that day may still hold until the day ends.
   const weekEnds = !reset

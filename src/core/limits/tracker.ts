@@ -15,6 +15,7 @@ interface Figures {
 }
 
 export interface Tracker {
+  path?: string;
   /** Absent where the period is unknown. */
   day?: Figures;
   week?: Figures;

@@ -6,7 +6,7 @@ import type { Request } from "./requests";
 import type { SimulatedRequest } from "./simulation";
 
 export type HabitRule =
-  "cold-return" | "model-switch" | "long-session" | "fixed-prompt" | "same-file" | "noisy-command";
+  "cold-return" | "model-switch" | "cache-miss" | "long-session" | "fixed-prompt" | "same-file" | "noisy-command";
 
 export interface Charge {
   rule: HabitRule;
@@ -38,6 +38,8 @@ export function chargesIn({ requests, outputs }: Digest, counts: Counts): Charge
   ];
 }
 
+const MISS_RULES = { pause: "cold-return", model: "model-switch", unknown: "cache-miss" } as const;
+
 /** Reading the context would have cost something anyway, so only the rest is the miss's. */
 function missCharge(request: SimulatedRequest): Charge | [] {
   const { miss, rewritten, readRate, writeRate, cut, freshStart, isUnpriced } = request;
@@ -46,12 +48,12 @@ function missCharge(request: SimulatedRequest): Charge | [] {
   const cost = rewritten * extra;
   const byFreshStart = Math.max(0, cost - (freshStart ?? cost));
   return {
-    rule: miss.cause === "pause" ? "cold-return" : "model-switch",
+    rule: MISS_RULES[miss.cause],
     times: 1,
     size: rewritten,
     tokens: rewritten,
     cost,
-    avoidable: miss.cause === "pause" ? byFreshStart : undefined,
+    avoidable: miss.cause === "pause" && !miss.isMidTurn ? byFreshStart : undefined,
     shared: Math.min(cut, rewritten) * extra,
     isUnpriced,
     miss,
@@ -68,9 +70,9 @@ function outputCharge(output: Digest["outputs"][number], requests: SimulatedRequ
   const { rule, subject, tokens: size } = output;
   const first = requests[output.request];
   if (!first?.kept || !counts(first)) return [];
-  const later = requests.slice(output.request + 1);
-  const end = later.findIndex(({ kept }) => !kept);
-  const carriers = (end < 0 ? later : later.slice(0, end)).filter(counts);
+  let end = output.request + 1;
+  while (requests[end]?.kept) end++;
+  const carriers = requests.slice(output.request + 1, end).filter(counts);
   const read = (some: Request[]): number => size * sum(some, ({ readRate }) => readRate);
   return {
     rule,

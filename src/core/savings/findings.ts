@@ -40,7 +40,8 @@ export interface Finding {
 
 type Owned<T> = T & { key: string; project: string };
 
-const SMALLEST_SHARE = 0.01;
+/** What is added to a fixed prompt is only estimated, and some of it is always needed. */
+const smallestShare = ([first]: Charge[]): number => (first?.rule === "fixed-prompt" ? 0.03 : 0.01);
 /** Fewer than this is no habit. */
 const FEWEST = { sessionsOfAFile: 3, runsOfACommand: 3 };
 
@@ -51,7 +52,11 @@ export class Survey {
   readonly #seen = new Set<string>();
   #nominalSpend = 0;
 
-  constructor(private readonly span: { from: number; to: number }) {}
+  constructor(
+    private readonly span: { from: number; to: number },
+    /** Worktrees have the same files and commands. */
+    private readonly repositoryOf: (folder: string) => string,
+  ) {}
 
   /** A request that several transcripts have counts for the first. */
   add(key: string, agent: Parameters<typeof fixedPromptUse>[1], digest: Digest): void {
@@ -65,22 +70,23 @@ export class Survey {
     this.#nominalSpend += sum(own, ({ isUnpriced, cost }) => (isUnpriced ? cost : 0));
   }
 
-  /** `spend` is the period's, in dollars. The costliest comes first. */
+  /** `spend` is the period's, in dollars. The one with most at stake comes first. */
   findings(spend: number): Finding[] {
     const whole = spend + this.#nominalSpend;
     const charges = [...this.#charges, ...fixedPromptCharges(this.#fixedPrompts)];
-    const habits = groupBy(charges, ({ rule, subject, project }) => (subject ? `${rule} ${subject} ${project}` : rule));
+    const habits = groupBy(charges, ({ rule, subject, project }) =>
+      subject ? `${rule} ${subject} ${this.repositoryOf(project)}` : rule,
+    );
     const found = [...habits.values()]
-      .filter((habit) => whole > 0 && isHabit(habit) && atStake(habit) >= SMALLEST_SHARE * whole)
+      .filter((habit) => whole > 0 && isHabit(habit) && atStake(habit) >= smallestShare(habit) * whole)
+      .sort((a, b) => atStake(b) - atStake(a))
       .map((habit) => findingOf(habit, whole));
     const hasSimulation = found.some(({ rule }) => rule === "long-session");
-    return found
-      .map((finding) => ({
-        ...finding,
-        shared: hasSimulation ? finding.shared : null,
-        ...(finding.rule === "fixed-prompt" && { parts: this.#parts() }),
-      }))
-      .sort((a, b) => b.share - a.share);
+    return found.map((finding) => ({
+      ...finding,
+      shared: hasSimulation ? finding.shared : null,
+      ...(finding.rule === "fixed-prompt" && { parts: this.#parts() }),
+    }));
   }
 
   #claim({ id, time }: Request): boolean {
@@ -104,8 +110,13 @@ function isHabit(charges: Owned<Charge>[]): boolean {
   const { rule } = charges[0] as Charge;
   if (rule === "same-file") return groupBy(charges, ({ key }) => key).size >= FEWEST.sessionsOfAFile;
   // The gain from a move that came before the period would be counted without its cost.
-  if (rule === "long-session") return charges.some(({ times }) => times);
+  if (rule === "long-session") return charges.some(({ times }) => times) && mostlyPays(charges);
   return rule !== "noisy-command" || charges.length >= FEWEST.runsOfACommand;
+}
+
+function mostlyPays(charges: Owned<Charge>[]): boolean {
+  const gains = [...groupBy(charges, ({ key }) => key).values()].map((own) => sum(own, ({ cost }) => cost));
+  return 2 * gains.filter((gain) => gain > 0).length > gains.length;
 }
 
 /** The agent's own prompt is no habit, so a fixed prompt is judged by what is added to it. */

@@ -20,8 +20,8 @@ export interface Request {
   kept: number;
   /** The part of that which the cache did not have. */
   rewritten: number;
-  /** Set where most of the context was rewritten, and the log shows why. */
-  miss?: { cause: "pause" | "model"; pauseMs: number; isMidTurn: boolean };
+  /** Set where most of the context was rewritten. */
+  miss?: { cause: "pause" | "model" | "unknown"; pauseMs: number; isMidTurn: boolean };
   /** In dollars: for one token from the cache, for one of those that were not, and for the whole response. */
   readRate: number;
   writeRate: number;
@@ -80,8 +80,8 @@ function missBetween(before: TracedRequest, { response, prompt }: TracedRequest)
   const endedAt = Math.max(before.response.time, before.response.timing?.endedAt ?? 0);
   const pauseMs = endedAt && (response.timing?.requestedAt || response.time) - endedAt;
   const hasExpired = pauseMs > (before.lifetimeMs ?? SHORTEST_LIFETIME);
-  const cause = hasExpired ? "pause" : response.model !== before.response.model && "model";
-  return cause ? { cause, pauseMs, isMidTurn: !prompt } : undefined;
+  const cause = hasExpired ? "pause" : response.model === before.response.model ? "unknown" : "model";
+  return { cause, pauseMs, isMidTurn: !prompt };
 }
 
 /** What a request paid for so many of the tokens that it kept. A cache loses the latest first, so those count first. */

@@ -84,4 +84,5 @@ function subjectOf(call: DescribedCall): Pick<LongOutput, "rule" | "name"> | und
 
 /** `go test ./cart` and `go test -v ./tax` are one command. A program with no subcommand may do anything, so it stays whole. */
 const withoutArguments = (command: string): string =>
-  /^[\w./-]+(?: (?:run|exec|compose|pr|issue))? [a-z][\w:-]*(?= |$)/.exec(command)?.[0] ?? command;
+  /^(?!.*(?:&&|\|\||;))(?:sudo )?[\w./-]+(?: (?:run|exec|compose|pr|issue))? [a-z][\w:-]*(?= |$)/.exec(command)?.[0] ??
+  command;

@@ -1,4 +1,5 @@
 // All the figures of the History tab, for one question.
+import { groupBy } from "../collections";
 import { type HistoryQuestion, inPeriod, keysOpened } from "./history-question";
 import { namedPeriod, type PeriodName } from "./period";
 import type { Account } from "./tally";
@@ -70,13 +71,10 @@ const inListOrder = (rows: UsageRow[], by: Grouping): UsageRow[] => (isTimeUnit(
 
 /** Only the groups that are listed are divided, since there may be tens of thousands. */
 function linesOf(accounts: Account[], usage: Arrangement & Filter, groups: UsageRow[], most: number): UsageRow[] {
-  const { by, thenBy, within } = usage;
-  const lines: UsageRow[] = [];
-  for (const group of inListOrder(groups, by)) {
-    if (lines.push(group) >= most) break;
-    if (!thenBy) continue;
-    const { rows } = usageReport(accounts, { ...usage, within: { ...within, [by]: group.key } });
-    lines.push(...inListOrder(rows, thenBy).slice(0, most - lines.length));
-  }
-  return lines.slice(0, most);
+  const { by, thenBy } = usage;
+  const listed = inListOrder(groups, by).slice(0, most);
+  if (!thenBy) return listed;
+  const { rows } = usageReport(accounts, usage, new Set(listed.map(({ key }) => key)));
+  const parts = groupBy(rows, ({ keys: [key = ""] }) => key);
+  return listed.flatMap((group) => [group, ...inListOrder(parts.get(group.key) ?? [], thenBy)]).slice(0, most);
 }

@@ -118,11 +118,11 @@ export function totalSpend(accounts: Account[], filter: Filter): Spend {
   return spendOf(total);
 }
 
-/** Days, weeks and months come in time order, and all else by size. Rows that share their first key stay together. */
-export function usageReport(accounts: Account[], question: Arrangement & Filter): UsageReport {
+/** Days, weeks and months come in time order, and all else by size. Rows that share their first key stay together, and `among` chooses those keys. */
+export function usageReport(accounts: Account[], question: Arrangement & Filter, among?: Set<string>): UsageReport {
   const { by, thenBy, since, until, measure = "tokens" } = question;
   const { usage: totals, ...all } = totalSpend(accounts, question);
-  const groups = groupsOf(accounts, question);
+  const groups = groupsOf(accounts, question, among);
   const sorted = (rows: UsageRow[], grouping: Grouping): UsageRow[] => rows.sort(orderOf(grouping, measure));
   const wholes = sorted(
     Array.from(groups, ([key, { sum }]) => rowOf([key], sum)),
@@ -140,11 +140,12 @@ interface Group {
   parts?: Map<string, Bucket>;
 }
 
-function groupsOf(accounts: Account[], question: Arrangement & Filter): Map<string, Group> {
+function groupsOf(accounts: Account[], question: Arrangement & Filter, among?: Set<string>): Map<string, Group> {
   const [keyOf, partOf] = groupingsOf(question).map(keyReader) as [KeyOf, KeyOf?];
   const groups = new Map<string, Group>();
   eachBucket(accounts, question, (account, bucket) => {
     const key = keyOf(account, bucket);
+    if (among && !among.has(key)) return;
     const group = groups.get(key) ?? { sum: emptyBucket(0), parts: partOf && new Map() };
     groups.set(key, group);
     addBucket(group.sum, bucket);

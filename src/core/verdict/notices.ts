@@ -44,11 +44,12 @@ const isActive = (session: Session, now: number): boolean => now - lastActiveAt(
 /** Changes with each compaction, which re-arms the notices about the context. */
 export const fillKey = ({ key, vitals }: Session): string => `${key} ${vitals.gauge.compactedAt}`;
 
-const contextKey = (session: Session, { verdict }: Reason): string => `${fillKey(session)} ${verdict}`;
+const contextKey = (session: Session, { context }: Check, { verdict }: Reason): string =>
+  `${fillKey(session)} ${context?.window} ${verdict}`;
 
 /** The keys of the notices that are true of a session now, whether or not this is the moment to give them. */
 export const holdingKeys = (session: Session, check: Check, settings: Settings): string[] => [
-  ...check.reasons.filter(({ code }) => code !== "cold-cache").map((reason) => contextKey(session, reason)),
+  ...check.reasons.filter(({ code }) => code !== "cold-cache").map((reason) => contextKey(session, check, reason)),
   ...limitNotices(check, settings).map(({ key }) => key),
 ];
 
@@ -63,17 +64,26 @@ export function sessionNotices(session: Session, check: Check, settings: Setting
 /** A limit is shared by all sessions, so it is announced once a period, not once a session. */
 export function limitNotices({ budget, now }: Check, settings: Settings): Notice[] {
   const critical = settings["notify.budget"] ? budget.limits.filter(({ status }) => status === "critical") : [];
-  return critical.map((limit) => {
-    const isWeek = limit.period === "week";
-    const end = limit.unit === "percent" && limit.resetsAt ? Math.round(limit.resetsAt / (30 * MINUTE)) : undefined;
-    return {
-      key: `${JSON.stringify([limit.owner, limit.span, limit.limit])} ${end ?? dayKey(isWeek ? startOfWeek(now) : now)}`,
-      setting: "notify.budget",
-      severity: isWeek ? "warning" : "error",
-      about: { limit },
-    };
-  });
+  return critical.map((limit) => ({
+    key: limitKey(limit, now),
+    setting: "notify.budget",
+    severity: limit.period === "week" ? "warning" : "error",
+    about: { limit },
+  }));
 }
+
+const isRolling = ({ owner, span }: Limit): boolean => owner.kind === "user" && "count" in span;
+
+function limitKey(limit: Limit, now: number): string {
+  const name = JSON.stringify([limit.owner, limit.span, limit.limit]);
+  if (isRolling(limit)) return name;
+  const end = limit.unit === "percent" && limit.resetsAt ? Math.round(limit.resetsAt / (30 * MINUTE)) : undefined;
+  return `${name} ${end ?? dayKey(limit.period === "week" ? startOfWeek(now) : now)}`;
+}
+
+/** A rolling limit has no period to end, so its notice may come again once it has eased. */
+export const rearmedKeys = ({ budget, now }: Check): string[] =>
+  budget.limits.filter((limit) => isRolling(limit) && limit.status === "ok").map((limit) => limitKey(limit, now));
 
 const CONTEXT_NOTICES: Partial<Record<Reason["verdict"], Required<Pick<Notice, "setting" | "severity">>>> = {
   stop: { setting: "notify.stop", severity: "error" },
@@ -89,7 +99,7 @@ export function contextNotice(session: Session, check: Check, settings: Settings
   if (reason.verdict === "new-session" && check.working) return undefined;
   if (reason.verdict === "caution" && (check.verdict !== "caution" || !isMomentThatMatters(session, check)))
     return undefined;
-  return { ...kind, key: contextKey(session, reason), session: session.key, about: { reason } };
+  return { ...kind, key: contextKey(session, check, reason), session: session.key, about: { reason } };
 }
 
 function isMomentThatMatters({ vitals }: Session, { capacity }: Check): boolean {

@@ -11,6 +11,7 @@ import { withRunningTotals } from "../../core/usage/running-totals";
 import { type Account, Tally } from "../../core/usage/tally";
 import type { Machine } from "../machine/machine";
 import { writeLedgerExtract } from "../machine/recent";
+import { rememberWorktrees } from "../machine/worktrees";
 import { isAbsence } from "../platform/files";
 import { tidyStore } from "../platform/tidy";
 import { observedHistory } from "../sources/observations";
@@ -130,16 +131,19 @@ async function catchUp(
   for (const segment of uncounted) ledger.count(segment);
   const total = jobs.length;
   let done = 0;
+  const folders = new Set<string>();
   await scanTogether(machine.agents, jobs, ({ readings, bookmarks: reached, limitReadings, sightings }, round) => {
     ledger.record(readings);
     for (const [index, [job]] of reached.entries())
       noteAnswers(summary.answers, (round[job] as Job).account, readings[index]?.entries ?? []);
+    for (const [, bookmark] of reached) folders.add(bookmark?.identity?.project ?? "");
     machine.sightings.share(sightings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
     summary.limitReadings = latestReadings([...summary.limitReadings, ...limitReadings]);
     done += reached.length;
     progress?.(done, total);
   });
+  rememberWorktrees(machine.store, folders, machine.homes[0].path);
   // After the transcripts, so that only what they no longer give is copied.
   summary.takenOver.push(...older.flatMap((segment) => ledger.takeOver(segment) ?? []));
   ledger.applySums();

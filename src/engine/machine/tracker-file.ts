@@ -65,7 +65,7 @@ export class TrackerFile {
       if ("tracker" in result) {
         const saved = readSaved();
         // The trails outlive the file, since a careful writer replaces it each time.
-        result.tracker = withTrails(result.tracker, saved?.tracker);
+        result.tracker = { ...withTrails(result.tracker, saved?.tracker), path };
         if (ofThisFile(saved)?.changedAt !== stats.mtimeMs)
           machine.store.writeCache(cacheName, { file, tracker: result.tracker });
       }

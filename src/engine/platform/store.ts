@@ -84,6 +84,10 @@ export class Store {
     }
   }
 
+  release(key: string): void {
+    if (this.isClaimed(key)) rmSync(this.#claimPath(key), { force: true });
+  }
+
   isClaimed(key: string): boolean {
     return existsSync(this.#claimPath(key));
   }
