@@ -108,8 +108,11 @@ async function main(): Promise<void> {
   const results: BuildResult[] = [
     await build({
       ...shared,
-      entryPoints: ["webview/main.ts", "webview/styles/main.css"],
-      entryNames: "webview",
+      entryPoints: [
+        { in: "webview/main.ts", out: "webview" },
+        { in: "webview/styles/main.css", out: "webview" },
+        { in: "webview/charts/element.ts", out: "charts" },
+      ],
       outdir: "dist",
       target: "chrome120",
     }),

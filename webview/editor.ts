@@ -9,9 +9,9 @@ interface Navigation {
   tab: Tab;
   why: boolean;
   waves: boolean;
-  /** The last step on the page, or null to follow the newest. */
-  lastStep: number | null;
-  savingsOnly: boolean;
+  stepOrder: "latest" | "largest" | "tips";
+  stepPages: number;
+  alerts: boolean;
   allRoutes: boolean;
   history: Partial<HistoryQuestion>;
 }
@@ -25,11 +25,12 @@ declare function acquireVsCodeApi(): {
 const frame = acquireVsCodeApi();
 
 export const navigation: Navigation = {
-  tab: "steps",
+  tab: "context",
   why: false,
   waves: false,
-  lastStep: null,
-  savingsOnly: false,
+  stepOrder: "latest",
+  stepPages: 1,
+  alerts: false,
   allRoutes: false,
   history: {},
   ...frame.getState(),

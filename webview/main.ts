@@ -1,6 +1,7 @@
 import { render } from "lit";
 import type { PagePart } from "../src/api/editor/view-protocol";
 import type { Snapshot } from "../src/present/snapshot";
+import { loadCharts } from "./charts/chart";
 import { CHANGED, editor, listeners, navigate, navigation } from "./editor";
 import { page } from "./page";
 
@@ -13,9 +14,12 @@ function draw(): void {
   if (!snapshot) return;
   const isFirst = !root.firstElementChild;
   render(page(snapshot, isWide), root);
-  if (isFirst) queueMicrotask(() => performance.mark("leeway-drawn"));
+  if (isFirst) {
+    queueMicrotask(() => performance.mark("leeway-drawn"));
+    loadCharts();
+  }
   const { alerts } = snapshot.status;
-  if ((isWide || navigation.tab === "steps") && alerts !== alertsSeen) {
+  if (navigation.tab === (isWide ? "context" : "steps") && alerts !== alertsSeen) {
     alertsSeen = alerts;
     void editor.markAlertsSeen();
   }
@@ -29,7 +33,7 @@ function reveal(part: PagePart): void {
 function show(next: Snapshot): void {
   const isOtherSession = snapshot?.session && next.session && snapshot.session.key !== next.session.key;
   snapshot = next;
-  if (isOtherSession) navigate({ lastStep: null });
+  if (isOtherSession) navigate({ stepPages: 1 });
   else draw();
 }
 

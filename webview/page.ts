@@ -3,9 +3,10 @@ import type { Tab } from "../src/api/editor/view-protocol";
 import { fileName, plural } from "../src/core/text";
 import type { Snapshot } from "../src/present/snapshot";
 import { command, navigate, navigation } from "./editor";
-import { answer, meters, picker } from "./panels/answer";
+import { answer, picker } from "./panels/answer";
 import { contextPanel } from "./panels/context";
 import { emptyState } from "./panels/empty";
+import { figures } from "./panels/figures";
 import { historyAt, historyPanel } from "./panels/history";
 import { routesPanel } from "./panels/routes";
 import { sessionsPanel } from "./panels/sessions";
@@ -13,8 +14,14 @@ import { stepsPanel } from "./panels/steps";
 import { waves } from "./panels/waves";
 import { link, note, type View } from "./parts";
 
-const TITLES: Record<Tab, string> = { steps: "Steps", context: "Context", routes: "Routes", history: "History" };
-const TABS = Object.keys(TITLES) as Tab[];
+type Titles = Partial<Record<Tab, string>>;
+
+/** The sidebar has the editor's own list of sessions under it, and the dashboard has room for the steps beside the context. */
+const TITLES: Record<"sidebar" | "dashboard" | "noSession", Titles> = {
+  sidebar: { context: "Context", steps: "Steps", routes: "Routes", history: "History" },
+  dashboard: { context: "This session", routes: "Routes", sessions: "All sessions", history: "History" },
+  noSession: { sessions: "All sessions", history: "History" },
+};
 const MOST_PROBLEMS = 3;
 
 export function page(snapshot: Snapshot, isWide: boolean): View {
@@ -23,57 +30,54 @@ export function page(snapshot: Snapshot, isWide: boolean): View {
     ${status.demo ? html`<p class="banner">A demo, with made-up data. ${link("Leave it", command("stopDemo"))}</p>` : nothing}
     ${snapshot.picker ? picker(snapshot.picker) : nothing}
     <div class="top">
-      ${status.verdict === "unknown" ? nothing : answer(snapshot)}
-      <div>${noSession ? emptyState(noSession) : nothing}${meters(snapshot)}${plan ? waves(plan) : nothing}${problems(snapshot)}</div>
+      <div class="move">${snapshot.hasAnswer ? answer(snapshot) : nothing}${noSession ? emptyState(noSession) : nothing}</div>
+      ${figures(snapshot.figures)}
     </div>
-    ${isWide ? sessionsPanel(snapshot.sessions) : nothing}
+    ${plan ? waves(plan) : nothing}${problems(snapshot)}
     ${details(snapshot, isWide)}
   `;
 }
 
 function details(snapshot: Snapshot, isWide: boolean): View {
-  if (!snapshot.noSession) return isWide ? grid(snapshot) : tabs(snapshot);
-  return historyAt(snapshot.historyAt)?.neverUsed === null ? card(snapshot, "history") : nothing;
+  if (!snapshot.noSession) return tabs(snapshot, TITLES[isWide ? "dashboard" : "sidebar"]);
+  if (isWide) return tabs(snapshot, TITLES.noSession);
+  return historyAt(snapshot.historyAt)?.neverUsed === null ? tabs(snapshot, { history: "History" }) : nothing;
 }
 
-function panel(snapshot: Snapshot, tab: Tab): View {
-  const { session } = snapshot;
+function panel(snapshot: Snapshot, tab: Tab, titles: Titles): View {
+  const { session, now } = snapshot;
   if (tab === "history") return historyPanel(snapshot);
+  if (tab === "sessions") return sessionsPanel(snapshot.sessions);
   if (!session) return note("Reading the transcript…");
-  return { steps: stepsPanel, context: contextPanel, routes: routesPanel }[tab](session, snapshot.now);
+  if (tab === "routes") return routesPanel(session);
+  if (titles.steps) return tab === "steps" ? stepsPanel(session, now) : contextPanel(session);
+  return html`<div class="columns"><div>${contextPanel(session)}</div><div>${stepsPanel(session, now)}</div></div>`;
 }
 
-const card = (snapshot: Snapshot, tab: Tab): View =>
-  html`<section class="card" id=${tab}><h2>${TITLES[tab]}</h2>${panel(snapshot, tab)}</section>`;
-
-const grid = (snapshot: Snapshot): View =>
-  html`<div class="grid">
-    <div>${card(snapshot, "context")}${card(snapshot, "routes")}</div>
-    <div>${card(snapshot, "steps")}${card(snapshot, "history")}</div>
-  </div>`;
-
-function tabs(snapshot: Snapshot): View {
+function tabs(snapshot: Snapshot, titles: Titles): View {
+  const names = Object.keys(titles) as Tab[];
+  const current = names.includes(navigation.tab) ? navigation.tab : (names[0] as Tab);
   const findings = snapshot.session?.findings ?? 0;
   const tab = (name: Tab): View => {
-    const isSelected = name === navigation.tab;
+    const isSelected = name === current;
     const mark =
       name === "routes" && findings
         ? html`<span class="count" role="img" aria-label=${plural(findings, "finding")}>${findings}</span>`
         : nothing;
-    return html`<button role="tab" id="tab-${name}" aria-selected=${isSelected} aria-controls="panel" tabindex=${isSelected ? 0 : -1} @click=${() => navigate({ tab: name })}>${TITLES[name]}${mark}</button>`;
+    return html`<button role="tab" id="tab-${name}" aria-selected=${isSelected} aria-controls="panel" tabindex=${isSelected ? 0 : -1} @click=${() => navigate({ tab: name })}>${titles[name]}${mark}</button>`;
   };
   return html`
-    <div role="tablist" aria-label="Details" @keydown=${moveBetweenTabs}>${TABS.map(tab)}</div>
-    <section role="tabpanel" id="panel" aria-labelledby="tab-${navigation.tab}">${panel(snapshot, navigation.tab)}</section>
+    <div role="tablist" aria-label="Details" @keydown=${(event: KeyboardEvent) => moveBetweenTabs(event, names, current)}>${names.map(tab)}</div>
+    <section role="tabpanel" id="panel" aria-labelledby="tab-${current}">${panel(snapshot, current, titles)}</section>
   `;
 }
 
-function moveBetweenTabs(event: KeyboardEvent): void {
-  const index = TABS.indexOf(navigation.tab);
-  const target = { ArrowRight: (index + 1) % TABS.length, ArrowLeft: index - 1, Home: 0, End: -1 }[event.key];
+function moveBetweenTabs(event: KeyboardEvent, names: Tab[], current: Tab): void {
+  const index = names.indexOf(current);
+  const target = { ArrowRight: (index + 1) % names.length, ArrowLeft: index - 1, Home: 0, End: -1 }[event.key];
   if (target === undefined) return;
   event.preventDefault();
-  navigate({ tab: TABS.at(target) });
+  navigate({ tab: names.at(target) });
   document.getElementById(`tab-${navigation.tab}`)?.focus();
 }
 

@@ -9,8 +9,12 @@ export const link = (label: string, onClick: () => void, title?: string): View =
 
 export const facts = (lines: Section["lines"]): View =>
   lines.some(({ label }) => label)
-    ? html`<dl class="facts">${lines.map(({ label, text }) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl>`
+    ? html`<dl class="facts">${lines.map(({ label, text }) => html`<dt>${label}</dt><dd>${unbroken(text)}</dd>`)}</dl>`
     : html`${lines.map(({ text }) => html`<p>${text}</p>`)}`;
+
+/** A line may break anywhere but inside a range. */
+export const unbroken = (text: string): View =>
+  html`${text.split(/(\S*\d–\d\S*)/).map((part, index) => (index % 2 ? html`<span class="whole">${part}</span>` : part))}`;
 
 export const note = (text: string | View): View => html`<p class="note">${text}</p>`;
 

@@ -120,7 +120,7 @@ export async function benchCrowd(): Promise<void> {
   const shown = sessions.pop() as LiveSession;
   const statuses = new EventEmitter();
   const before = process.memoryUsage.rss();
-  const worker = await startEngine(home, ({ meters }) => statuses.emit(meters[0]?.value ?? ""));
+  const worker = await startEngine(home, ({ session }) => statuses.emit(session?.context ?? ""));
   const times: number[] = [];
   let peak = 0;
   for (let round = 0; round < 300; round++) {

@@ -48,6 +48,7 @@ export interface CheckAnswer {
 }
 
 export interface Estimate {
+  skipped?: number;
   tokens: Range;
   /** In the order in which they were given. */
   parts: Range[];
@@ -57,6 +58,8 @@ export interface Estimate {
 }
 
 export interface EstimateQuestion {
+  /** Among several files, one that is not text is passed over. */
+  skipsBinary?: boolean;
   parts: ({ text: string } | { path: string })[];
   /** A model's id, or the current session, whose model and room are then used. */
   countAs?: { model: string } | "session";

@@ -4,9 +4,11 @@ import type { Demo, DemoBeat } from "./beats";
 import { edit, PLAN, read, run, search, tests, todos, write } from "./props";
 import { Recorder, type Setting, type ToolUse } from "./recorder";
 
-const [OPUS, SONNET, HAIKU] = ["claude-opus-4-6", "claude-sonnet-4-6", "claude-haiku-4-5"];
+const [OPUS, SONNET, HAIKU] = ["claude-opus-5-6", "claude-sonnet-5-6", "claude-haiku-4-5"];
 const SPEEDS: Record<string, number> = { [OPUS]: 54, [SONNET]: 72, [HAIKU]: 128 };
-const LENGTH = 11 * MINUTE;
+const WORK = 11 * MINUTE;
+/** Longer than the cache lasts. */
+const COFFEE = 25 * MINUTE;
 
 export function demo(home: string, now: number): Demo {
   const beats: DemoBeat[] = [];
@@ -15,7 +17,8 @@ export function demo(home: string, now: number): Demo {
     const path = `${home}/.claude/projects/${cwd.replace(/[^A-Za-z0-9]/g, "-")}/${session}.jsonl`;
     return { beats, path, cwd, session, model, tokensPerSecond: SPEEDS[model] as number, fixedPrompt: 19_400 };
   };
-  const start = now - LENGTH;
+  const start = now - WORK - COFFEE;
+  beats.push({ time: start, path: `${home}/.claude/settings.json`, replace: '{"autoCompactWindow": 400000}' });
   earlierDays(setting, start);
   const agent = new Recorder(setting("shop", "cart-totals", OPUS), start);
   const project = agent.setting.cwd;
@@ -30,6 +33,8 @@ export function demo(home: string, now: number): Demo {
     beats.push({ time: agent.time, path: `${project}/State/token_tracker.json`, replace: JSON.stringify(tracker) });
     tell(agent);
   }
+  writeFeed(new Recorder(setting("blog", "feed", SONNET), start + MINUTE));
+  beats.push({ time: agent.time + COFFEE, path: agent.setting.path, append: "" });
   return { project, start, beats: beats.sort((a, b) => a.time - b.time) };
 }
 
@@ -153,12 +158,21 @@ function planCurrencies(agent: Recorder): void {
   agent.prompt("Next we want to sell in euros and pounds. Write a plan");
   agent.respond("I’ll see what assumes dollars.", search("formatDollars", 48));
   agent.respond("", read("src/payments/charge.ts", 24), read("src/checkout/summary.tsx", 18));
-  agent.respond("", read("src/orders/orders.ts", 22));
+  agent.respond("", read("src/orders/orders.ts", 22), read("src/orders/history.ts", 50), read("db/schema.ts", 55));
   agent.respond("", write(path, PLAN));
   agent.setting.beats.push({ time: agent.time, path, replace: PLAN });
   agent.respond(
     "The plan is in docs/plans/currencies.md. It has nine tasks, and the first three can run in parallel. Orders keep their exchange rate, so that refunds match the charge.",
   );
+}
+
+/** A second session, which fills its window unwatched. */
+function writeFeed(agent: Recorder): void {
+  agent.prompt("Add an RSS feed, and check that every old post renders in it");
+  agent.title("Add a feed");
+  for (let year = 2015; year < 2027; year++)
+    agent.respond("", read(`src/posts/${year}.ts`, 156), { ...tests(year - 2000), seconds: 30 });
+  agent.respond("The feed is there, and posts up to 2026 render. The images in them still have relative addresses.");
 }
 
 function earlierDays(setting: (project: string, session: string, model: string) => Setting, start: number): void {

@@ -1,6 +1,8 @@
 // The Routes tab. Dispatches that overlap in time make a burst, which shares one timeline.
 
+import { groupBy } from "../core/collections";
 import type { Mode } from "../core/dispatch/vocabulary";
+import { plural } from "../core/text";
 import { clockAmong, dotted, duration, range, rate, usage } from "./format";
 import type { RouteView } from "./route-log";
 
@@ -25,11 +27,19 @@ interface Burst {
   routes: RouteView[];
 }
 
-const MODE_WORDS: Record<Mode, string> = {
-  EXPLICIT: "named in the call",
-  PRESET: "set by its definition",
-  INHERIT_ONLY: "inherited",
+const MODE_WORDS: Record<Mode, { asks: string; agrees: string }> = {
+  EXPLICIT: { asks: "the call named", agrees: "as the call named" },
+  PRESET: { asks: "its definition names", agrees: "as its definition names" },
+  INHERIT_ONLY: { asks: "it should inherit", agrees: "inherited" },
 };
+
+const isUnverified = ({ status, verification }: RouteView): boolean =>
+  status === "finished" && verification === "unverified";
+
+export const unverifiedNotes = (routes: RouteView[]): string[] =>
+  [...groupBy(routes.filter(isUnverified), ({ cause }) => cause ?? "")].flatMap(([cause, { length }]) =>
+    cause ? `For ${plural(length, "subagent")} the model could not be checked, because ${cause}.` : [],
+  );
 
 /** The latest first. */
 export function burstViews(routes: RouteView[]): BurstView[] {
@@ -67,18 +77,16 @@ function burstView(burst: Burst, timeText: (time: number) => string): BurstView 
 }
 
 function dispatchView(route: RouteView, burst: Burst): DispatchView {
-  const { id, parent, task, status, verification, cause } = route;
+  const { id, parent, task, status, verification } = route;
   // A wrong model is worth knowing before the subagent has finished.
   const state = status === "finished" || verification === "mismatch" ? verification : status;
-  const notes = [declaredText(route), measuredText(route)];
-  if (state === "unverified" && cause) notes.push(`Unverified, because ${cause}.`);
   return {
     id,
     parent,
     task,
     state,
     bar: burst.routes.length > 1 ? barOf(route, burst) : null,
-    notes,
+    notes: [declaredText(route), measuredText(route)].filter(Boolean),
     findings: route.findings.map(({ text }) => text),
   };
 }
@@ -92,10 +100,16 @@ function barOf(route: RouteView, { start, end }: Burst): DispatchView["bar"] {
   };
 }
 
+function modelText({ actualModel, requestedModel, mode, verification }: RouteView): string {
+  const { asks, agrees } = MODE_WORDS[mode];
+  const asked = requestedModel && `${asks} ${requestedModel}`;
+  if (!actualModel) return asked ?? "model unknown";
+  return verification === "verified" ? `${actualModel}, ${agrees}` : dotted([`${actualModel} answered`, asked]);
+}
+
 const declaredText = (route: RouteView): string =>
   dotted([
-    route.actualModel ?? (route.requestedModel ? `asked for ${route.requestedModel}` : "model unknown"),
-    MODE_WORDS[route.mode],
+    modelText(route),
     route.tier,
     route.sensitivity,
     route.effort && `${route.effort} effort`,
@@ -104,7 +118,7 @@ const declaredText = (route: RouteView): string =>
 
 const measuredText = (route: RouteView): string =>
   dotted([
-    route.usage ? usage(route.usage, "briefly") : "usage unknown",
+    route.usage && usage(route.usage, "briefly"),
     route.resultTokens && `result ${range(route.resultTokens)}`,
     route.speed[0] && rate(route.speed[0].tokensPerSecond),
   ]);

@@ -51,27 +51,6 @@ export const cacheDeadline = (check: Check): number | null =>
 
 export const timeLeft = (deadline: number, now: number): string => duration(Math.max(MINUTE, deadline - now));
 
-export interface CostView {
-  value: string;
-  detail: string;
-}
-
-/** The next request's cost, and what it depends on. */
-export function costView(check: Check): CostView | null {
-  const { cost, cache } = check;
-  if (!cost) return null;
-  const { warm, cold } = cost.nextRequest;
-  const otherwise = cache.state === "warm" ? `${money(cold, cost)} once cold` : `${money(warm, cost)} if warm`;
-  return {
-    value: money(cost.options.continue.first, cost),
-    detail: dotted([
-      cost.unit === "fresh-requests" && "of a fresh session’s",
-      `cache ${cacheState(check)}`,
-      cache.state !== "unknown" && otherwise,
-    ]),
-  };
-}
-
 const OPTION_NAMES: Record<Move, string> = { continue: "Go on", compact: "Compact", restart: "Start afresh" };
 
 const size = (tokens: Range): string => (tokens.low === tokens.high ? short(tokens.mid) : range(tokens));

@@ -5,11 +5,13 @@ import { exact, oneLine } from "../core/text";
 import type { Usage } from "../core/tokens";
 import type { Spend } from "../core/usage/usage-report";
 
+const unitOf = (value: number): [size: number, suffix: string] =>
+  value < 999.5 ? [1, ""] : value < 999_500 ? [1e3, "K"] : value < 999.5e6 ? [1e6, "M"] : [1e9, "B"];
+
 export function short(value: number): string {
-  if (value < 999.5) return exact(value);
-  const [unit, suffix] = value < 999_500 ? [1e3, "K"] : value < 999.5e6 ? [1e6, "M"] : [1e9, "B"];
+  const [unit, suffix] = unitOf(value);
   const scaled = value / unit;
-  return `${Number(scaled.toFixed(scaled < 10 ? 1 : 0))}${suffix}`;
+  return suffix ? `${Number(scaled.toFixed(scaled < 10 ? 1 : 0))}${suffix}` : exact(value);
 }
 
 export const percent = (value: number): string => `${Math.round(value)}%`;
@@ -20,13 +22,13 @@ export function percentBeside(value: number, marks: number[]): string {
   return `${[Math.round(value), Math.floor(value), Math.ceil(value)].find(keepsSides) ?? value}%`;
 }
 
+/** Both bounds are in the unit of the higher, so that "≈0.25–45K" cannot be read backwards. */
 export function range(estimate: Range, lowerBound = false): string {
   const { low, high } = roundOutward(estimate);
-  const write = high < 10_000 ? exact : short;
-  if (lowerBound) return `≥${write(low)}`;
-  if (low === high) return `≈${write(low)}`;
-  const [from, to] = [write(low), write(high)];
-  return `≈${/[KMB]$/.test(from) && from.at(-1) === to.at(-1) ? from.slice(0, -1) : from}–${to}`;
+  if (lowerBound) return `≥${short(low)}`;
+  if (low === high) return `≈${short(low)}`;
+  const [unit] = unitOf(high);
+  return `≈${Number((low / unit).toPrecision(2))}–${short(high)}`;
 }
 
 /** One of a usage's counts, written with `write`. A request that went unlogged is missing from all of them. */

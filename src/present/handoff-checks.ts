@@ -37,7 +37,9 @@ export function commandAndSince(run: CheckRun): string {
     run.isCarried && "in the session before",
     run.failedBefore && "the run before it failed",
     run.isPartlyCleared && `${run.outcome === "unknown" ? "it failed, and " : ""}a part of it passed later`,
-    run.editsAfter && `${plural(run.editsAfter, "edit")} came after`,
+    run.editsAfter
+      ? `at least ${plural(run.editsAfter, "edit")} came after`
+      : run.mayBeStale && "a later command may have changed files",
     run.othersPassed && !run.isPartlyCleared && "a related check passed later, so it may be mended",
   ].filter(Boolean);
   return `${code(checkCommand(run))}${asides.length ? ` (${asides.join("; ")})` : ""}`;

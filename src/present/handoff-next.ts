@@ -60,7 +60,8 @@ export function nextSection(notes: Planned, fit: Fit): string {
   const { question, planPath, plan } = notes;
   const isBehind = plan.isOld || (plan.isUnticked && hasReported(notes.stop));
   const most = Math.max(3, fit(8));
-  const looksDone = plan.origin === "plan" ? plan.tasks.filter((task) => task.looksDone && !task.done) : [];
+  const looksDone =
+    plan.origin === "plan" && plan.tasks.length > 1 ? plan.tasks.filter((task) => task.looksDone && !task.done) : [];
   return paragraphs(
     ...nextGroups(notes).map(({ label, items }) => {
       const shown = items.slice(0, most).map((item) => line(item, Math.max(100, fit(LONGEST_ITEM))));

@@ -23,7 +23,7 @@ export const LABELS = {
   declined: "The user declined to run",
   committed: "Committed:",
   ticked: "Ticked:",
-  edited: "Edited, the latest first:",
+  edited: "Edited, not counting shell commands, the latest first:",
   reply: "The agent’s last reply",
   carriedNotes: "From the handoff before this one:",
   plan: "The plan is in",

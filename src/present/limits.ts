@@ -8,23 +8,34 @@ import { ago, clock, dotted, moment, percentBeside, short } from "./format";
 import type { Line } from "./sections";
 
 const SPANS = {
-  today: { label: "Today", brief: "today", budget: "today’s budget", name: "today’s limit" },
-  week: { label: "Week", brief: "week", budget: "this week’s budget", name: "this week’s limit" },
-  unnamed: { label: "Limit", brief: "of limit", budget: "the budget", name: "the limit" },
+  today: { label: "Today", title: "Daily limit", brief: "today", budget: "today’s budget", name: "today’s limit" },
+  week: {
+    label: "Week",
+    title: "Weekly limit",
+    brief: "week",
+    budget: "this week’s budget",
+    name: "this week’s limit",
+  },
+  unnamed: { label: "Limit", title: "Limit", brief: "of limit", budget: "the budget", name: "the limit" },
 };
 
 function spanWords({ span }: Limit): (typeof SPANS)["today"] {
   if (!("count" in span)) return SPANS[span.kind];
   const label = `${span.count} ${span.kind}`;
+  const title = `${span.count}-${span.kind.slice(0, -1)} limit`;
   return {
     label,
+    title,
     brief: `of ${span.count} ${span.kind.charAt(0)}`,
     budget: `the budget for ${label}`,
-    name: `the ${span.count}-${span.kind.slice(0, -1)} limit`,
+    name: `the ${title}`,
   };
 }
 
 export const limitLabel = (limit: Limit): string => spanWords(limit).label;
+
+/** Where it stands alone. */
+export const limitTitle = (limit: Limit): string => spanWords(limit).title;
 
 export const limitPercent = (limit: Limit): string =>
   `${limit.lowerBound ? "≥" : ""}${percentBeside(limit.percent, [...Object.values(BUDGET_MARKS), 100])}`;
@@ -72,23 +83,22 @@ export function paceSentence(limit: Limit, now: number, ownSessionKey?: string):
 export const figureAge = ({ asOf }: Pick<Limit, "asOf">, now: number): string =>
   asOf ? `as of ${ago(asOf, now)}` : "";
 
-export function limitDetail(limit: Limit, now: number): string {
-  return dotted([
+export const limitDetails = (limit: Limit, now: number): string[] =>
+  [
     limit.unit === "tokens" && `${short(limit.used)} of ${short(limit.limit)}`,
     limitOwner(limit),
     limit.staleSince === undefined ? resetOf(limit, now) : `from ${dayKey(limit.staleSince)}, so not counted`,
     limit.pace && fullAt(limit.pace),
     limit.staleSince === undefined && figureAge(limit, now),
-  ]);
-}
+  ].flatMap((detail) => detail || []);
 
 export const limitLine = (limit: Limit, now: number): Line => ({
   label: limitLabel(limit),
-  text: `${limitPercent(limit)} · ${limitDetail(limit, now)}`,
+  text: dotted([limitPercent(limit), ...limitDetails(limit, now)]),
 });
 
-export function useDetail(used: UseSoFar): string {
-  const amount = (period: UseSoFar["lowerBounds"][number]): string =>
-    `${used.lowerBounds.includes(period) ? "≥" : ""}${short(used[period])}`;
-  return `${amount("fiveHours")} in 5 hours · ${amount("today")} today · ${amount("week")} this week`;
-}
+export const usedIn = (used: UseSoFar, period: UseSoFar["lowerBounds"][number]): string =>
+  `${used.lowerBounds.includes(period) ? "≥" : ""}${short(used[period])}`;
+
+export const useDetail = (used: UseSoFar): string =>
+  `${usedIn(used, "fiveHours")} in 5 hours · ${usedIn(used, "today")} today · ${usedIn(used, "week")} this week`;

@@ -1,6 +1,5 @@
 // What a window says while it has no session to show.
 
-import { unique } from "../core/collections";
 import { fileName, listed } from "../core/text";
 import type { Line } from "./sections";
 
@@ -18,14 +17,11 @@ export interface NoSessionView {
 }
 
 export function noSessionView({ machine, workspace, places }: Search): NoSessionView {
-  const installed = unique(places.filter(({ exists }) => exists).map(({ agent }) => agent));
   return {
     next: workspace.length
       ? `Prompt a coding agent in ${listed(workspace.map(fileName))}, and its session appears here by itself.`
       : "Open the folder that your agent works in, and its session appears here by itself.",
-    found: installed.length
-      ? `Files of ${listed(installed)} are on ${machine}, but no session of this workspace.`
-      : `No agent’s files are on ${machine}.`,
+    found: `Leeway reads the agents’ files on ${machine}.`,
     places: places.map(({ agent, path, exists }) => ({ label: agent, text: `${path}${exists ? "" : " (not there)"}` })),
   };
 }

@@ -1,6 +1,6 @@
 // The words for choosing the session on show, and for those that are not.
 import type { Verdict } from "../core/verdict/verdict";
-import { ago, dotted } from "./format";
+import { dotted } from "./format";
 import type { Line } from "./sections";
 import { needAction, type SessionList, type SessionRow, sessionGroups } from "./sessions";
 
@@ -9,15 +9,15 @@ export interface PickerView {
   detail: string;
 }
 
-export function pickerView(shown: SessionRow, { sessions }: SessionList, now: number): PickerView {
+export function pickerView(shown: SessionRow, { sessions }: SessionList, hasSubagentAtWork: boolean): PickerView {
   const others = sessions.filter(({ isShown, working }) => working && !isShown).length;
   return {
     title: shown.title,
     detail: dotted([
+      hasSubagentAtWork && !shown.working ? "a subagent is working" : shown.stateText,
+      shown.isPinned && "pinned",
       shown.agent,
       shown.place,
-      shown.working ? "working" : ago(shown.lastActiveAt, now),
-      shown.isPinned && "pinned",
       others && `${others} more working`,
     ]),
   };

@@ -30,7 +30,7 @@ export interface ReportView extends Omit<SessionReport, "title" | "steps" | "fil
 export const ESTIMATE_NOTE =
   "These are estimates of what the transcript shows. They exclude system, reasoning, cache and platform overhead.";
 
-const PARTS: Record<Fill["parts"][number]["part"], string> = {
+export const FILL_PARTS: Record<Fill["parts"][number]["part"], string> = {
   "fixed-prompt": "Fixed prompt",
   prompts: "Your prompts",
   reads: "File reads",
@@ -59,7 +59,7 @@ export function reportView(report: SessionReport): ReportView {
     routes: report.routes.map(routeView),
     throughput: throughputView(report.throughput),
     fill: {
-      parts: report.fill.parts.map(({ part, ...size }) => ({ label: PARTS[part], ...size })),
+      parts: report.fill.parts.map(({ part, ...size }) => ({ label: FILL_PARTS[part], ...size })),
       largest: report.fill.largest.map(({ origin, ...item }) => ({ label: itemLabel(origin), ...item })),
     },
   };

@@ -1,11 +1,12 @@
 // What the tabs show of a session that has been read in full.
 
-import { sum } from "../core/collections";
+import { maxBy, sum } from "../core/collections";
 import type { SessionReport } from "../core/report/report";
 import type { DetailedSession } from "../core/session/session";
 import type { Check } from "../core/verdict/check";
 import type { BurstView } from "./bursts";
-import { burstViews } from "./bursts";
+import { burstViews, unverifiedNotes } from "./bursts";
+import { type FillView, fillView } from "./fill";
 import { usage } from "./format";
 import type { ReportView } from "./report";
 import { ESTIMATE_NOTE, reportView } from "./report";
@@ -15,20 +16,27 @@ import type { Timeline } from "./timeline";
 import { timelineOf } from "./timeline";
 
 export interface SessionView
-  extends Pick<ReportView, "title" | "path" | "steps" | "alerts" | "summary" | "fill" | "lowerBound"> {
+  extends Pick<ReportView, "title" | "path" | "steps" | "alerts" | "summary" | "lowerBound"> {
   key: string;
+  /** A step with fewer tokens, and no tip, is folded away with its like. */
+  smallStep: number;
+  alertInterval: number;
+  fill: FillView;
   estimateNote: string;
   timeline: Timeline;
   /** The latest first. */
   bursts: BurstView[];
+  /** Said once, for all the subagents whose model could not be checked. */
+  unverified: string[];
   findings: number;
   speed: SpeedView;
 }
 
 const MOST_STEPS = 5000;
+const SMALL_STEP = { tokens: 2000, ofLargest: 0.1 };
 
 export function sessionView(session: DetailedSession, report: SessionReport, check: Check): SessionView {
-  const { title, path, steps, alerts, summary, fill, lowerBound, routes } = reportView(report);
+  const { title, path, steps, alerts, summary, alertInterval, lowerBound, routes } = reportView(report);
   const reported = report.usage ? usage(report.usage) : "Unknown: this agent logs none.";
   return {
     key: session.key,
@@ -36,12 +44,18 @@ export function sessionView(session: DetailedSession, report: SessionReport, che
     path,
     steps: steps.slice(-MOST_STEPS),
     alerts: alerts.slice(-MOST_STEPS),
-    summary: [...summary, { label: "Reported usage", text: reported }],
-    fill,
+    summary: [...summary, { label: "Billed, as the agent reports it", text: reported }],
+    smallStep: Math.min(
+      SMALL_STEP.tokens,
+      SMALL_STEP.ofLargest * (maxBy(steps, ({ tokens }) => tokens.mid)?.tokens.mid ?? 0),
+    ),
+    alertInterval,
+    fill: fillView(report.fill, check.context),
     lowerBound,
     estimateNote: ESTIMATE_NOTE,
     timeline: timelineOf(session, check),
     bursts: burstViews(routes),
+    unverified: unverifiedNotes(routes),
     findings: sum(routes, ({ findings }) => findings.length),
     speed: speedView(report, check.now),
   };

@@ -91,14 +91,14 @@ export interface SessionTable {
 
 export function sessionTable(list: SessionList): SessionTable {
   const rowOf = ({ key, title, isShown, reason, ...row }: SessionRow): SessionTable["groups"][0]["rows"][0] => {
-    const move = dotted([row.headline, row.needsAction && "needs action"]);
-    const cells = [row.agent, row.place, row.stateText, row.context, row.cache, row.share, move];
+    const move = `${row.needsAction ? "⚠ " : ""}${row.headline}`;
+    const cells = [move, row.context, row.stateText, row.place, row.agent, row.cache, row.share];
     return { key, title, isShown, reason, cells: cells.map((cell) => cell || "unknown") };
   };
   return {
     answer: list.answer,
     note: list.note,
-    headings: ["Session", "Agent", "Project", "State", "Context", "Cache", "Last hour", "Move"],
+    headings: ["Session", "Move", "Context", "State", "Project", "Agent", "Cache", "Last hour"],
     groups: sessionGroups(list).map(({ title, rows }) => ({ title, rows: rows.map(rowOf) })),
   };
 }

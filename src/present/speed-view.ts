@@ -17,7 +17,7 @@ export interface SpeedPoint {
 }
 
 export interface SpeedView {
-  /** In time order. */
+  /** In time order. There are none until two responses have been timed. */
   points: SpeedPoint[];
   /** The chart as text. */
   description: string;
@@ -35,7 +35,7 @@ export function speedView({ throughput, routes }: SessionReport, now: number): S
   lines.push(...means.map(meanLine));
   if (rejected.length) lines.push({ label: "Rejected", text: countRejections(rejected) });
   return {
-    points: [...accepted, ...rejected].sort((a, b) => a.time - b.time).map(pointOf),
+    points: accepted.length > 1 ? [...accepted, ...rejected].sort((a, b) => a.time - b.time).map(pointOf) : [],
     description: `Speed of ${plural(accepted.length, "response")}, with the means listed below.`,
     lines,
   };

@@ -9,7 +9,7 @@ import { limitInBrief, limitPercent } from "./limits";
 import { reasonInBrief } from "./reasons";
 import { headlineOf, leadingReasons } from "./verdict";
 
-function moveInBrief(check: Check): string | undefined {
+export function moveInBrief(check: Check): string | undefined {
   const isForLater = check.working && check.move !== "continue";
   const why = !isForLater && reasonInBrief(leadingReasons(check)[0], check);
   return check.verdict === "unknown" ? undefined : `${headlineOf(check)}${why ? `: ${why}` : ""}`;

@@ -1,6 +1,6 @@
 // The chart of a session's context.
 
-import type { Context, Marks } from "../core/context/context";
+import type { Context } from "../core/context/context";
 import { percentOf } from "../core/context/context";
 import type { DetailedSession } from "../core/session/session";
 import { allDetails } from "../core/session/session";
@@ -11,20 +11,14 @@ import { percent } from "./format";
 export interface Timeline {
   /** `x` counts responses. */
   points: { x: number; percent: number; tokens: number; time: number }[];
-  compactions: number[];
   cone: { x: number; low: number; high: number }[];
-  bands: { level: "caution" | "new-session" | "stop"; from: number; to: number }[];
+  /** The percentage at which the agent compacts by itself, if it is known to. */
+  compactsAt: number | null;
   /** The chart as text. Null while it has no points. */
   description: string | null;
 }
 
 const MOST_POINTS = 400;
-
-const bandsOf = ({ caution, newSession, stop }: Marks): Timeline["bands"] => [
-  { level: "caution", from: caution, to: newSession },
-  { level: "new-session", from: newSession, to: stop },
-  { level: "stop", from: stop, to: 100 },
-];
 
 export function timelineOf(session: DetailedSession, { context, forecast }: Check): Timeline {
   const {
@@ -45,13 +39,12 @@ export function timelineOf(session: DetailedSession, { context, forecast }: Chec
   const ahead = forecast && points.length ? [{ low: scale.tokens, high: scale.tokens }, ...forecast.cone] : [];
   return {
     points,
-    compactions: compactions.map((atSample) => atSample + 0.5),
     cone: ahead.map(({ low, high }, prompts) => ({
       x: history.length + prompts * perPrompt,
       low: percentOf(low, scale),
       high: percentOf(high, scale),
     })),
-    bands: bandsOf(scale.marks),
+    compactsAt: scale.compactsAt && scale.compactsAt < scale.window ? percentOf(scale.compactsAt, scale) : null,
     description: describeTimeline(points, compactions.length),
   };
 }

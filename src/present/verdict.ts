@@ -91,7 +91,13 @@ export function adviceOf(check: Check): string {
   if (verdict === "warn") return "Keep what is left for what matters.";
   if (verdict === "caution")
     return check.reasons[0].code === "fits-nowhere" ? "Do the first part here." : "Keep the next task small.";
-  return verdict === "go" ? "Run it in this session." : "Prompt an agent in this folder.";
+  return verdict === "go" && check.context ? "Run it in this session." : "Prompt an agent in this folder.";
+}
+
+/** Nothing where the headline and its button have said it all. */
+export function furtherAdvice(check: Check): string | null {
+  const isPlain = check.verdict === "go" || (check.move === "restart" && !check.working && !awaitedLimit(check));
+  return isPlain ? null : adviceOf(check);
 }
 
 export function notesOn({ context, capacity, partial }: Check): string[] {

@@ -29,7 +29,7 @@ test.each([
 });
 
 test("bounds are rounded outward to two digits", () => {
-  expect(range(rangeAround(1030))).toBe("≈770–1,300");
+  expect(range(rangeAround(1030))).toBe("≈0.77–1.3K");
 });
 
 test("any text has an ordered range, and more text never has fewer tokens", () =>

@@ -5,7 +5,7 @@ import { ownLimits, subscriptionLimits } from "../../src/core/limits/limits";
 import { latestReadings } from "../../src/core/limits/readings";
 import { writeTitles } from "../../src/engine/machine/titles";
 import { percentBeside } from "../../src/present/format";
-import { limitDetail, limitPercent, paceSentence } from "../../src/present/limits";
+import { limitDetails, limitPercent, paceSentence } from "../../src/present/limits";
 import { ClaudeLog } from "../support/claude";
 import { CodexLog } from "../support/codex";
 import { Home } from "../support/home";
@@ -48,7 +48,7 @@ describe("a subscription", () => {
     expect(paceSentence(limit, NOW, "codex:a")).toBe(
       "At this pace the 5-hour limit is full at ≈15:35–17:00, before it resets at 18:00; this session spends most.",
     );
-    expect(limitDetail(limit, NOW)).toBe("Codex subscription · resets at 18:00 · full at ≈15:35–17:00");
+    expect(limitDetails(limit, NOW).join(" · ")).toBe("Codex subscription · resets at 18:00 · full at ≈15:35–17:00");
   });
 
   test.each([

@@ -64,6 +64,18 @@ test("a transcript that grows moves the status bar, the chart and the verdict", 
   await eventually(picture).not.toBe(before);
 });
 
+test("the tooltip is a table that says each figure once, and its links work", async () => {
+  await textOf(sidebar.locator(".tile", { hasText: "This session" })).toMatch(/\$\d/);
+  await window.status.hover();
+  const tooltip = window.page.locator(".workbench-hover");
+  await textOf(tooltip.locator("tr", { hasText: "Context" })).toMatch(/70%\s+140K of 200K/);
+  expect((await tooltip.innerText()).match(/70%/g)).toHaveLength(1);
+  expect(await tooltip.locator("a").allInnerTexts()).toEqual(["Hand off", "Why?", "Dashboard"]);
+  await tooltip.getByText("Why?").click();
+  await textOf(sidebar.locator("#why")).toContain("Go on, compact or start afresh");
+  await sidebar.getByRole("button", { name: "Why?" }).click();
+});
+
 test("markup in a prompt stays text, in the notification and in the sidebar", async () => {
   const notice = window.notification("Hand off to a new session").filter({ hasText: "Claude Code" });
   await textOf(notice).toContain("<img src=x");
@@ -86,10 +98,15 @@ test("the tracker moves the status bar, and a damaged one is named", async () =>
 
 test("the tabs show steps, routes and history, by keyboard too", async () => {
   await tab("Steps");
-  await textOf(sidebar.locator(".saving")).toContain("cart.ts was read whole");
-  await window.page.keyboard.press("ArrowRight");
-  await window.page.keyboard.press("ArrowRight");
-  await textOf(sidebar.locator(".finding")).toContain("Asked for opus, but claude-haiku-4-5 answered");
+  const { keyboard } = window.page;
+  await textOf(sidebar.locator(".largest")).toContain("Largest: 1. Fix");
+  for (const key of ["Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Enter"]) await keyboard.press(key);
+  await textOf(sidebar.locator(".steps [open] .saving")).toContain("cart.ts was read whole");
+  await tab("Steps");
+  await keyboard.press("ArrowRight");
+  await textOf(sidebar.locator(".dispatch")).toMatch(
+    /claude-haiku-4-5 answered · the call named opus.*Asked for opus/s,
+  );
   await window.page.keyboard.press("End");
   await textOf(sidebar.locator("table")).toContain("shop");
   await textOf(sidebar.locator(".habits")).toMatch(/worth changing in 1 session/);
@@ -97,7 +114,9 @@ test("the tabs show steps, routes and history, by keyboard too", async () => {
 
 test("a step opens its place in the transcript, and the summary can be copied", async () => {
   await tab("Steps");
-  await sidebar.getByRole("button", { name: /Add coupons/ }).click();
+  const step = sidebar.locator(".steps details", { hasText: "Add coupons" });
+  await step.locator("summary").press("Enter");
+  await step.getByRole("button", { name: "Open in the transcript" }).press("Enter");
   await textOf(window.page.locator('[id="status.editor.selection"]')).toContain("Ln 7");
   await window.command("Leeway: Copy Token Summary");
   await clipboard().toContain("| 2 | Add coupons |");
@@ -130,7 +149,7 @@ test("a handoff is previewed, then saved, and its resume prompt is copied", asyn
 
 test("the agent can be connected from there, and then Ctrl+S and /clear are enough", async () => {
   await window.notification("Paste it").getByRole("button", { name: "Connect Claude Code" }).click();
-  await window.notification("Connect Claude Code?").getByRole("button", { name: "Connect", exact: true }).click();
+  await window.pick(/^Connect$/);
   await window.notification("Claude Code is connected").waitFor();
   await sidebar.locator("vscode-button", { hasText: "Hand off" }).click();
   await report().toContain("type: project");
@@ -199,8 +218,9 @@ test("a budget that is set shows in the sidebar and reaches the command line", a
   await window.command("Leeway: Set Budget");
   await window.pick("Week");
   await window.pick("Another amount");
-  await window.type("How many tokens", "2M");
-  await textOf(sidebar.locator(".meter")).toContain("of 2M · your limit");
+  await window.type("Set Budget", "1.500");
+  await window.type("could mark thousands", "2M");
+  await eventually(() => sidebar.getByRole("meter", { name: "Weekly limit" }).count()).toBeGreaterThan(1);
   expect(JSON.parse(home.read(".local/share/leeway/settings.json"))).toEqual({ "budget.weekly": 2_000_000 });
 });
 
@@ -253,7 +273,8 @@ test("connecting an agent shows the change first, and disconnecting undoes it", 
     await window.pick("Claude Code");
     await textOf(window.page.locator(".editor-instance .view-lines")).toContain("at hooks.UserPromptSubmit");
     expect(home.read(settings)).toBe(before);
-    await window.notification(`${verb} Claude Code?`).getByRole("button", { name: verb, exact: true }).click();
+    await window.page.locator(".editor-instance").click({ position: { x: 200, y: 300 } });
+    await window.pick(new RegExp(`^${verb}$`));
     await window.notification(`Claude Code is ${verb.toLowerCase()}ed`).waitFor();
   }
   expect(home.read(settings)).toBe("{ // mine\n}");
@@ -271,8 +292,11 @@ test.each(["Light Modern", "Dark High Contrast", "Light High Contrast", "Dark Mo
     await window.useTheme(theme);
     await window.command("Leeway: Open Dashboard");
     const dashboard = await window.view("dashboard");
-    await dashboard.locator("#history table").waitFor();
-    expect(await violationsIn(dashboard)).toEqual([]);
+    for (const name of ["This session", "Routes", "All sessions", "History"]) {
+      await dashboard.getByRole("tab", { name }).click();
+      if (name === "History") await dashboard.locator(".history table").waitFor();
+      expect(await violationsIn(dashboard), name).toEqual([]);
+    }
 
     await sidebar.getByRole("button", { name: "Why?" }).click();
     for (const name of ["Steps", "Context", "Routes", "History"]) {
@@ -286,6 +310,10 @@ test.each(["Light Modern", "Dark High Contrast", "Light High Contrast", "Dark Mo
 test("the demo plays, and leaving it brings the user's session back", async () => {
   await window.command("Leeway: Play Demo Session");
   await textOf(window.status).toMatch(/Demo: .*\d+% context/);
+  await window.command("Leeway: Export");
+  await window.notification("are made up").waitFor();
+  await window.command("Leeway: Show Diagnostics");
+  await report().toMatch(/^(?!.*leeway-demo-).*Problems/s);
   await sidebar.getByRole("button", { name: "Leave it" }).click();
   await textOf(window.status).toMatch(/^(?!.*Demo).*70% context/);
 });

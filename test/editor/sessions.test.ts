@@ -61,7 +61,9 @@ test("the tree and the dashboard list this workspace's sessions, and under them 
   const order = /This workspace.*Fix the cart.*shop.*Elsewhere.*Round the tax.*Codex.*Add a <b>feed.*blog \(feed\)/s;
   await textOf(shop.sessionRows).toMatch(order);
   await shop.command("Leeway: Open Dashboard");
-  await textOf((await shop.view("dashboard")).locator("#sessions")).toMatch(order);
+  const dashboard = await shop.view("dashboard");
+  await dashboard.getByRole("tab", { name: "All sessions" }).click();
+  await textOf(dashboard.locator("#sessions")).toMatch(order);
 });
 
 test("trouble marks the other window's status bar, and notifies in the one that has its folder", async () => {

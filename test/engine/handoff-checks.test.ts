@@ -56,6 +56,15 @@ describe("Checks", () => {
     expect((await handOff(log)).facts.check).toEqual({ command: "npm test", outcome: "failed" });
   });
 
+  test.each([
+    ["git rebase main", true],
+    ["sed -i s/a/b/ cart.ts", true],
+    ["git checkout -b tax && git status", false],
+  ])("a pass may be stale after %s: %s", async (command, isStale) => {
+    const { section } = await handOff(begin().shell("npm test", "").shell(command, ""));
+    expect(section("Checks").includes("may have changed files")).toBe(isStale);
+  });
+
   test("a failure is stated, and no run is ordered", async () => {
     const log = begin().shell("npm test", FAILURE, true).reply("It failed before my change too.");
     expect((await handOff(log)).section("Next")).toContain("Failed when last run:\n- `npm test`");

@@ -69,6 +69,11 @@ describe("Standing instructions", () => {
     expect((await handOff(log.shell("git push", ""))).text).toContain("declined to run `git push --force`");
   });
 
+  test("keep what their “it” stands for", async () => {
+    const log = begin().turn("PR 15 is stale. Never merge it until I say.").turn("Fix the tax");
+    expect((await handOff(log)).section("Standing instructions")).toContain("- PR 15 is stale. Never merge it");
+  });
+
   test("say when some were cut", async () => {
     const log = begin().reply("Done.");
     for (let table = 0; table < 20; table++) log.turn(`Never touch table ${table}.`);
@@ -174,7 +179,7 @@ describe("State", () => {
     child.prompt("Write the form").edit("form.ts").save();
     const { section } = await handOff(log.reply("Done.", { ms: 9000 }));
     expect(section("State")).toContain("`form.ts`");
-    expect(section("Checks")).toContain("passed: `npm test` (1 edit came after)");
+    expect(section("Checks")).toContain("passed: `npm test` (at least 1 edit came after)");
   });
 });
 

@@ -83,7 +83,8 @@ test("a group opens down to a session's report, and the live view stays as it wa
   expect([session.title, session.rows[0].opens]).toEqual(["Last week, p1, Fix the blog, by model", null]);
   expect((await live.service.pastReport(session.session)).text).toMatch(/^Fix the blog.*Reported usage/s);
   await live.service.pin(undefined);
-  expect(live.snapshot.status).toMatchObject({ text: before.text, problems: 0, session: { title: "Fix the cart" } });
+  expect(live.snapshot.problems).toEqual([]);
+  expect(live.snapshot.status).toMatchObject({ text: before.text, session: { title: "Fix the cart" } });
 
   expect(labels(await show(session.trail[0].asks))).toEqual(labels(projects));
   expect((await show(option(session.periods, "All time").asks)).title).toBe("All time, p1, by session");

@@ -52,15 +52,13 @@ test("routes and speed reach the page in words, and the route log can be exporte
     .save();
   const live = await startEngine(home);
   await live.until(({ session }) => session?.bursts.length).toBe(2);
-  const { bursts, findings, speed } = live.snapshot.session;
+  const { bursts, unverified, findings, speed } = live.snapshot.session;
   const finding = "Asked for opus, but claude-haiku-4-5 answered.";
   expect(bursts.flatMap(({ dispatches }) => dispatches)).toMatchObject([
-    {
-      state: "unverified",
-      notes: expect.arrayContaining(["Unverified, because the definition of gone cannot be read."]),
-    },
+    { state: "unverified" },
     { state: "mismatch", findings: [finding] },
   ]);
+  expect(unverified).toEqual([expect.stringContaining("because the definition of gone cannot be read")]);
   expect([findings, speed.lines.at(-1)]).toEqual([1, { label: "Rejected", text: "too short: 1" }]);
 
   const { name, content } = await live.service.exportOf({ format: "jsonl" });

@@ -1,65 +1,12 @@
-import {
-  BarController,
-  BarElement,
-  CategoryScale,
-  Chart,
-  type ChartConfiguration,
-  Filler,
-  LinearScale,
-  LineController,
-  LineElement,
-  PointElement,
-  ScatterController,
-  Tooltip,
-} from "chart.js";
-import annotations from "chartjs-plugin-annotation";
 import { html } from "lit";
 import type { View } from "../parts";
-import { themeValue } from "./theme";
 
-Chart.register(
-  BarController,
-  BarElement,
-  CategoryScale,
-  Filler,
-  LinearScale,
-  LineController,
-  LineElement,
-  PointElement,
-  ScatterController,
-  Tooltip,
-  annotations,
-);
-Object.assign(Chart.defaults, { animation: false, maintainAspectRatio: false });
-Chart.defaults.font.size = 10;
-Chart.defaults.plugins.tooltip.displayColors = false;
+const { src, nonce } = document.currentScript as HTMLScriptElement;
 
-class ChartElement extends HTMLElement {
-  #chart?: Chart;
-  #drawn = "";
-
-  /** The chart is updated in place, and only when it would look different, so an open tooltip stays. */
-  set configuration(next: ChartConfiguration) {
-    const signature = JSON.stringify(next);
-    if (signature === this.#drawn) return;
-    this.#drawn = signature;
-    // Lit sets properties before the element is in the page, when it has no size yet.
-    queueMicrotask(() => this.isConnected && this.#draw(next));
-  }
-
-  disconnectedCallback(): void {
-    this.#chart?.destroy();
-    this.#chart = undefined;
-  }
-
-  #draw(configuration: ChartConfiguration): void {
-    Chart.defaults.font.family = themeValue("font-family");
-    if (!this.#chart) this.#chart = new Chart(this.appendChild(document.createElement("canvas")), configuration);
-    else Object.assign(this.#chart, { data: configuration.data, options: configuration.options }).update();
-  }
+/** chart.js is most of the page's code, and the answer does not wait for it. */
+export function loadCharts(): void {
+  document.head.append(Object.assign(document.createElement("script"), { src: new URL("charts.js", src).href, nonce }));
 }
-
-customElements.define("leeway-chart", ChartElement);
 
 export const chart = (configuration: object, description: string): View =>
   html`<leeway-chart role="img" aria-label=${description} .configuration=${configuration}></leeway-chart>`;

@@ -1,34 +1,10 @@
 import type { ChartConfiguration } from "chart.js";
-import type { AnnotationOptions } from "chartjs-plugin-annotation";
 import { clockAmong, percent, short } from "../../src/present/format";
 import type { Timeline } from "../../src/present/timeline";
-import { axis, chartColour, rule } from "./theme";
+import { axis, chartColour, FAINT, rule } from "./theme";
 
-const SHADES = {
-  caution: { hue: "yellow", alpha: 0.06 },
-  "new-session": { hue: "yellow", alpha: 0.15 },
-  stop: { hue: "red", alpha: 0.15 },
-} as const;
-
-export function contextChart({ points, compactions, cone, bands }: Timeline): ChartConfiguration<"line"> {
-  const thresholds = bands.map(({ from }) => from);
-  const boxes = bands.map(
-    ({ level, from, to }): AnnotationOptions => ({
-      type: "box",
-      yMin: from,
-      yMax: to,
-      backgroundColor: chartColour(SHADES[level].hue, SHADES[level].alpha),
-      borderWidth: 0,
-      drawTime: "beforeDatasetsDraw",
-    }),
-  );
-  const edge = {
-    borderWidth: 1,
-    borderDash: [2, 3],
-    borderColor: chartColour("blue"),
-    pointRadius: 0,
-    pointHitRadius: 0,
-  };
+export function contextChart({ points, cone, compactsAt }: Timeline): ChartConfiguration<"line"> {
+  const edge = { borderWidth: 0, pointRadius: 0, pointHitRadius: 0 };
   const lastX = points.at(-1)?.x ?? 1;
   return {
     type: "line",
@@ -47,7 +23,7 @@ export function contextChart({ points, compactions, cone, bands }: Timeline): Ch
           ...edge,
           data: cone.map(({ x, high: y }) => ({ x, y })),
           fill: "-1",
-          backgroundColor: chartColour("blue", 0.22),
+          backgroundColor: chartColour("blue", FAINT),
         },
       ],
     },
@@ -56,21 +32,16 @@ export function contextChart({ points, compactions, cone, bands }: Timeline): Ch
       interaction: { mode: "nearest", axis: "x", intersect: false },
       scales: {
         x: {
-          ...axis(false, (x) => timeAt(points, x), 4),
+          ...axis(false, (x) => timeAt(points, x), 3),
           type: "linear",
+          afterBuildTicks: (scale) => Object.assign(scale, { ticks: [{ value: points[0]?.x ?? 1 }, { value: lastX }] }),
           min: points[0]?.x,
           max: cone.at(-1)?.x ?? Math.max(2, lastX),
         },
-        y: {
-          ...axis(true, percent),
-          min: 0,
-          max: 100,
-          afterBuildTicks: (scale) =>
-            Object.assign(scale, { ticks: [0, ...thresholds, 100].map((value) => ({ value })) }),
-        },
+        y: { ...axis(true, percent, 3), min: 0, max: 100 },
       },
       plugins: {
-        annotation: { annotations: [...boxes, ...compactions.map((x) => rule("x", x, chartColour("foreground")))] },
+        annotation: { annotations: compactsAt ? [rule("y", compactsAt, chartColour("foreground", 0.6))] : [] },
         tooltip: {
           filter: ({ datasetIndex }) => datasetIndex === 0,
           callbacks: {

@@ -1,12 +1,10 @@
 import type { ChartConfiguration } from "chart.js";
 import { dollars, short } from "../../src/present/format";
 import type { ChartView } from "../../src/present/history-chart";
-import { axis, chartColour, rule, SERIES } from "./theme";
+import { axis, chartColour, FAINT, rule, SERIES } from "./theme";
 
 /** Leaves room for the limit's label. */
 const HEADROOM = 1.15;
-/** The last series is often all the rest, which would outshine the others. */
-const FAINT = 0.35;
 /** With less than its least height, a chart would count in parts of a token or a cent. */
 const SCALES = { tokens: { write: short, leastHeight: 10 }, dollars: { write: dollars, leastHeight: 0.04 } };
 

@@ -2,72 +2,71 @@ import type { ChartConfiguration } from "chart.js";
 import type { Alert } from "../../src/core/steps/alerts";
 import { range, short } from "../../src/present/format";
 import type { StepView } from "../../src/present/steps";
-import { axis, chartColour, rule } from "./theme";
+import { axis, chartColour, FAINT } from "./theme";
 
-/** More lines than this would hide the bars. The list and the log have every alert. */
-const MOST_ALERT_LINES = 4;
+const optionsFor = (steps: StepView[], describe: (step: StepView) => string, stacked: boolean): object => ({
+  interaction: { mode: "index", intersect: false },
+  scales: {
+    x: {
+      ...axis(false, undefined, 6),
+      stacked,
+      title: { ...axis(false).ticks, display: true, text: "Step", padding: 0 },
+    },
+    y: { ...axis(true, short, 4), stacked, beginAtZero: true },
+  },
+  plugins: {
+    tooltip: {
+      filter: ({ datasetIndex }: { datasetIndex: number }) => datasetIndex === 0,
+      callbacks: {
+        title: ([item]: { dataIndex: number }[]) => steps[item?.dataIndex ?? -1]?.name.slice(0, 36) ?? "",
+        label: ({ dataIndex }: { dataIndex: number }) => describe(steps[dataIndex] as StepView),
+      },
+    },
+  },
+});
 
-export function stepsChart(steps: StepView[], alerts: Alert[]): ChartConfiguration<"bar" | "line"> {
-  const band = { type: "line", yAxisID: "total", borderWidth: 0, pointRadius: 0, order: 2 } as const;
-  const marks = steps.map(({ number }) => alerts.findLast(({ step }) => step === number)?.threshold ?? null);
+/** Each bar is solid up to the low end of its range, and faint up to the high end. */
+export function stepsChart(steps: StepView[], largest: StepView, lowerBound: boolean): ChartConfiguration<"bar"> {
+  const bars = (
+    height: (step: StepView) => number,
+    alpha: number,
+  ): ChartConfiguration<"bar">["data"]["datasets"][0] => ({
+    data: steps.map(height),
+    backgroundColor: steps.map((step) => chartColour(step === largest ? "purple" : "blue", alpha)),
+    maxBarThickness: 16,
+    categoryPercentage: 0.9,
+  });
   return {
     type: "bar",
     data: {
       labels: steps.map(({ number }) => number),
       datasets: [
-        {
-          data: steps.map(({ tokens }): [number, number] => [tokens.low, tokens.high]),
-          backgroundColor: steps.map(({ open }) => chartColour("blue", open ? 0.3 : 1)),
-          borderColor: chartColour("blue"),
-          borderWidth: 1,
-          borderSkipped: false,
-          borderRadius: 2,
-          maxBarThickness: 14,
-          minBarLength: 2,
-          order: 1,
-        },
-        { ...band, data: steps.map(({ cumulative }) => cumulative.low) },
-        {
-          ...band,
-          data: steps.map(({ cumulative }) => cumulative.high),
-          fill: 1,
-          backgroundColor: chartColour("foreground", 0.14),
-        },
-        {
-          ...band,
-          data: marks,
-          showLine: false,
-          pointRadius: 3,
-          pointStyle: "rectRot",
-          backgroundColor: chartColour("red"),
-          order: 0,
-        },
+        bars(({ tokens }) => tokens.low, 1),
+        bars(({ tokens }) => (lowerBound ? 0 : tokens.high - tokens.low), FAINT),
       ],
     },
-    options: {
-      interaction: { mode: "index", intersect: false },
-      scales: {
-        x: axis(false, undefined, 8),
-        y: { ...axis(true, short), beginAtZero: true },
-        total: { ...axis(false, short), position: "right", beginAtZero: true },
-      },
-      plugins: {
-        annotation: {
-          annotations: alerts
-            .slice(-MOST_ALERT_LINES)
-            .map(({ threshold }) => rule("total", threshold, chartColour("red", 0.55))),
+    options: optionsFor(steps, ({ tokens }) => range(tokens, lowerBound), true),
+  };
+}
+
+export function processedChart(steps: StepView[], alerts: Alert[]): ChartConfiguration<"line"> {
+  const marks = steps.map(({ number }) => alerts.findLast(({ step }) => step === number)?.threshold ?? null);
+  const edge = { borderWidth: 0, pointRadius: 0, order: 1 };
+  return {
+    type: "line",
+    data: {
+      labels: steps.map(({ number }) => number),
+      datasets: [
+        { ...edge, data: steps.map(({ cumulative }) => cumulative.low) },
+        {
+          ...edge,
+          data: steps.map(({ cumulative }) => cumulative.high),
+          fill: 0,
+          backgroundColor: chartColour("blue", FAINT),
         },
-        tooltip: {
-          filter: ({ datasetIndex }) => datasetIndex === 0,
-          callbacks: {
-            title: ([item]) => steps[item?.dataIndex ?? -1]?.name.slice(0, 36) ?? "",
-            label: ({ dataIndex }) => {
-              const { tokens, cumulative } = steps[dataIndex] as StepView;
-              return `${range(tokens)} · ${range(cumulative)} so far`;
-            },
-          },
-        },
-      },
+        { data: marks, showLine: false, pointRadius: 3, pointStyle: "rectRot", backgroundColor: chartColour("red") },
+      ],
     },
+    options: optionsFor(steps, ({ cumulative }) => `${range(cumulative)} up to here`, false),
   };
 }

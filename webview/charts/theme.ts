@@ -7,6 +7,9 @@ export const themeValue = (name: string): string =>
 /** In the order of the `series-` classes in panels.css. */
 export const SERIES = ["blue", "green", "purple", "yellow", "red", "foreground"] as const;
 
+/** For what is only estimated. The same as `--faint` in base.css. */
+export const FAINT = 0.35;
+
 export const chartColour = (name: (typeof SERIES)[number], alpha = 1): string =>
   color(themeValue(`charts-${name}`))
     .alpha(alpha)

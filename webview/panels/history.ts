@@ -108,7 +108,7 @@ const table = ({ headings, rows, more }: HistoryView): View => html`
 
 function row({ label, name, detail, isPart, series, figures, percent, counts, opens }: HistoryRow): View {
   const text = html`${swatch(series)}<span>${label}</span>`;
-  return html`<tr class=${isPart ? "part" : "whole"}>
+  return html`<tr class=${isPart ? "part" : "group"}>
     <th scope="row" title=${name}>
       ${opens ? html`<button class="link name" @click=${() => move(opens)}>${text}</button>` : text}
       ${detail ? note(detail) : nothing}

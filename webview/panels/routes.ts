@@ -8,17 +8,23 @@ import { command, navigate, navigation } from "../editor";
 import { facts, heading, link, note, span, type View } from "../parts";
 
 const RECENT_BURSTS = 8;
+const KEYS = [
+  ["reply", "●", "Reply"],
+  ["tool-call", "▲", "Tool call"],
+  ["subagent", "■", "Subagent"],
+  ["rejected", "✕", "Rejected"],
+];
 
-export function routesPanel({ bursts, speed }: SessionView): View {
+export function routesPanel({ bursts, unverified, speed }: SessionView): View {
   const shown = navigation.allRoutes
     ? bursts
     : bursts.filter(({ hasFindings }, index) => index < RECENT_BURSTS || hasFindings);
-  return html`
+  return html`<div class="columns"><div>
     ${heading("Subagents", html`<span class="actions">${link("Route a task", command("routeTask"))}${bursts.length ? link("Export", command("export")) : nothing}</span>`)}
+    ${unverified.map(note)}
     ${bursts.length ? shown.map(burst) : note("This session has started no subagent. Each one will be listed with the model that was asked for and the one that answered.")}
     ${shown.length < bursts.length ? link("Show earlier subagents", () => navigate({ allRoutes: true })) : nothing}
-    ${heading("Speed")}${speedPart(speed)}
-  `;
+  </div><div>${heading("Speed, in tokens a second")}${speedPart(speed)}</div></div>`;
 }
 
 const burst = ({ caption, dispatches }: BurstView): View =>
@@ -33,7 +39,7 @@ function tree(dispatches: DispatchView[], parent: string | null): View {
 
 function dispatch({ task, state, bar, notes, findings }: DispatchView): View {
   return html`<div class="dispatch ${findings.length ? "flagged" : ""}">
-    <div class="row"><strong>${task}</strong><span class="badge ${state}">${state}</span></div>
+    <div class="row"><strong>${task}</strong>${state === "unverified" ? nothing : html`<span class="badge ${state}">${state}</span>`}</div>
     ${bar ? html`<div class="track thin" role="img" aria-label=${bar.description}><b .style=${span(bar.from, bar.to)}></b></div>` : nothing}
     ${notes.map(note)}
     ${findings.map((text) => html`<p class="finding">${text}</p>`)}
@@ -42,9 +48,9 @@ function dispatch({ task, state, bar, notes, findings }: DispatchView): View {
 
 function speedPart({ points, description, lines }: SpeedView): View {
   const drawn = html`${chart(speedChart(points), description)}
-    <p class="legend"><span>● Reply</span><span>▲ Tool call</span><span>■ Subagent</span><span>✕ Rejected</span></p>`;
+    <p class="legend">${KEYS.map(([kind, sign, name]) => (points.some((point) => point.kind === kind) ? html`<span><span class="sign ${kind}" aria-hidden="true" data-sign=${sign}></span>${name}</span>` : nothing))}</p>`;
   return html`
-    ${points.length ? drawn : note("No response has been timed. That needs an output count and timestamps, which not every agent logs.")}
+    ${points.length ? drawn : note("Too few responses have been timed for a chart. That needs an output count and timestamps, which not every agent logs.")}
     ${facts(lines)}
   `;
 }

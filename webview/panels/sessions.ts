@@ -12,8 +12,7 @@ export function sessionsPanel({ answer, note: leftOut, headings, groups }: Sessi
     </tbody>`,
   );
   const head = html`<thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>`;
-  return html`<section class="card" id="sessions">
-    <h2>Sessions</h2>
+  return html`<section id="sessions">
     <p>${answer}</p>
     ${groups.length ? html`<table>${head}${bodies}</table>` : nothing}
     ${leftOut ? note(leftOut) : nothing}

@@ -1,95 +1,68 @@
 import { html, nothing } from "lit";
-import { repeat } from "lit/directives/repeat.js";
-import type { Alert } from "../../src/core/steps/alerts";
+import { maxBy } from "../../src/core/collections";
 import { exact, plural } from "../../src/core/text";
-import { clock, range, usage } from "../../src/present/format";
+import { clock, range } from "../../src/present/format";
 import type { SessionView } from "../../src/present/session-view";
 import type { StepView } from "../../src/present/steps";
 import { chart } from "../charts/chart";
-import { stepsChart } from "../charts/steps";
-import { command, editor, navigate, navigation } from "../editor";
+import { processedChart, stepsChart } from "../charts/steps";
+import { command, navigate, navigation } from "../editor";
 import { choice, facts, heading, link, note, type View } from "../parts";
 import { savingsBlock } from "./savings";
+import { stepList } from "./step-list";
 
-const PAGE = 30;
+/** More bars than this would be thinner than a pixel. */
+const MOST_BARS = 200;
+const MOST_ALERTS = 100;
 
 export function stepsPanel(session: SessionView, now: number): View {
-  if (!session.steps.length) return note("Steps appear here as soon as the agent gets a prompt.");
-  const { savingsOnly, lastStep } = navigation;
-  const withSavings = session.steps.filter(({ saving }) => saving);
-  const all = savingsOnly && withSavings.length ? withSavings : session.steps;
-  const end = lastStep === null ? all.length : Math.max(1, all.findLastIndex(({ number }) => number <= lastStep) + 1);
-  const steps = all.slice(Math.max(0, end - PAGE), end);
-  const numbers = new Set(steps.map(({ number }) => number));
-  const alerts = session.alerts.filter(({ step }) => numbers.has(step));
-  const turnTo = (index: number) => (): void =>
-    navigate({ lastStep: index >= all.length ? null : (all[index - 1]?.number ?? null) });
-  const pager = html`<div class="row pager">
-    <button class="link" aria-disabled=${end <= PAGE} @click=${turnTo(Math.max(PAGE, end - PAGE))}>‹ Earlier</button>
-    <span class="note">${exact(steps[0]?.number ?? 0)}–${exact(steps.at(-1)?.number ?? 0)} of ${exact(session.steps.at(-1)?.number ?? 0)}</span>
-    <button class="link" aria-disabled=${end >= all.length} @click=${turnTo(end + PAGE)}>Later ›</button>
-  </div>`;
-  const filter = choice(
-    "Steps to list",
-    { all: "All", savings: `Savings (${withSavings.length})` },
-    savingsOnly ? "savings" : "all",
-    (option) => navigate({ savingsOnly: option === "savings", lastStep: null }),
-  );
-
+  const { steps, lowerBound } = session;
+  const largest = maxBy(steps, ({ tokens }) => tokens.mid);
+  if (!largest) return note("Steps appear here as soon as the agent gets a prompt.");
+  const tips = steps.filter(({ saving }) => saving).length;
+  const order = navigation.stepOrder === "tips" && !tips ? "latest" : navigation.stepOrder;
+  const orders: Record<string, string> = {
+    latest: "Latest",
+    largest: "Largest",
+    ...(tips && { tips: `Tips (${tips})` }),
+  };
+  const choose = (chosen: string): void => navigate({ stepOrder: chosen as typeof order, stepPages: 1 });
+  const drawn = steps.slice(-MOST_BARS);
   return html`
-    ${chart(stepsChart(steps, alerts), `Token ranges of ${plural(steps.length, "step")}, which are listed below.`)}
-    <p class="legend"><span class="key bar">Step</span><span class="key band">Processed so far</span><span class="key alert">Alert</span></p>
-    ${all.length > PAGE ? pager : nothing}
-    ${heading("Checkpoints", withSavings.length ? filter : nothing)}
-    ${all === withSavings ? savingsBlock({}, now) : nothing}
-    <ol class="steps" .style=${`--digits: ${String(steps.at(-1)?.number).length}`}>
-      ${repeat(
-        steps.toReversed(),
-        ({ number }) => number,
-        (step) =>
-          checkpoint(
-            step,
-            alerts.findLast((alert) => alert.step === step.number),
-            session.lowerBound,
-          ),
-      )}
-    </ol>
-    ${heading("Summary", link("Copy", command("copySummary"), "Copy the summary as Markdown"))}
-    ${facts(session.summary)}
-    ${alertLog(session.alerts)}
-    ${note(session.estimateNote)}
+    ${heading("Tokens that each step added")}
+    ${largestStep(largest, lowerBound, () => choose("largest"))}
+    ${chart(stepsChart(drawn, largest, lowerBound), `Token ranges of ${plural(drawn.length, "step")}, which are listed below.`)}
+    ${heading(plural(steps.at(-1)?.number ?? 0, "step"), choice("Steps to list", orders, order, choose))}
+    ${stepList(session, order)}
+    ${order === "tips" ? savingsBlock({}, now) : nothing}
+    ${alertLog(session)}
+    <details class="more">
+      <summary>Summary</summary>
+      ${facts(session.summary)}${note(session.estimateNote)}
+      <p>${link("Copy as Markdown", command("copySummary"))}</p>
+    </details>
   `;
 }
 
-function checkpoint(step: StepView, alert: Alert | undefined, lowerBound: boolean): View {
-  const { number, name, open, tokens, cumulative, driver, saving, line } = step;
-  const openTranscript = (): void => void editor.openTranscript(line);
-  const tip = saving
-    ? html`<p class="saving">${saving.text} <span class="note">Saves ${range(saving.tokens)}.</span>
-        ${link("Copy for the agent", () => void editor.copy(saving.instruction), saving.instruction)}</p>`
-    : nothing;
-  return html`<li>
-    <div class="row">
-      <button class="link name" title="Open this step in the transcript" @click=${openTranscript}><span class="number">${number}</span>${name}</button>
-      <span class="figure">${range(tokens, lowerBound)}</span>
-    </div>
-    <p class="note">${open ? html`<span class="badge">open</span>` : nothing}Driver: ${driver}</p>
-    <p class="note">${range(cumulative, lowerBound)} so far${step.usage ? html` · <span title="Reported by the agent: ${usage(step.usage)}">${usage(step.usage, "briefly")} reported</span>` : nothing}</p>
-    ${alert ? html`<p class="crossed">Passed <strong>${exact(alert.threshold)}</strong></p>` : nothing}
-    ${tip}
-  </li>`;
-}
+const largestStep = ({ number, name, tokens }: StepView, lowerBound: boolean, show: () => void): View =>
+  html`<button class="link name largest" title=${name} @click=${show}>
+    <span class="key">Largest: ${number}. ${name}</span><strong class="figure">${range(tokens, lowerBound)}</strong>
+  </button>`;
 
-const MOST_ALERTS = 100;
-
-function alertLog(alerts: Alert[]): View {
+function alertLog({ alerts, alertInterval, steps }: SessionView): View {
   if (!alerts.length) return nothing;
-  const rows = alerts
-    .slice(-MOST_ALERTS)
+  const latest = alerts.slice(-MOST_ALERTS);
+  const rows = latest
     .toReversed()
     .map(
       ({ threshold, step, time }) =>
         html`<li class="row"><span class="crossed"><strong>${exact(threshold)}</strong></span><span class="note">step ${step}${time ? ` · ${clock(time)}` : ""}</span></li>`,
     );
-  return html`<details><summary>Alert log</summary><ul class="plain">${rows}</ul></details>`;
+  const onToggle = (event: Event): void => navigate({ alerts: (event.target as HTMLDetailsElement).open });
+  return html`<details class="more" .open=${navigation.alerts} @toggle=${onToggle}>
+    <summary>${plural(alerts.length, "alert")}</summary>
+    ${note(`One comes each time that the steps together pass another ${exact(alertInterval)} tokens. This sum only grows, so it is not the context.`)}
+    ${navigation.alerts ? chart(processedChart(steps.slice(-MOST_BARS), latest), "The sum of the steps, with the alerts that are listed below.") : nothing}
+    <ul class="plain">${rows}</ul>
+  </details>`;
 }

@@ -1,13 +1,13 @@
 import { html, nothing } from "lit";
 import type { PlanView, WaveView } from "../../src/present/plan-view";
 import { command, navigate, navigation } from "../editor";
-import { link, note, span, type View } from "../parts";
+import { link, note, span, unbroken, type View } from "../parts";
 
 export function waves(plan: PlanView): View {
   if (plan.onlyOnRequest && !navigation.waves) return nothing;
   const onToggle = (event: Event): void => navigate({ waves: (event.target as HTMLDetailsElement).open });
   return html`<details class="waves" id="waves" .open=${navigation.waves} @toggle=${onToggle}>
-    <summary><span>${plan.name}</span><span class="note">${plan.brief}</span></summary>
+    <summary><span>${plan.name}</span><span class="note">${unbroken(plan.brief)}</span></summary>
     <ol>${navigation.waves ? plan.waves.map(wave) : nothing}</ol>
     ${plan.more ? note(plan.more) : nothing}
     ${navigation.waves ? plan.notes.map((text) => note(text)) : nothing}

@@ -2,7 +2,10 @@ import { hostname } from "node:os";
 import { MINUTE } from "../../core/calendar";
 import type { Problem } from "../../core/errors";
 import type { SessionReport } from "../../core/report/report";
+import { lastAnswerAt, type Session } from "../../core/session/session";
+import type { Spend } from "../../core/usage/usage-report";
 import { type Check, runCheck } from "../../core/verdict/check";
+import type { Count } from "../../engine/live/history";
 import type { LiveLoop } from "../../engine/live/loop";
 import type { Follower } from "../../engine/sessions/follower";
 import type { Project } from "../../engine/sessions/project";
@@ -20,6 +23,13 @@ const DETAIL_KEPT_FOR = 10 * MINUTE;
 
 const isUnderWay = ({ throughput, routes }: SessionReport): boolean =>
   throughput.live.length > 0 || routes.some(({ status }) => status === "running");
+
+/** The ledger is counted a few seconds behind the session. */
+function spendSoFar(session: Session, count: Count | null): Spend | undefined {
+  const spend = count?.spends[session.key];
+  if (!spend || lastAnswerAt(session) <= count.asOf) return spend;
+  return { ...spend, costLowerBound: true, usage: { ...spend.usage, lowerBound: true } };
+}
 
 /** Turns a loop's present state into a Snapshot, and into the notices that have not been given yet. */
 export class Publisher {
@@ -53,6 +63,7 @@ export class Publisher {
       check,
       sessions: list,
       detail,
+      spend: selected && spendSoFar(selected.session(), history.count),
       demo: this.isDemo,
       historyAt: history.updatedAt,
       scanning: history.scanning,

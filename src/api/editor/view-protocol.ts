@@ -3,7 +3,7 @@
 import type { HistoryQuestion } from "../../core/usage/history-question";
 import type { WindowApi } from "./contract";
 
-export type Tab = "steps" | "context" | "routes" | "history";
+export type Tab = "context" | "steps" | "routes" | "sessions" | "history";
 export type PagePart = Tab | "why" | "waves";
 
 export interface PageEvents {

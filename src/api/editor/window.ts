@@ -85,13 +85,15 @@ export function openWindow(events: WindowEvents): WindowApi {
     },
   });
   const api = createApi(scope);
-  // Connections are the user's own, even while the demo plays.
-  const { connectableAgents, changeConnection } = createApi(() => localScope(ownProject()));
+  // Connections and diagnostics are about the user's own machine, even while the demo plays.
+  const outsideDemo = createApi(() => localScope(ownProject()));
+  const { connectableAgents, changeConnection } = outsideDemo;
 
   return {
     ...api,
     connectableAgents,
     changeConnection,
+    diagnostics: () => (demo ? outsideDemo : api).diagnostics(),
     handoff(question) {
       const { all, own, selected } = loop.sessions;
       const { machine, clock } = loop.project;

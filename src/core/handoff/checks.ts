@@ -11,7 +11,10 @@ export interface CheckRun {
   command: string;
   outcome: Outcome;
   output: string;
+  /** With the agent's tools for editing. */
   editsAfter: number;
+  /** A later command may have changed files too. */
+  mayBeStale?: boolean;
   /** It was run by the session before this one. */
   isCarried?: boolean;
   /** Its outcome is unknown, and the run before it failed. */
@@ -51,6 +54,8 @@ const RECENT_PROMPTS = 3;
 /** Options that change how a check reports, and not what it checks. */
 const COSMETIC =
   /^(?:-[vqsx]+|--?(?:verbose|quiet|silent|count|timeout|tb|reporter|(?:no-)?colou?r|pretty|nocapture|no-?cache|force|bail|run$|max-diagnostics)\b.*|--|\d+[sm]|(?:\.\/)?\.\.\.|\.|\w*(?:COLOR|CACHE)=.*|CI=.*)$/;
+const CHANGES_TREE = /^(?:rebase|merge|pull|checkout|switch|restore|reset|revert|cherry-pick|apply|mv|rm)$/;
+const WRITES_FILES = /^(?:(?:sed|perl) (?:.* )?-\w*i\b|(?:patch|mv|cp|rm) |cat >)/;
 const COUNTS_TESTS = /^\W*FAIL\b|\d (?:failed|failures?|passed)\b/m;
 const NEVER_STARTED =
   /command not found|Missing script|Script not found|unrecognized subcommand|no task .* found|\bcd:.*no such file/i;
@@ -79,6 +84,12 @@ function checksIn(pipelines: Pipeline[], cwd: string | undefined): Check[] {
     checks.push({ purpose, folder, name: `${program} ${task}`, selectors: [...telling(variables), ...rest] });
   }
   return checks;
+}
+
+function mayChangeFiles({ words }: Pipeline): boolean {
+  const [git = "", ...options] = gitCommand(words);
+  if (git) return CHANGES_TREE.test(git) && !options.some((word) => /^-[bc]$/.test(word));
+  return WRITES_FILES.test(words.join(" "));
 }
 
 /** The session's own folder is the empty text, and any other ends in a slash. */
@@ -131,6 +142,7 @@ export function lastRuns(moments: Moment[], carried: CheckRun[], cwd: string | u
     if (!line || moment.result?.status === "declined" || moment.result?.status === "not-run") continue;
     const pipelines = pipelinesOf(simpleCommands(line));
     const own = checksIn(pipelines, cwd);
+    if (!own.length && pipelines.some(mayChangeFiles)) for (const run of runs) run.mayBeStale = true;
     const isCommit = pipelines.some(({ words }) => gitCommand(words)[0] === "commit");
     if (isCommit) runs = runs.filter((run) => run.checks[0] !== COMMIT_HOOK);
     const isRefused = isCommit && !own.length && moment.result?.failed && showsFailure(moment.result.text);

@@ -24,6 +24,9 @@ const PASTED = /^(?:\s{4,}|\t|\s*(?:[>+|#$"“⎿⏺●│]|\/[/*]|\S+:\d+))/;
 const LONGEST_ORDER = 400;
 /** Such as "No, wait". */
 const LONGEST_LEAD_IN = 12;
+const POINTS_BACK =
+  /^\W*(?:please )?(?:do not|don['’]?t|never|always) \w+(?: or \w+)? (?:it|them|(?:those|these|that|this)(?! \w))\b/i;
+const LONGEST_REFERENT = 240;
 const FIRM = /\b(?:must|n?ever|always|from now on|going forward)\b(?!.*\b(?:yet|for now)\b)/i;
 
 const isOrder = (sentence: string): boolean =>
@@ -38,8 +41,15 @@ const isForTheMoment = (sentence: string): boolean => FOR_THE_MOMENT.test(senten
 /** A plan's rules are the agent's own words, and stay in the plan. */
 export function instructionsIn(typed: string, isNewest: boolean): string[] {
   if (planInPrompt(typed)) return [];
-  return proseLines(typed)
+  const sentences = proseLines(typed)
     .filter((line) => !PASTED.test(line))
-    .flatMap(sentencesOf)
-    .filter((sentence) => isOrder(sentence) && (isNewest || !isForTheMoment(sentence)));
+    .flatMap(sentencesOf);
+  return sentences.flatMap((sentence, at) => {
+    if (!isOrder(sentence) || (!isNewest && isForTheMoment(sentence))) return [];
+    if (!POINTS_BACK.test(sentence)) return sentence;
+    // Alone, "Do not merge it" would be taken for whatever else the checkpoint names.
+    const referent = sentences[at - 1];
+    if (referent && referent.length <= LONGEST_REFERENT) return `${referent} ${sentence}`;
+    return isNewest ? sentence : [];
+  });
 }

@@ -1,9 +1,13 @@
 // Reads the history on a thread of its own, so that a first scan never delays the live session.
 import { parentPort } from "node:worker_threads";
+import { groupBy } from "../../core/collections";
 import type { Problem } from "../../core/errors";
+import { sessionKey } from "../../core/session/session";
 import { packAccounts } from "../../core/usage/packed-accounts";
 import { type PastSession, pastSessions } from "../../core/usage/past-sessions";
 import { type LimitSuggestion, suggestLimits } from "../../core/usage/suggestions";
+import type { Account } from "../../core/usage/tally";
+import { type Spend, totalSpend } from "../../core/usage/usage-report";
 import { updateLedger } from "../ledger/update";
 import { Machine, type MachineOptions } from "../machine/machine";
 import type { Titles } from "../machine/titles";
@@ -17,13 +21,14 @@ export interface Counted {
   accounts: string;
   suggestions: LimitSuggestion[];
   problems: Problem[];
-  /** Of the latest sessions. */
+  /** Of the latest sessions, by key. */
+  spends: Record<string, Spend>;
   titles: Titles;
 }
 
 export type HistoryMessage = { done: number; total: number } | Counted | Pick<Counted, "titles">;
 
-const LATEST_SESSIONS = 40;
+const LATEST = { titled: 40, priced: 200 };
 
 const send = (message: HistoryMessage): void => parentPort?.postMessage(message);
 
@@ -38,6 +43,14 @@ export async function updateHistory(job: HistoryJob): Promise<void> {
     accounts: JSON.stringify(packAccounts(accounts)),
     suggestions: suggestLimits(accounts, limitReadings, job.now),
     problems,
-    titles: keepLatestTitles(project, latest.slice(0, LATEST_SESSIONS)),
+    titles: keepLatestTitles(project, latest.slice(0, LATEST.titled)),
+    spends: spendsOf(latest.slice(0, LATEST.priced), accounts),
   });
+}
+
+function spendsOf(sessions: PastSession[], accounts: Account[]): Counted["spends"] {
+  const bySession = groupBy(accounts, ({ session }) => session);
+  return Object.fromEntries(
+    sessions.map(({ agent, id }) => [sessionKey(agent, id), totalSpend(bySession.get(id) ?? [], {})]),
+  );
 }

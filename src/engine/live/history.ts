@@ -3,13 +3,12 @@ import { causeOf, type Problem } from "../../core/errors";
 import { hasOwnLimits } from "../../core/limits/limits";
 import { unpackAccounts } from "../../core/usage/packed-accounts";
 import type { PastSession } from "../../core/usage/past-sessions";
-import type { LimitSuggestion } from "../../core/usage/suggestions";
 import type { Account } from "../../core/usage/tally";
 import type { Titles } from "../machine/titles";
 import { Problems } from "../platform/problems";
 import type { Project } from "../sessions/project";
 import { HistoryThread } from "./history-thread";
-import type { HistoryJob, HistoryMessage } from "./history-worker";
+import type { Counted, HistoryJob, HistoryMessage } from "./history-worker";
 
 /**
  * The pause between updates. After activity, they may take at most `duty` of the time, however large the history. Every
@@ -22,11 +21,10 @@ const PACE = {
 const FEWEST_SOURCES_TO_SHOW_PROGRESS = 50;
 
 /** The ledger as one update found it. */
-export interface Count {
+export interface Count extends Pick<Counted, "suggestions" | "spends"> {
   /** All that was spent before this is counted. */
   asOf: number;
   accounts(): Account[];
-  suggestions: LimitSuggestion[];
 }
 
 /** Keeps the ledger up to date in the background. */
@@ -137,7 +135,8 @@ export class HistoryKeeper {
 
   #take(message: HistoryMessage, asOf = 0): void {
     if ("accounts" in message) {
-      this.count = { asOf, accounts: parsedOnce(message.accounts), suggestions: message.suggestions };
+      const { accounts, suggestions, spends } = message;
+      this.count = { asOf, accounts: parsedOnce(accounts), suggestions, spends };
       this.#titlesAskedFor.clear();
       this.#setProblems(message.problems);
       this.scanning = null;

@@ -1,6 +1,5 @@
 import vscode = require("vscode");
 
-import { inputError } from "../../core/errors";
 import { parseTokenCount } from "../../core/input/token-count";
 import { exact } from "../../core/text";
 import type { LimitSuggestion } from "../../core/usage/suggestions";
@@ -14,7 +13,8 @@ const PERIODS: { label: string; setting: LimitSuggestion["setting"] }[] = [
 ];
 
 export async function setBudget({ engine }: App): Promise<void> {
-  if (engine.status?.demo) throw inputError("Leave the demo first, so that the suggestions come from your own use");
+  // The suggestions must come from the user's own history.
+  await engine.api.stopDemo();
   const current = (setting: string): number => vscode.workspace.getConfiguration("leeway").get(setting, 0);
   const period = await vscode.window.showQuickPick(
     PERIODS.map((each) => ({
@@ -44,8 +44,16 @@ async function askForAmount(title: string): Promise<number | undefined> {
     title,
     prompt: "How many tokens?",
     placeHolder: "2M",
-    validateInput: (value) =>
-      parseTokenCount(value) === undefined ? "Type an amount such as 500k, 2M or 1500000." : undefined,
+    ignoreFocusOut: true,
+    validateInput: readBack,
   });
   return typed === undefined ? undefined : parseTokenCount(typed);
+}
+
+function readBack(typed: string): string | vscode.InputBoxValidationMessage {
+  const tokens = parseTokenCount(typed);
+  if (tokens === undefined) return "Type an amount such as 500k, 2M or 1500000.";
+  if (/^\d{1,3}\.\d+$/.test(typed.trim()))
+    return "The point could mark thousands or a fraction. Add a unit, as in 1.5M or 150k.";
+  return { message: `${exact(tokens)} tokens`, severity: vscode.InputBoxValidationSeverity.Info };
 }

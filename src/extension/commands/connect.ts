@@ -7,6 +7,8 @@ import { changeSetting } from "../ui/configuration";
 import { canOfferTools, offersTools } from "../ui/editor-tools";
 import { SHOW_MESSAGE } from "../ui/notifications";
 
+import { plain } from "../ui/plain-text";
+
 const SCHEME = "leeway-change";
 const VERBS = { connect: "Connect", disconnect: "Disconnect" };
 
@@ -54,6 +56,7 @@ export async function changeConnectionOf({ engine }: App, agent: string, directi
   const question = `${verb} ${label}? This changes ${listed(files)} as shown.`;
   if (diff && !(await isConfirmed(`${verb} ${label}.diff`, diff, question, verb))) return;
   void SHOW_MESSAGE.information((await engine.api.changeConnection({ ...change, apply: true })).outcome);
+  await vscode.commands.executeCommand("setContext", "leeway.isConnected", direction === "connect");
 }
 
 async function isConfirmed(title: string, diff: string, question: string, verb: string): Promise<boolean> {
@@ -62,7 +65,8 @@ async function isConfirmed(title: string, diff: string, question: string, verb: 
     provideTextDocumentContent: () => diff,
   });
   await vscode.window.showTextDocument(uri);
-  const answer = await SHOW_MESSAGE.information(question, verb, "Cancel");
+  // A notification would hide itself while the user reads.
+  const answer = await vscode.window.showQuickPick([verb, "Cancel"], { title: plain(question), ignoreFocusOut: true });
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
   await vscode.window.tabGroups.close(
     tabs.filter(({ input }) => input instanceof vscode.TabInputText && input.uri.scheme === SCHEME),

@@ -15,7 +15,9 @@ export async function estimate({ engine }: App, _clicked?: vscode.Uri, selected?
         parts: paths.map((path) => ({ path })),
       }
     : inEditor();
-  void SHOW_MESSAGE.information(estimateSentence(name, await engine.api.estimate({ parts, countAs: "session" })));
+  void SHOW_MESSAGE.information(
+    estimateSentence(name, await engine.api.estimate({ parts, countAs: "session", skipsBinary: true })),
+  );
 }
 
 function inEditor(): { name: string; parts: { text: string }[] } {

@@ -8,6 +8,7 @@ import { PERIOD_NAMES } from "../../core/usage/period";
 import { GROUPINGS } from "../../core/usage/usage-report";
 import { periodLabel } from "../../present/history-names";
 import type { App } from "../ui/app";
+import { SHOW_MESSAGE } from "../ui/notifications";
 import { plain } from "../ui/plain-text";
 
 const USAGE = [
@@ -19,6 +20,13 @@ const ROUTES = { label: "Route log as JSON Lines", description: "this session’
 /** The History tab passes what it shows. */
 export async function exportData(app: App, shown?: HistoryQuestion): Promise<void> {
   const { engine } = app;
+  if (engine.status?.demo) {
+    if (
+      !(await SHOW_MESSAGE.information("The demo’s figures are made up, so they are not exported.", "Leave the Demo"))
+    )
+      return;
+    return engine.api.stopDemo();
+  }
   const question = await askWhatToExport(app, shown);
   if (!question) return;
   const { name, content } = await engine.api.exportOf(question);

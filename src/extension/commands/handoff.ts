@@ -12,6 +12,7 @@ const activeUri = (): vscode.Uri | undefined => vscode.window.activeTextEditor?.
 export async function handOff({ engine, previews }: App, session?: unknown): Promise<void> {
   const question = { session: typeof session === "string" ? session : undefined, reserved: previews.paths() };
   await previews.show(await engine.api.handoff(question));
+  await vscode.commands.executeCommand("setContext", "leeway.hasPreviewed", true);
 }
 
 export const discardHandoff = ({ previews }: App, uri = activeUri()): Promise<void> =>

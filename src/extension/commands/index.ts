@@ -32,6 +32,7 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
   export: exportData,
   connectAgent: (app) => changeConnection(app, "connect"),
   disconnectAgent: (app) => changeConnection(app, "disconnect"),
+  showWhy: ({ views }) => views.reveal("why"),
   openDashboard: ({ views }) => views.openDashboard(),
   async copySummary({ engine }) {
     await vscode.env.clipboard.writeText(tokenSummary(reportView(await engine.api.report({}))));
@@ -44,12 +45,17 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
   async playDemo({ engine, views }) {
     await Promise.all([engine.api.playDemo(), views.reveal()]);
   },
+  /** For the walkthrough, whose reader may have no session yet. */
+  async tryHandOff(app) {
+    if (!app.engine.status?.session) await app.engine.api.playDemo();
+    await handOff(app);
+  },
   dropPlan: ({ engine }) => (engine.status?.session ? engine.api.setTasksLeft({}) : engine.api.choosePlan(undefined)),
   useLargerWindow: ({ engine }) => engine.api.useLargerWindow(),
   stopDemo: ({ engine }) => engine.api.stopDemo(),
   async showDiagnostics({ engine, reports }) {
     const remote = vscode.env.remoteName
-      ? `\n\nThis is a remote window, so only the files of that machine are read.`
+      ? `\n\nThis is a remote window, so only the files of that machine are read. Settings for folders, the tracker, prices and models count only on the Remote tab of Settings.`
       : "";
     await reports.show("Diagnostics", `${textSections(diagnosticSections(await engine.api.diagnostics()))}${remote}`);
   },

@@ -8,21 +8,22 @@ import { textSections } from "../../present/terminal";
 import type { App } from "../ui/app";
 import { SHOW_MESSAGE } from "../ui/notifications";
 
-const title = "Route a Task";
+/** A click elsewhere must not lose the brief. */
+const STEP = { title: "Route a Task", ignoreFocusOut: true };
 
 export async function routeTask({ engine, reports }: App): Promise<void> {
   const brief = await vscode.window.showInputBox({
-    title,
+    ...STEP,
     prompt: "What should the subagent do? It is scanned on this machine and not kept.",
   });
   if (!brief) return;
   const ticked = await vscode.window.showQuickPick(TRAIT_CHOICES, {
-    title,
+    ...STEP,
     placeHolder: "Tick what is true of the task",
     canPickMany: true,
   });
   if (!ticked) return;
-  const data = await vscode.window.showQuickPick(DATA_CHOICES, { title, placeHolder: "What data will it see?" });
+  const data = await vscode.window.showQuickPick(DATA_CHOICES, { ...STEP, placeHolder: "What data will it see?" });
   if (!data) return;
 
   const request: RouteRequest = { brief, sensitivity: data.label, ...taskWithTraits(ticked.map(({ trait }) => trait)) };

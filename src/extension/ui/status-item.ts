@@ -1,10 +1,9 @@
 import vscode = require("vscode");
 
-import { plural } from "../../core/text";
 import type { Verdict } from "../../core/verdict/verdict";
-import { escapeMarkdown } from "../../present/format";
 import { markdownLines } from "../../present/markdown";
 import type { Status } from "../../present/snapshot";
+import { TOOLTIP_COMMANDS } from "../../present/tooltip";
 import type { EngineClient } from "./engine-client";
 
 const LOOKS: Record<Verdict, { icon: string; colour?: string; background?: string }> = {
@@ -31,7 +30,9 @@ function draw(item: vscode.StatusBarItem, verdict: Verdict, text: string, toolti
   if (item.text !== label || (item.tooltip as vscode.MarkdownString | undefined)?.value !== tooltip)
     Object.assign(item, {
       text: label,
-      tooltip: new vscode.MarkdownString(tooltip),
+      tooltip: Object.assign(new vscode.MarkdownString(tooltip), {
+        isTrusted: { enabledCommands: Object.values(TOOLTIP_COMMANDS) },
+      }),
       backgroundColor: background ? new vscode.ThemeColor(background) : undefined,
       accessibilityInformation: { label: `Leeway: ${text}` },
     }).show();
@@ -64,8 +65,8 @@ export class StatusItem implements vscode.Disposable {
   }
 
   #show(status: Status): void {
-    const { verdict, demo, text, others } = status;
-    draw(this.#item, verdict, `${demo ? "Demo: " : ""}${text || "Leeway"}`, tooltipOf(status));
+    const { verdict, demo, text, tooltip, others } = status;
+    draw(this.#item, verdict, `${demo ? "Demo: " : ""}${text || "Leeway"}`, tooltip);
     if (others) draw(this.#others, others.verdict, others.text, markdownLines(others.lines));
     else this.#hideOthers();
   }
@@ -74,17 +75,4 @@ export class StatusItem implements vscode.Disposable {
     this.#others.hide();
     this.#others.text = "";
   }
-}
-
-function tooltipOf({ headline, advice, lead, meters, cost, session, isPinned, problems }: Status): string {
-  const figures = [...meters, ...(cost ? [{ label: "Next request", ...cost }] : [])];
-  return [
-    `**${headline}.** ${escapeMarkdown(`${lead.join(" ")} ${advice}`)}`,
-    markdownLines(figures.map(({ label, value, detail }) => ({ label, text: `${value} · ${detail}` }))),
-    session && escapeMarkdown(`${session.agent} · ${session.title}`),
-    isPinned && "It is pinned, so the view does not follow your prompts. Unpin it in the list of sessions.",
-    problems && `Leeway has a note on ${plural(problems, "file")}, in the sidebar.`,
-  ]
-    .filter(Boolean)
-    .join("\n\n");
 }
