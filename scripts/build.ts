@@ -91,11 +91,11 @@ const shared: BuildOptions = {
 const forNode: BuildOptions = {
   ...shared,
   platform: "node",
+  // The editor runs these with its own Node, hooks included, and Cursor's can be this old.
   target: "node20",
   mainFields: ["module", "main"],
   external: ["vscode"],
   supported: { "dynamic-import": false },
-  alias: { "@secretlint/profiler": "./scripts/no-profiler.ts" },
   define: {
     "process.env.LEEWAY_BUILD": JSON.stringify(buildStamp()),
     "process.env.LEEWAY_VERSION": JSON.stringify(manifest.version),

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { rootCertificates } from "node:tls";
-import { TOOLS } from "./code-server";
+import { TOOLS } from "./tools";
 
 /** Installs npm packages outside the checkout, once, and returns their node_modules. */
 export function obtainPackages(name: string, packages: string[]): string {

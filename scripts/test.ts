@@ -1,34 +1,33 @@
 import { causeOf } from "../src/core/errors";
 import { findBrowser } from "./browser";
-import { findNodeWithSqlite, obtainCodeServer } from "./code-server";
-import { run } from "./run";
+import { obtainCodeServer } from "./code-server";
+import { onPath, run } from "./run";
+import { obtainEditorsNode, obtainPowerShell, obtainWindowsNode } from "./tools";
 
-const NO_SQLITE = "they need Node 22.13 or later, which conda-forge’s code-server brings";
-
-function whyNoEditorTests(): string | undefined {
-  if (!findBrowser()) return "there is no Chromium or Chrome on the PATH, and LEEWAY_BROWSER names none";
-  try {
+/** Each throws with the reason if its project's tests cannot run here. */
+const NEEDS = {
+  unit() {},
+  editor() {
+    if (!findBrowser()) throw new Error("there is no Chromium or Chrome on the PATH, and LEEWAY_BROWSER names none");
     obtainCodeServer();
-    return undefined;
-  } catch (error) {
-    return causeOf(error);
-  }
-}
-
-const vitest = (node: string, project: string): void =>
-  run(`"${node}" node_modules/vitest/vitest.mjs run --project ${project}`);
+  },
+  platforms() {
+    if (!onPath("wine")) throw new Error("there is no Wine on the PATH");
+    for (const obtain of [obtainWindowsNode, obtainPowerShell, obtainEditorsNode]) obtain();
+  },
+};
 
 run("npx biome check --error-on-warnings .");
 run("npx tsc");
 run("npx depcruise src webview");
 run("npx tsx scripts/package.ts");
-const obstacle = whyNoEditorTests();
-if (obstacle && process.env.CI) throw new Error(`The editor tests cannot run, because ${obstacle}.`);
-const nodeWithSqlite = findNodeWithSqlite();
-if (!nodeWithSqlite && process.env.CI) throw new Error(`The database tests cannot run, because ${NO_SQLITE}.`);
-
-vitest(process.execPath, "unit");
-if (obstacle) console.log(`The editor tests were skipped, because ${obstacle}.`);
-else vitest(process.execPath, "editor");
-if (nodeWithSqlite) vitest(nodeWithSqlite, "sqlite");
-else console.log(`The database tests were skipped, because ${NO_SQLITE}.`);
+for (const [project, prepare] of Object.entries(NEEDS)) {
+  try {
+    prepare();
+  } catch (error) {
+    if (process.env.CI) throw error;
+    console.log(`The ${project} tests were skipped, because ${causeOf(error)}.`);
+    continue;
+  }
+  run(`npx vitest run --project ${project}`);
+}

@@ -11,6 +11,8 @@ interface Navigation {
   waves: boolean;
   stepOrder: "latest" | "largest" | "tips";
   stepPages: number;
+  /** In the list of steps. */
+  openRows: string[];
   alerts: boolean;
   allRoutes: boolean;
   history: Partial<HistoryQuestion>;
@@ -30,6 +32,7 @@ export const navigation: Navigation = {
   waves: false,
   stepOrder: "latest",
   stepPages: 1,
+  openRows: [],
   alerts: false,
   allRoutes: false,
   history: {},

@@ -33,7 +33,7 @@ function reveal(part: PagePart): void {
 function show(next: Snapshot): void {
   const isOtherSession = snapshot?.session && next.session && snapshot.session.key !== next.session.key;
   snapshot = next;
-  if (isOtherSession) navigate({ stepPages: 1 });
+  if (isOtherSession) navigate({ stepPages: 1, openRows: [] });
   else draw();
 }
 

@@ -32,7 +32,7 @@ export function fit({ free, forecast }: Forecaster, points: Point[]): Growth {
     sum(repositories, (own) => sum(own, (point) => lossOf(forecast(point, typical), point)) / Math.sqrt(own.length));
   let best = { typical: START, loss: loss(START) };
   for (const step of STEPS) {
-    for (let before = Number.POSITIVE_INFINITY; best.loss < before; ) {
+    for (let before = Number.POSITIVE_INFINITY; best.loss < before;) {
       before = best.loss;
       for (const name of free)
         for (const factor of [step, 1 / step]) {

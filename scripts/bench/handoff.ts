@@ -84,8 +84,6 @@ export async function judgeSession(session: FieldSession, judge: Judge): Promise
 }
 
 export async function benchHandoff(): Promise<void> {
-  // The build leaves out secretlint's profiler, which searches all earlier marks for each new one. This runs unbuilt.
-  Object.assign(performance, { mark: () => {} });
   const results = new Map<string, { isHeldOut: boolean; holds: boolean }[]>();
   for (const session of fieldSessions()) {
     await judgeSession(session, (claim, holds) => {

@@ -7,9 +7,9 @@ import { Worker } from "node:worker_threads";
 import type { WindowApi, WindowEvents } from "../../src/api/editor/contract";
 import { connect } from "../../src/api/editor/rpc";
 import { textTable } from "../../src/present/terminal";
-import { TOOLS } from "../code-server";
 import { sharedPath } from "../shared-data";
 import { quantile } from "../statistics";
+import { TOOLS } from "../tools";
 
 export const SCRATCH = join(TOOLS, "bench");
 export const HOME = join(SCRATCH, "home");

@@ -30,8 +30,6 @@ export async function fieldTexts(folder: string): Promise<Record<"Prompts" | "Br
 export async function benchSecrets(): Promise<void> {
   const folder = process.env.LEEWAY_FIELD;
   if (!folder) throw new Error("This needs a folder of real sessions. Set LEEWAY_FIELD.");
-  // The build leaves out secretlint's profiler, which searches all earlier marks for each new one. This runs unbuilt.
-  Object.assign(performance, { mark: () => {} });
   const rows: string[][] = [];
   for (const [name, texts] of Object.entries(await fieldTexts(folder))) {
     let [held, redacted] = [0, 0];

@@ -4,7 +4,6 @@ import { EventEmitter, once } from "node:events";
 import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { findNodeWithSqlite } from "../code-server";
 import { sharedPath } from "../shared-data";
 import { quantile } from "../statistics";
 import { LiveSession } from "./live-session";
@@ -86,17 +85,19 @@ export function benchStress(): void {
 }
 
 export async function benchCursor(): Promise<void> {
-  const node = findNodeWithSqlite();
-  if (!node) return console.log("The Cursor benchmark needs Node 22.13 or later.\n");
   rmSync(home, { recursive: true, force: true });
   const path = put(join(home, ".config/Cursor/User/globalStorage/state.vscdb"), "");
-  const writer = spawn(node, ["--no-warnings", "--import", "tsx", join(__dirname, "cursor-writer.ts"), path, PROJECT], {
-    stdio: ["ignore", "pipe", "inherit"],
-  });
+  const writer = spawn(
+    process.execPath,
+    ["--no-warnings", "--import", "tsx", join(__dirname, "cursor-writer.ts"), path, PROJECT],
+    {
+      stdio: ["ignore", "pipe", "inherit"],
+    },
+  );
   process.once("exit", () => writer.kill());
   await once(writer.stdout, "data");
   const { check, bare } = timeTogether(
-    { bare: { command: [node, "-e", "0"] }, check: { command: [node, ...leeway("check").slice(1)], home } },
+    { bare: { command: [process.execPath, "-e", "0"] }, check: { command: leeway("check"), home } },
     20,
   );
   printTable(

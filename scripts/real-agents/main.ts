@@ -5,7 +5,6 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { SessionReport } from "../../src/core/report/report";
-import { findNodeWithSqlite, obtainCodeServer } from "../code-server";
 import { leaveNetwork, obtainPackages } from "../isolation";
 import { run } from "../run";
 import { coldPrompts } from "./cold-prompts";
@@ -15,7 +14,6 @@ import { obtainAgents } from "./releases";
 import { report, skipClaudeWelcome, startClaude, startCodex, Trial } from "./trial";
 
 if (!process.env.LEEWAY_ISOLATED) run("npx tsx scripts/build.ts");
-if (!findNodeWithSqlite()) obtainCodeServer();
 const modules = obtainAgents();
 const copilotModules = obtainPackages("copilot", ["@github/copilot@1.0.102"]);
 const wanted = process.argv.slice(2);
@@ -24,8 +22,7 @@ if (!process.env.LEEWAY_ISOLATED && (!wanted.length || wanted.includes("windows"
   run("npx tsx scripts/real-agents/windows.ts");
 leaveNetwork();
 
-/** pi needs Node 22. */
-const node = findNodeWithSqlite() as string;
+const node = process.execPath;
 const programs = { modules, node };
 const secret = `ghp_${randomBytes(18).toString("hex")}`;
 

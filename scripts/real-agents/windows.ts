@@ -5,7 +5,6 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
-import { findNodeWithSqlite } from "../code-server";
 import { leaveNetwork, obtainPackages, withOwnSystemFolder } from "../isolation";
 import { ScriptedModel } from "./model";
 import { obtainAgents } from "./releases";
@@ -39,7 +38,7 @@ for (const { release } of CLAUDE_ROWS) claudeIn(release);
 for (const { line } of OPENCODE_ROWS) openCodeIn(line);
 leaveNetwork();
 
-const node = findNodeWithSqlite() as string;
+const node = process.execPath;
 const CLI = resolve("dist/cli.js");
 const AT_ONCE = 3;
 /** Version 2 adds an estimate of the results that came since its last figure. */

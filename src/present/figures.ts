@@ -9,13 +9,15 @@ import type { Check } from "../core/verdict/check";
 import { contextAmount, contextPercent, promptsLeft } from "./context";
 import { money } from "./cost";
 import { clock, counted, listPrice, percent } from "./format";
-import { figureAge, limitDetails, limitOwner, limitPercent, limitTitle, usedIn } from "./limits";
+import { figureAge, limitCaveat, limitDetails, limitOwner, limitPercent, limitTitle, usedIn } from "./limits";
 
 export interface Figure {
   label: string;
   value: string;
   /** The most telling first. */
   details: string[];
+  /** The one of them that must show wherever the value does. */
+  caveat?: string;
   /** What it counts. */
   meaning: string;
   meter?: Meter;
@@ -41,10 +43,12 @@ const known = (details: (string | false | null | undefined)[]): string[] => deta
 /** `spend` is the session's. */
 export function figuresOf(check: Check, spend: Spend | undefined): Figures {
   const { context, budget } = check;
-  const fullness = (limit: Budget["limits"][number]): number => (limit.status === "unknown" ? -1 : limit.percent);
-  const [fullest = usedToday(check), ...otherLimits] = budget.limits
-    .toSorted((a, b) => fullness(b) - fullness(a))
-    .map((limit) => limitFigure(limit, check));
+  const byFullness = budget.limits.toSorted((a, b) => b.percent - a.percent);
+  const [current, stale] = [false, true].map((isStale) =>
+    byFullness.filter(({ status }) => (status === "unknown") === isStale).map((limit) => limitFigure(limit, check)),
+  ) as [Figure[], Figure[]];
+  const [fullest = usedToday(check), ...others] = current;
+  const otherLimits = [...others, ...stale];
   const leading = [context && contextFigure(context, check), nextRequest(check), spend && sessionCost(spend), fullest];
   return { leading: leading.flatMap((figure) => figure ?? []), otherLimits };
 }
@@ -113,6 +117,7 @@ const limitFigure = (limit: Budget["limits"][number], check: Check): Figure => (
   details: limitDetails(limit, check.now).filter(
     (detail) => limit.owner.kind !== "user" || detail !== limitOwner(limit),
   ),
+  caveat: limitCaveat(limit, check.now),
   meaning: "How much of this limit is used, by all sessions",
   meter: { percent: limit.percent, level: limit.status === "critical" ? graveLevel(check) : limit.status },
 });

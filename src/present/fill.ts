@@ -17,17 +17,27 @@ export interface FillView {
 export function fillView({ parts, largest }: Fill, context: Context | null): FillView {
   const reported = context?.basis === "reported" ? context.tokens : undefined;
   const total = reported ?? sum(parts, ({ tokens }) => tokens.mid);
+  const fixed = Math.min(total, parts.find(({ part }) => part === "fixed-prompt")?.tokens.mid ?? 0);
+  const estimated = sum(parts, ({ part, tokens }) => (part === "fixed-prompt" ? 0 : tokens.mid));
+  // Estimates may add up to more than the agent reports. The fixed prompt's size is known, so only they give way.
+  const sized = parts.map(({ part, tokens }) => ({
+    part,
+    tokens: part === "fixed-prompt" ? fixed : (tokens.mid * (total - fixed)) / estimated,
+  }));
   return {
     title: `What fills the ${reported ? `${short(reported)} of context` : "context"}`,
-    parts: parts
-      .toSorted((a, b) => b.percent - a.percent)
-      .map(({ part, percent: share }) => ({
-        kind: part,
-        label: FILL_PARTS[part],
-        percent: share,
-        share: share < 0.5 ? "<1%" : percent(share),
-        amount: `≈${short(Number(((total * share) / 100).toPrecision(2)))}`,
-      })),
+    parts: sized
+      .sort((a, b) => b.tokens - a.tokens)
+      .map(({ part, tokens }) => {
+        const share = (100 * tokens) / total;
+        return {
+          kind: part,
+          label: FILL_PARTS[part],
+          percent: share,
+          share: share < 0.5 ? "<1%" : percent(share),
+          amount: `≈${short(Number(tokens.toPrecision(2)))}`,
+        };
+      }),
     largest: largest.map(({ origin, tokens, line }) => ({
       label: capitalise(itemLabel(origin)),
       amount: range(tokens),

@@ -83,11 +83,19 @@ export function paceSentence(limit: Limit, now: number, ownSessionKey?: string):
 export const figureAge = ({ asOf }: Pick<Limit, "asOf">, now: number): string =>
   asOf ? `as of ${ago(asOf, now)}` : "";
 
+const staleness = (since: number): string => `from ${dayKey(since)}, so not counted`;
+
+/** What makes the percentage alone misleading. */
+export const limitCaveat = (limit: Limit, now: number): string | undefined =>
+  limit.staleSince !== undefined
+    ? staleness(limit.staleSince)
+    : (limit.pace && fullAt(limit.pace)) || figureAge(limit, now) || undefined;
+
 export const limitDetails = (limit: Limit, now: number): string[] =>
   [
     limit.unit === "tokens" && `${short(limit.used)} of ${short(limit.limit)}`,
     limitOwner(limit),
-    limit.staleSince === undefined ? resetOf(limit, now) : `from ${dayKey(limit.staleSince)}, so not counted`,
+    limit.staleSince === undefined ? resetOf(limit, now) : staleness(limit.staleSince),
     limit.pace && fullAt(limit.pace),
     limit.staleSince === undefined && figureAge(limit, now),
   ].flatMap((detail) => detail || []);

@@ -21,8 +21,8 @@ const link = (label: string, name: keyof typeof TOOLTIP_COMMANDS): string =>
 
 export function tooltipOf(check: Check, figures: Figures, session: SessionRow | null, problems: number): string {
   const rows = [...figures.leading, ...figures.otherLimits].map(
-    ({ label, value, details }) =>
-      `| ${label} &emsp;| **${escapeMarkdown(value)}** | &emsp;${escapeMarkdown(dotted(details.slice(0, 2)))} |`,
+    ({ label, value, details: [first, second], caveat = second }) =>
+      `| ${label} &emsp;| **${escapeMarkdown(value)}** | &emsp;${escapeMarkdown(dotted([first, caveat]))} |`,
   );
   const action = moveAction(check);
   return [

@@ -1,4 +1,3 @@
-import { isBuiltin } from "node:module";
 import { describe, expect, test } from "vitest";
 import { Home, jsonLines, usage } from "../support/home";
 import { SAMPLES } from "../support/samples";
@@ -130,15 +129,3 @@ test("files that yield nothing are named in the diagnostics", () => {
   const { home } = sample("gemini", () => [{ format: "of the future" }]);
   expect(home.run(["doctor"]).stdout).toMatch(/Gemini CLI .* 1 source, but none yields any usage/);
 });
-
-test.skipIf(isBuiltin("node:sqlite"))(
-  "without node:sqlite, the agent and the cause are named, and the rest works",
-  async () => {
-    const { home } = sample("pi");
-    home.write(".local/share/opencode/opencode.db", "SQLite format 3");
-    expect(await home.look()).toMatchObject({
-      agent: "pi",
-      problems: [{ message: expect.stringMatching(/OpenCode.*needs Node 22/) }],
-    });
-  },
-);

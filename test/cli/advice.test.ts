@@ -1,5 +1,5 @@
 // The advice as each surface gives it.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { answerHook, answerStatusLine } from "../../src/api/hook";
 import { advisory } from "../../src/present/advisory";

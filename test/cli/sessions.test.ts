@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { HOUR, MINUTE } from "../../src/core/calendar";
 import { VERDICTS } from "../../src/core/verdict/verdict";

@@ -1,5 +1,5 @@
 // Go on, compact or start afresh.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { planOfSize } from "../../src/core/plan/task";
 import { runCheck } from "../../src/core/verdict/check";

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { showsFailure } from "../../src/core/activity/check-output";
 import { simpleCommands } from "../../src/core/activity/command-line";

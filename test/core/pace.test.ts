@@ -1,5 +1,5 @@
 import { renameSync, utimesSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ownLimits, subscriptionLimits } from "../../src/core/limits/limits";
 import { latestReadings } from "../../src/core/limits/readings";

@@ -1,5 +1,5 @@
 import { utimesSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { SENSITIVITIES, TIERS } from "../../src/core/dispatch/vocabulary";
 import { ClaudeLog } from "../support/claude";

@@ -1,4 +1,5 @@
-import fc from "fast-check";
+import { utimesSync } from "node:fs";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { sum } from "../../src/core/collections";
 import { rangeAround } from "../../src/core/estimate/range";
@@ -41,10 +42,11 @@ test("the figures lead with the context, whose meter is no graver than the verdi
 
 test("what fills the window is sorted, and adds up to the context even where the estimates are too high", async () => {
   const { session } = await shown(
-    recent().prompt("Fix it").read("cart.ts", source(3000)).reply("Done.", { context: 30_000 }),
+    recent().prompt("Fix it").read("cart.ts", source(6000)).reply("Done.", { context: 50_000 }),
   );
   const { title, parts } = session.fill;
-  expect([title, parts[0].label]).toEqual(["What fills the 30K of context", "File reads"]);
+  expect([title, parts[0].label]).toEqual(["What fills the 50K of context", "File reads"]);
+  expect(parts.find(({ kind }) => kind === "fixed-prompt").amount).toBe("≈20K");
   expect(sum(parts, ({ percent }) => percent)).toBeCloseTo(100);
 });
 
@@ -58,6 +60,15 @@ test("the header says when only a subagent is at work", async () => {
   child.prompt("Go").call("Bash", { command: "make" }).save();
   log.result("Started.", { toolUseResult: { status: "async_launched", isAsync: true, agentId: "a1" } });
   expect((await shown(log.reply("It runs."))).picker.detail).toMatch(/^a subagent is working/);
+});
+
+test("a limit from an earlier day leads nowhere, and says so in the tooltip", async () => {
+  const log = recent().turn("Fix the cart");
+  const old = new Date(Date.now() - 10 * 86_400_000);
+  utimesSync(log.home.write("shop/State/token_tracker.json", { current_day: 190_000 }), old, old);
+  const { figures, status } = await shown(log);
+  expect(figures.leading.at(-1).label).toBe("Tokens today");
+  expect(status.tooltip).toMatch(/95%.*so not counted/);
 });
 
 test("an image among the selected files is passed over, and counted", async () => {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { alertNotice } from "../../src/core/verdict/notices";
 import { ClaudeLog } from "../support/claude";

@@ -31,7 +31,7 @@ test("each step works in its order, and is ticked only once it is done", async (
   await take("See how much room", "Play the Demo");
   await eventually(() => window.status.innerText()).toContain("Demo");
   await take("Hand off", "Preview a Handoff");
-  await page.locator(".tab", { hasText: "handoff-" }).waitFor();
+  await eventually(() => page.locator(".editor-instance .view-lines").innerText()).toMatch(/euros.and.pounds/);
   await take("Set a budget", "Set Budget");
   await window.pick("Week");
   await ticks().toBe(2);

@@ -1,5 +1,5 @@
 // Mutates the project's own fixtures. Whatever comes of it, no reader may crash, and every figure must be a figure.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { isInputError } from "../../src/core/errors";
 import { planInMarkdown } from "../../src/core/plan/markdown";

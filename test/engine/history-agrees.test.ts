@@ -1,5 +1,5 @@
 // The tab, its export and the command line, each against a plain sum that shares no code with them.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { dollars, short } from "../../src/present/format";
 import { ClaudeLog } from "../support/claude";

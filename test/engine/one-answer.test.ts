@@ -1,7 +1,7 @@
 // Every surface, and every depth of reading, must give one answer.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { runCheck } from "../../src/core/verdict/check";
 import { checkJson } from "../../src/present/check";

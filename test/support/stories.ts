@@ -1,5 +1,5 @@
 // Random but well-formed sessions, for property tests.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { ClaudeLog } from "./claude";
 import { prose, source } from "./home";
 

@@ -32,7 +32,7 @@ export function stepsChart(steps: StepView[], largest: StepView, lowerBound: boo
     alpha: number,
   ): ChartConfiguration<"bar">["data"]["datasets"][0] => ({
     data: steps.map(height),
-    backgroundColor: steps.map((step) => chartColour(step === largest ? "purple" : "blue", alpha)),
+    backgroundColor: steps.map((step) => chartColour(step.number === largest.number ? "purple" : "blue", alpha)),
     maxBarThickness: 16,
     categoryPercentage: 0.9,
   });

@@ -23,6 +23,7 @@ function tile(figure: Figure): View {
 const otherLimit = (figure: Figure): View =>
   html`<div class="other-limit" title=${figure.details.join(" · ")}>
     <span class="label">${figure.label}</span>${meter(figure)}<strong>${figure.value}</strong>
+    ${figure.caveat ? html`<span class="note">${figure.caveat}</span>` : nothing}
   </div>`;
 
 function meter({ label, value, details, meter: bar }: Figure): View {

@@ -1,5 +1,4 @@
 import { html, nothing } from "lit";
-import { maxBy } from "../../src/core/collections";
 import { exact, plural } from "../../src/core/text";
 import { clock, range } from "../../src/present/format";
 import type { SessionView } from "../../src/present/session-view";
@@ -16,8 +15,7 @@ const MOST_BARS = 200;
 const MOST_ALERTS = 100;
 
 export function stepsPanel(session: SessionView, now: number): View {
-  const { steps, lowerBound } = session;
-  const largest = maxBy(steps, ({ tokens }) => tokens.mid);
+  const { steps, largestStep: largest, lowerBound } = session;
   if (!largest) return note("Steps appear here as soon as the agent gets a prompt.");
   const tips = steps.filter(({ saving }) => saving).length;
   const order = navigation.stepOrder === "tips" && !tips ? "latest" : navigation.stepOrder;

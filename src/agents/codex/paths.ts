@@ -60,7 +60,7 @@ const relativesOf = (path: string, home: HomeFolder): Rollout[] =>
 /** A fork or a revert copies nothing: it names the part of an earlier file that it goes on from. */
 function sourceOf(rollout: Rollout, all: () => Rollout[]): Source {
   const continues: NonNullable<Source["continues"]> = [];
-  for (let current: Rollout | undefined = rollout; current?.base && continues.length < 20; ) {
+  for (let current: Rollout | undefined = rollout; current?.base && continues.length < 20;) {
     const { base, path }: Rollout = current;
     current = all().findLast(
       (other) => basename(other.path).includes(base?.thread ?? "") && basename(other.path) < basename(path),

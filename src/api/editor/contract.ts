@@ -45,7 +45,8 @@ interface WindowActions {
   /** Resolves once all that has been spent so far is counted. */
   refreshHistory(): Promise<void>;
   saveExport(path: string, content: string): Promise<void>;
-  playDemo(): Promise<void>;
+  /** At once, it stands at its end. */
+  playDemo(isAtOnce?: boolean): Promise<void>;
   stopDemo(): Promise<void>;
   shutDown(): Promise<void>;
 }

@@ -173,13 +173,14 @@ export function openWindow(events: WindowEvents): WindowApi {
         throw inputError(`Cannot write ${path}: ${causeOf(error)}`);
       }
     },
-    async playDemo() {
+    async playDemo(isAtOnce) {
       const earlier = demo;
       const player = (await import("../../demo/player")).DemoPlayer.create();
       demo = player;
+      if (isAtOnce) await player.play(Number.POSITIVE_INFINITY);
       await run(new Project(new Machine({ env: player.env }), [player.folder], () => player.now()));
       earlier?.stop();
-      void player.play();
+      if (!isAtOnce) void player.play();
     },
     async stopDemo() {
       const ended = demo;

@@ -1,5 +1,5 @@
 // Markdown as a tree of blocks. Only titles are read for their inline markup.
-import MarkdownIt, { type BlockState, type Token } from "markdown-it";
+import MarkdownIt, { type StateBlock, type Token } from "markdown-it";
 import { counterOf, DEEPEST_LIST } from "./limits";
 
 export interface Block {
@@ -21,7 +21,7 @@ blockParser.block.ruler.at("blockquote", quotedLine, { alt: ["paragraph", "list"
 const inlineParser = new MarkdownIt("commonmark");
 
 /** No task is in a quote, so each of its lines is just text. The parser's own rule is quadratic in their number. */
-function quotedLine(state: BlockState, line: number, _: number, isProbe: boolean): boolean {
+function quotedLine(state: StateBlock, line: number, _: number, isProbe: boolean): boolean {
   const start = (state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0);
   if (state.src[start] !== ">") return false;
   if (isProbe) return true;

@@ -112,7 +112,7 @@ export function tryLink(from: string, to: string): boolean {
 export function overwrite(path: string, content: Buffer, oldLength: number): void {
   const write = (file: number): void => {
     const writeRange = (start: number, end: number): void => {
-      for (let at = start; at < end; ) at += writeSync(file, content, at, end - at, at);
+      for (let at = start; at < end;) at += writeSync(file, content, at, end - at, at);
     };
     writeRange(oldLength, content.length);
     writeRange(0, Math.min(oldLength, content.length));

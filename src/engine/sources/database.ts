@@ -33,7 +33,7 @@ function open(path: string): DatabaseSync {
   const sqlite = loadSqlite();
   if (!sqlite)
     throw inputError(
-      `it is an SQLite database, which needs Node 22.13 or later, and this is Node ${process.versions.node}`,
+      `it is an SQLite database, which needs VS Code 1.101, Cursor 2.4 or Node 22.13, and this is Node ${process.versions.node}`,
     );
   return new sqlite.DatabaseSync(path, { readOnly: true });
 }

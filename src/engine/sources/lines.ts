@@ -85,7 +85,7 @@ export class LineSplitter {
   #deliver(lines: Buffer): void {
     const { markers } = this.handler;
     const hits = markers?.map((marker) => findMarker(lines, marker, 0));
-    for (let start = 0; start < lines.length; ) {
+    for (let start = 0; start < lines.length;) {
       let inside = start;
       if (markers && hits) {
         inside = lines.length;

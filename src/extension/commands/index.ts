@@ -47,7 +47,8 @@ const COMMANDS: Record<string, (app: App, ...args: never[]) => unknown> = {
   },
   /** For the walkthrough, whose reader may have no session yet. */
   async tryHandOff(app) {
-    if (!app.engine.status?.session) await app.engine.api.playDemo();
+    const { session, demo } = app.engine.status ?? {};
+    if (!session || demo) await app.engine.api.playDemo(true);
     await handOff(app);
   },
   dropPlan: ({ engine }) => (engine.status?.session ? engine.api.setTasksLeft({}) : engine.api.choosePlan(undefined)),

@@ -16,7 +16,7 @@ export const SESSION_COMMANDS = {
   pinSession: ({ engine }: App, key = engine.status?.session?.key) => engine.pin(key),
   unpinSession: ({ engine }: App) => engine.pin(undefined),
   dismissSession: ({ engine }: App, key: string) => engine.api.dismiss({ session: key }),
-  async copyCompactCommand({ engine }: App, key: string) {
+  async copyCompactCommand({ engine }: App, key = engine.status?.session?.key) {
     const { sessions, earlier } = await engine.api.sessions();
     const action = [...sessions, ...earlier].find((row) => row.key === key)?.action;
     if (action) await takeAction(action, key);
