@@ -49,10 +49,13 @@ export function checksSection(runs: CheckRun[], fit: Fit): string {
   const failures = runs.filter(({ outcome }) => outcome === "failed");
   const open = failures.filter(({ isOpen }) => isOpen).slice(-3);
   const suites = runs.filter(({ isWholeSuite }) => isWholeSuite);
-  const wanted = unique([...open, ...runs.slice(-1), ...suites.slice(-2), ...runs.toReversed()]).slice(
-    0,
-    Math.max(open.length + 2, fit(6)),
-  );
+  const wanted = unique([
+    ...open,
+    ...runs.slice(-1),
+    ...runs.filter(({ followsFailure }) => followsFailure).slice(-1),
+    ...suites.slice(-2),
+    ...runs.toReversed(),
+  ]).slice(0, Math.max(open.length + 3, fit(6)));
   const shown = runs.filter((run) => wanted.includes(run));
   const failure = open.at(-1);
   const excerpt = failure && gist(failure.output, Math.max(4, fit(9)));

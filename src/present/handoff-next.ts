@@ -30,6 +30,7 @@ function plannedWork({ plan, stop }: Notes): Group {
     return { label: plan.isOld ? sources.oldTodo : plan.isStartInDoubt ? sources.staleTodo : sources.todo, items };
   }
   const items = plan.waves.map((tasks, at) => `${tasks.length > 1 ? `Wave ${at + 1}: ` : ""}${describeWave(tasks)}`);
+  if (plan.isStartInDoubt) return { label: "The plan lists these. Writing it may have been the whole task:", items };
   if (!plan.isUnticked) return { label: "Open in the plan:", items };
   const label = hasReported(stop)
     ? "The plan has no ticks. These name a file with no edit in the log, and may be done, dropped or open:"
@@ -75,7 +76,7 @@ export function nextSection(notes: Planned, fit: Fit): string {
   );
 }
 
-function firstWave({ plan }: Notes): string | undefined {
+function firstWave({ plan, stop }: Notes): string | undefined {
   const [tasks = []] = plan.waves;
   if (
     !tasks.length ||
@@ -90,6 +91,8 @@ function firstWave({ plan }: Notes): string | undefined {
     ),
   );
   const start = plan.isUnticked ? "Check what is done already, and otherwise start" : "Start";
+  // The turn was under way, so some of that work may be done.
+  if (plan.origin === "todos" && !hasReported(stop)) return undefined;
   if (plan.origin === "todos") return `${start} with “${tasks[0]?.title}”.`;
   return tasks.length > 1
     ? `${start} with the first wave: ${named}. They share no files, so run them in parallel with subagents.`

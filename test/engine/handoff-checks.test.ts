@@ -23,6 +23,7 @@ describe("Checks", () => {
     ["go test -v ./cart -run Total", "go test ./..."],
     ["pytest tests/test_cart.py::test_total -x", "pytest tests/"],
     ["mise exec -- go test ./cart -run Total", "env GOCACHE=/tmp/c go test ./cart"],
+    ["bun run lint:fix", "bun run lint"],
     ["npm run lint && npm test", "npm test && npm run lint"],
   ])("a failure of %s is cleared by %s", async (failing, passing) => {
     const { text, facts } = await handOff(begin().shell(failing, FAILURE, true).shell(passing, ""));
@@ -63,6 +64,12 @@ describe("Checks", () => {
   ])("a pass may be stale after %s: %s", async (command, isStale) => {
     const { section } = await handOff(begin().shell("npm test", "").shell(command, ""));
     expect(section("Checks").includes("may have changed files")).toBe(isStale);
+  });
+
+  test("a command that was refused in any words did not run", async () => {
+    const log = begin().call("Bash", { command: "npm test" });
+    log.result("Contains brace with quote character", { failed: true, toolDenialKind: "user-rejected" });
+    expect((await handOff(log)).facts.check).toBeNull();
   });
 
   test("a failure is stated, and no run is ordered", async () => {

@@ -32,6 +32,11 @@ describe("Now", () => {
     expect((await handOff(log)).facts.goal).toBe("Add coupons to the cart");
   });
 
+  test("is not a one-word answer", async () => {
+    const log = begin().reply("Shall the spec be local or committed?").prompt("local").edit("spec.md").reply("Done.");
+    expect((await handOff(log)).facts.goal).toBe("Add coupons to the cart");
+  });
+
   test("says what a bare answer chose", async () => {
     const log = begin().reply("Shall I use a table (a) or a file (b)?").prompt("b").edit("a.ts");
     expect((await handOff(log)).section("Now")).toContain("a table (a) or a file (b)?");
@@ -122,6 +127,12 @@ test("a finished todo ticks one task, and only one that it names", async () => {
   const log = begin().call("ExitPlanMode", { plan }).result("Approved.");
   log.todos({ "Step 1: Write tests": "completed", "Read the existing coupon model": "completed", Rest: "pending" });
   expect((await handOff(log)).plan.text.match(/^- \[.\]/gm)).toEqual(["- [x]", "- [ ]", "- [ ]"]);
+});
+
+test("a task that the agent ticked in its own words is not open", async () => {
+  const log = begin().call("ExitPlanMode", { plan: "### Task 1: Model\n### Task 2: Form" }).result("Approved.");
+  log.todos({ "Task 1: Write the types": "completed", "Task 2: Draw the page": "pending" });
+  expect((await handOff(log)).facts.next).toEqual(["Task 2: Draw the page"]);
 });
 
 test("a deleted folder takes only its own files from those that were edited", async () => {

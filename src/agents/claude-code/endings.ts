@@ -13,10 +13,11 @@ const ANSWERS =
 export function endingOf(
   output: string,
   failed: boolean,
-  detail: Json | undefined,
+  { toolUseResult: detail, toolDenialKind }: Json,
 ): Pick<ToolResult, "failed" | "status" | "job" | "said"> {
   if (failed && output.startsWith(DECLINED)) return { failed, status: "declined", said: REASON.exec(output)?.[1] };
-  if (isTrue(detail?.interrupted) || (failed && NOT_RUN.test(output))) return { failed, status: "not-run" };
+  if (isTrue(detail?.interrupted) || toolDenialKind || (failed && NOT_RUN.test(output)))
+    return { failed, status: "not-run" };
   if (failed) return { failed };
   if (output.startsWith("<retrieval_status>")) {
     const code = /<exit_code>(\d+)/.exec(output)?.[1];

@@ -65,7 +65,7 @@ function readResult(block: Json, record: Json, { state, say }: Line): void {
       overriddenBy,
     });
   }
-  const ending = endingOf(output, isTrue(block.is_error), detail);
+  const ending = endingOf(output, isTrue(block.is_error), record);
   say(resultEvent({ id, text: output, ...ending, images: imageCount(block.content) }, SAVED_TO_FILE));
 
   const created = state.creating?.find(({ call }) => call === id);

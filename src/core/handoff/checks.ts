@@ -23,6 +23,8 @@ export interface CheckRun {
   isPartlyCleared?: boolean;
   /** It failed, and a check of the same kind has passed since the files were next edited. */
   othersPassed?: boolean;
+  /** It passed, and came after a failure of its kind. */
+  followsFailure?: boolean;
   /** It failed, and nothing since suggests that the fault is mended or forgotten. */
   isOpen: boolean;
   /** It ran tests, and chose none of them by name or file. */
@@ -53,7 +55,7 @@ const MOST_RUNS = 60;
 const RECENT_PROMPTS = 3;
 /** Options that change how a check reports, and not what it checks. */
 const COSMETIC =
-  /^(?:-[vqsx]+|--?(?:verbose|quiet|silent|count|timeout|tb|reporter|(?:no-)?colou?r|pretty|nocapture|no-?cache|force|bail|run$|max-diagnostics)\b.*|--|\d+[sm]|(?:\.\/)?\.\.\.|\.|\w*(?:COLOR|CACHE)=.*|CI=.*)$/;
+  /^(?:-[vqsx]+|--?(?:verbose|quiet|silent|count|timeout|tb|reporter|(?:no-)?colou?r|pretty|nocapture|no-?cache|force|fix|bail|run$|max-diagnostics)\b.*|--|\d+[sm]|(?:\.\/)?\.\.\.|\.|\w*(?:COLOR|CACHE)=.*|CI=.*)$/;
 const CHANGES_TREE = /^(?:rebase|merge|pull|checkout|switch|restore|reset|revert|cherry-pick|apply|mv|rm)$/;
 const WRITES_FILES = /^(?:(?:sed|perl) (?:.* )?-\w*i\b|(?:patch|mv|cp|rm) |cat >)/;
 const COUNTS_TESTS = /^\W*FAIL\b|\d (?:failed|failures?|passed)\b/m;
@@ -81,7 +83,12 @@ function checksIn(pipelines: Pipeline[], cwd: string | undefined): Check[] {
     const variables = words.slice(0, -command.length).filter((word) => word.includes("="));
     const [program = "", ...rest] = telling(command);
     const task = /^[a-z][\w:-]*$/.test(rest[0] ?? "") && !/test$|jest$/.test(program) ? rest.shift() : "";
-    checks.push({ purpose, folder, name: `${program} ${task}`, selectors: [...telling(variables), ...rest] });
+    checks.push({
+      purpose,
+      folder,
+      name: `${program} ${task?.replace(/:fix$/, "")}`,
+      selectors: [...telling(variables), ...rest],
+    });
   }
   return checks;
 }
@@ -182,6 +189,8 @@ export function lastRuns(moments: Moment[], carried: CheckRun[], cwd: string | u
       ...(mayBeMended && { outcome: "unknown" as const }),
       editsAfter: edits - editsBefore,
       isWholeSuite: checks.some(({ purpose, selectors }) => purpose === "tests" && !selectors.length),
+      followsFailure:
+        run.outcome === "passed" && runs.slice(0, at).some((each) => each.outcome === "failed" && isAlike(each)),
       othersPassed:
         hasFailed && later.some((each) => each.outcome === "passed" && each.editsBefore > editsBefore && isAlike(each)),
       isOpen:

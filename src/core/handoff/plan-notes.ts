@@ -5,7 +5,7 @@ import { groupBy } from "../collections";
 import { capacityOf } from "../context/capacity";
 import type { TodoItem } from "../events";
 import { FRONT_MATTER } from "../plan/front-matter";
-import { labelOf } from "../plan/labels";
+import { labelOf, namesTask } from "../plan/labels";
 import { type Plan, remaining, type Task } from "../plan/task";
 import { applyTodoEvent, tasksFromTodos } from "../plan/todos";
 import { isPlanPath, planIn } from "../plan/tracking";
@@ -44,14 +44,18 @@ const wordsOf = (title: string): string =>
     .match(/[\p{L}\d]+/gu)
     ?.join(" ") ?? "";
 
-/** An agent often ticks a plan's tasks only in its own list, under the same title with some label before it. */
+/** An agent often ticks a plan's tasks only in its own list, under the same title or the same "Task 3". */
 function withTicksOf(todos: TodoItem[], tasks: Task[]): Task[] {
-  const finished = groupBy(
-    todos.filter(({ status }) => status === "done"),
-    ({ title }) => wordsOf(labelOf(title)?.rest || title),
-  );
+  const finished = todos
+    .filter(({ status }) => status === "done")
+    .map(({ title }) => ({ title, label: labelOf(title) }));
+  const byTitle = groupBy(finished, ({ title, label }) => wordsOf(label?.rest || title));
+  const calledTasks = new Set(finished.flatMap(({ label }) => (label && namesTask(label) ? label.text : [])));
   // Where titles repeat, each finished item stands for one task.
-  return tasks.map((task) => ({ ...task, done: Boolean(finished.get(wordsOf(task.title))?.pop()) || task.done }));
+  return tasks.map((task) => ({
+    ...task,
+    done: Boolean(byTitle.get(wordsOf(task.title))?.pop()) || calledTasks.has(task.label ?? "") || task.done,
+  }));
 }
 
 /** A task with no box is marked after its title, which in a table ends with its cell. */
@@ -97,12 +101,17 @@ export function planNotes(moments: Moment[], plan: Plan | undefined, isNamed: bo
   const todos = changes.reduce(applyTodoEvent, []);
   const listedAt = moments.lastIndexOf(changes.at(-1) as Moment);
   const madeAt = isNamed ? -1 : moments.findLastIndex(planAt);
-  const tasks = withTicksOf(todos, plan?.tasks ?? []);
+  // A list from before the plan was made has tasks of its own.
+  const tasks = withTicksOf(listedAt > madeAt ? todos : [], plan?.tasks ?? []);
   const isBegun =
     !isNamed && moments.slice(madeAt + 1).some((each) => editedBy(each).some((path) => !isPlanPath(path)));
+  // Subagents may do all the editing, in logs of their own.
+  const isTickedByList =
+    todos.some(({ status }) => status !== "done") && tasks.some(({ done }, at) => done && !plan?.tasks[at]?.done);
   const isUnticked = isBegun && !tasks.some(({ done }) => done);
   // A list that the agent keeps while it works through a plan knows more than the plan does.
-  const followsList = !tasks.some(({ done }) => !done) || (isBegun && todos.length > 0 && listedAt > madeAt);
+  const followsList =
+    !tasks.some(({ done }) => !done) || ((isBegun || isTickedByList) && todos.length > 0 && listedAt > madeAt);
   const open = followsList ? tasksFromTodos(todos) : tasks;
   const isOver = !followsList && plan?.setAside === "worked-through";
   const capacity = capacityOf({ plan: { tasks: isOver ? [] : open } }, null, null, waveSize);
@@ -125,6 +134,8 @@ export function planNotes(moments: Moment[], plan: Plan | undefined, isNamed: bo
     isUnticked: isUnticked && !followsList,
     isOld: !isNamed && (requestsSince >= OLD_AFTER_REQUESTS || isLeftBehind || isListStale),
     // Writing a plan's file may have been the whole task.
-    isStartInDoubt: followsList ? isOvertaken(moments, listedAt) : Boolean(made?.path) && !isBegun,
+    isStartInDoubt: followsList
+      ? isOvertaken(moments, listedAt)
+      : Boolean(made?.path) && !isBegun && !tasks.some(({ done }) => done),
   };
 }

@@ -4,6 +4,7 @@ import { isFiller } from "../activity/prompts";
 import { checkpointNamedIn } from "./carried";
 import { isOnlyOrder } from "./instructions";
 import { sentencesOf } from "./prose";
+import { replyBefore } from "./stop";
 import { type Deed, isDeed, isEdit, isFromOwnHook, type Moment } from "./story";
 
 export interface Request {
@@ -72,13 +73,17 @@ export function isRemark({ text, occasion }: Request): boolean {
   );
 }
 
+/** A word or two after a question, such as "local". */
+const answersQuestion = ({ text, at }: Request, moments: Moment[]): boolean =>
+  /^[\w-]+(?: [\w-]+)?\W?$/.test(text) && (replyBefore(moments, at).text ?? "").slice(-600).includes("?");
+
 /** `hasEarlierTask` says that one was handed over, so that remarks alone set none. */
 export function taskAmong(requests: Request[], moments: Moment[], hasEarlierTask: boolean): Request | undefined {
   const questions: Request[] = [];
   for (let index = requests.length - 1; index >= 0; index--) {
     const request = requests[index] as Request;
     const { text, at } = request;
-    if (isRemark(request)) continue;
+    if (isRemark(request) || answersQuestion(request, moments)) continue;
     const isQuestion = text.length <= LONGEST_REMARK && QUESTION.test(text) && !ASKS_TO_ACT.test(text);
     if (!isQuestion || moments.slice(at, requests[index + 1]?.at).some(isEdit)) return request;
     if (questions.push(request) > MOST_QUESTIONS) return questions[0];

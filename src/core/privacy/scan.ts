@@ -8,10 +8,10 @@ import { detectByPattern } from "./patterns";
 import { isPlaceholder } from "./shapes";
 
 /**
- * With the comment filter, a "secretlint-disable" in the text would hide what follows it. The other four report stock
- * passwords or more than the value, and Leeway's own patterns cover what they find.
+ * With the comment filter, a "secretlint-disable" in the text would hide what follows it. The others report stock
+ * passwords, test keys or more than the value, and Leeway's own patterns cover what they find.
  */
-const UNUSED_RULES = /-(?:filter-comments|database-connection-string|basicauth|npm|aws)$/;
+const UNUSED_RULES = /-(?:filter-comments|database-connection-string|basicauth|npm|aws|stripe)$/;
 const config = {
   rules: rules.filter(({ meta }) => !UNUSED_RULES.test(meta.id)).map((rule) => ({ id: rule.meta.id, rule })),
 } as Parameters<typeof lintSource>[0]["options"]["config"];
