@@ -42,11 +42,12 @@ export interface ServerOptions {
   /** Without one, anything that can reach the port gets a shell. That is for tests only. */
   password?: string;
   settings?: object;
+  asksForTrust?: boolean;
 }
 
 export async function serve(
   [program, ...launch]: Launcher,
-  { profile, env, password, settings }: ServerOptions,
+  { profile, env, password, settings, asksForTrust }: ServerOptions,
 ): Promise<{ url: string; server: ChildProcess }> {
   const config = join(profile, "config.yaml");
   const args = [...launch, ...prepareProfile(profile, settings), "--config", config];
@@ -72,7 +73,7 @@ export async function serve(
     "--disable-telemetry",
     "--disable-update-check",
     "--disable-proxy",
-    "--disable-workspace-trust",
+    ...(asksForTrust ? [] : ["--disable-workspace-trust"]),
     "--disable-getting-started-override",
   ];
   const server = spawn(program, [...args, "--bind-addr", "127.0.0.1:0", ...flags], {

@@ -24,12 +24,19 @@ export class Editor {
   ) {}
 
   /** The editor sees only `home`, and none of this process's environment. */
-  static async launch(home: string, settings: object = {}): Promise<Editor> {
+  static async launch(home: string, settings: object = {}, asksForTrust = false): Promise<Editor> {
     const profile = join(home, "editor");
     const { url, server } = await serve(obtainCodeServer(), {
       profile,
       settings,
-      env: { HOME: home, LEEWAY_SYSTEM_ROOT: home, PATH: process.env.PATH, TMPDIR: process.env.TMPDIR },
+      asksForTrust,
+      env: {
+        HOME: home,
+        USERPROFILE: home,
+        LEEWAY_SYSTEM_ROOT: home,
+        PATH: process.env.PATH,
+        TMPDIR: process.env.TMPDIR,
+      },
     });
     return new Editor(url, server, await chromium.launch({ executablePath: findBrowser(), args: OFFLINE }), profile);
   }
@@ -42,7 +49,8 @@ export class Editor {
     });
     context.setDefaultTimeout(PATIENCE_MS);
     const window = new EditorWindow(await context.newPage());
-    await window.page.goto(`${this.url}/?folder=${encodeURIComponent(folder)}`);
+    const kind = folder.endsWith(".code-workspace") ? "workspace" : "folder";
+    await window.page.goto(`${this.url}/?${kind}=${encodeURIComponent(folder)}`);
     await window.status.waitFor();
     return window;
   }

@@ -1,6 +1,7 @@
 // Opens an editor with Leeway loaded, in a profile of its own: npm start -- [--demo] [FOLDER]
 import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { causeOf } from "../src/core/errors";
@@ -12,10 +13,20 @@ const { values, positionals } = parseArgs({ options: { demo: { type: "boolean" }
 const folder = resolve(process.env.INIT_CWD ?? ".", positionals[0] ?? ".");
 const env = { ...process.env, LEEWAY_DEMO: values.demo ? "1" : undefined };
 
+/** There, an editor's command is on the PATH only if the user has put it there. */
+const ON_MACOS = [
+  "/Applications/Visual Studio Code.app/Contents/Resources/app/bin/code",
+  "/Applications/Cursor.app/Contents/Resources/app/bin/cursor",
+];
+
 function openDesktopEditor(): boolean {
   const hasDisplay = process.platform !== "linux" || process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
   // In a remote terminal, `code` only forwards to the user's own window, and takes no profile.
-  const editor = hasDisplay && ["code", "cursor"].map(onPath).find((path) => path && !path.includes("remote-cli"));
+  const editor =
+    hasDisplay &&
+    [...["code", "cursor"].map(onPath), ...ON_MACOS.filter(existsSync)].find(
+      (path) => path && !path.includes("remote-cli"),
+    );
   if (!editor) return false;
   const args = [
     ...prepareProfile(resolve(".cache/desktop")),

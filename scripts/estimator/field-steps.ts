@@ -71,7 +71,7 @@ function measure(exchange: Exchange, next: ModelResponse): Omit<FieldStep, "repo
 /** `folder` holds a folder of sessions for each repository. Each text counts once for each family. */
 export async function fieldSteps(folder: string): Promise<FieldStep[]> {
   const home = join(tmpdir(), "leeway-no-home");
-  const machine = new Machine({ env: { HOME: home, LEEWAY_SYSTEM_ROOT: home } });
+  const machine = new Machine({ env: { HOME: home, USERPROFILE: home, LEEWAY_SYSTEM_ROOT: home } });
   const steps = new Map<string, FieldStep>();
   for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
     if (!name.endsWith(".jsonl")) continue;

@@ -115,6 +115,27 @@ async function pi(): Promise<void> {
 const cold = (): Promise<void> => coldPrompts(programs);
 
 const handoffInClaude = (): Promise<void> => claudeHandoff(programs);
+/** A slash command is a prompt, and a session that writes without one must not take the view. */
+async function sideBySide(): Promise<void> {
+  const trial = new Trial(Array.from({ length: 6 }, () => ({ inputTokens: 30_000 })));
+  trial.write("shop/.claude/commands/tidy.md", "Tidy up $ARGUMENTS.");
+  const [claude, codex] = [await startClaude(trial, programs), await startCodex(trial, programs)];
+  const shown = async (): Promise<string> => {
+    const { agent, title } = JSON.parse(await trial.leeway("check", "--json")).session;
+    return `${agent}: ${title}`;
+  };
+  await codex("Write the docs");
+  await claude("/tidy the cart");
+  report(
+    "A session begun with a slash command is shown, by that title",
+    (await shown()) === "Claude Code: /tidy the cart",
+  );
+  await codex("resume", "--last", "Add an index");
+  report("The next prompt to Codex takes the view back", (await shown()) === "Codex: Write the docs");
+  const { sessions } = JSON.parse(await trial.leeway("sessions", "--json"));
+  report("Both are listed", sessions.length === 2);
+}
+
 const handoffInCodex = (): Promise<void> => codexHandoff(programs);
 
 const prices = (): Promise<void> =>
@@ -229,6 +250,7 @@ async function main(): Promise<void> {
     cold,
     handoffInClaude,
     handoffInCodex,
+    sideBySide,
     pi,
     copilotSpend,
     copilotWindows,

@@ -5,6 +5,7 @@ import type { Caller } from "../agents/kit/link";
 import type { Call } from "../core/activity/items";
 import { inputError } from "../core/errors";
 import { isWorking } from "../core/session/activity";
+import { comparable } from "../engine/platform/workspace";
 import type { Depth, Follower, FoundSession } from "../engine/sessions/follower";
 import type { Project } from "../engine/sessions/project";
 
@@ -21,7 +22,7 @@ export async function callingSession(
   const { machine, sessions } = project;
   const callers = machine.agents.map(({ link }) => link?.callerOf?.(meta as Json | undefined, machine.homes[0]));
   const hint = (name: keyof Caller): string | undefined => callers.map((caller) => caller?.[name]).find(Boolean);
-  const here = sessions.list(project.workspace);
+  const here = await sessionsOf(project);
   const withId = (id: string | undefined): FoundSession | undefined => here.find(({ source }) => source.session === id);
   const declared = withId(named ?? hint("session"));
   if (named && !declared) throw inputError("There is no session with that id in this folder");
@@ -40,5 +41,18 @@ export async function callingSession(
     if (caller) return sessions.open(caller, depth);
   }
   const likeliest = withId(hint("startedBy")) ?? awaiting(({ tool = "" }) => /leeway/i.test(tool));
-  return likeliest ? sessions.open(likeliest, depth) : sessions.latest(project.roots, depth);
+  if (!isInHomeFolder(project) && !likeliest) return sessions.latest(project.roots, depth);
+  const meant = likeliest ?? here[0];
+  return meant && sessions.open(meant, depth);
+}
+
+const isHome = ({ machine }: Project, folder = ""): boolean => comparable(folder) === comparable(machine.homes[0].path);
+const isInHomeFolder = (project: Project): boolean => isHome(project, project.roots[0]);
+
+/** Every project lies below the home folder, so a server that was started there serves only the sessions that were too. */
+async function sessionsOf(project: Project): Promise<FoundSession[]> {
+  const all = project.sessions.list(project.workspace);
+  if (!isInHomeFolder(project)) return all;
+  const recent = await Promise.all(all.slice(0, MOST_CANDIDATES).map((found) => project.sessions.open(found, "quick")));
+  return recent.filter(({ cwd }) => isHome(project, cwd)).map(({ found }) => found);
 }

@@ -134,7 +134,9 @@ export const COMMANDS: Record<string, Command> = {
     operands: "[FOLDER]",
     summary: "Serve Leeway's tools over MCP, on standard input and output",
     options: {},
-    run: async ({ operands }) => (await import("../mcp/server")).serveMcp(operands[0] ?? process.cwd(), openLocal),
+    // An editor with no folder open may leave its placeholder for one unfilled.
+    run: async ({ operands: [folder = "."] }) =>
+      (await import("../mcp/server")).serveMcp(folder.startsWith("${") ? "." : folder, openLocal),
   },
   doctor: {
     summary: "Show where Leeway looked, what it found and what it could not read",

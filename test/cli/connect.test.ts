@@ -159,7 +159,7 @@ test("the connection needs no node on the PATH, takes spaces, falls silent witho
   const statusLine = () =>
     spawnSync("/bin/sh", ["-c", JSON.parse(home.read(SETTINGS)).statusLine.command], {
       input,
-      env: { HOME: home.path, LEEWAY_SYSTEM_ROOT: home.path, PATH: home.path },
+      env: { HOME: home.path, USERPROFILE: home.path, LEEWAY_SYSTEM_ROOT: home.path, PATH: home.path },
       encoding: "utf8",
     });
   expect(statusLine().stdout).toBe("mine: session-1\nGo on · 25% context\n");

@@ -64,6 +64,16 @@ test("a transcript that grows moves the status bar, the chart and the verdict", 
   await eventually(picture).not.toBe(before);
 });
 
+test("markup in a prompt stays text, in the notification and in the sidebar", async () => {
+  const notice = window.notification("Hand off to a new session").filter({ hasText: "Claude Code" });
+  await textOf(notice).toContain("<img src=x");
+  expect([
+    await notice.locator(".notification-list-item-message a").count(),
+    await sidebar.locator("img, a").count(),
+  ]).toEqual([0, 0]);
+  await window.command("Notifications: Clear All Notifications");
+});
+
 test("the tooltip is a table that says each figure once, and its links work", async () => {
   await textOf(sidebar.locator(".tile", { hasText: "This session" })).toMatch(/\$\d/);
   await window.status.hover();
@@ -74,16 +84,6 @@ test("the tooltip is a table that says each figure once, and its links work", as
   await tooltip.getByText("Why?").click();
   await textOf(sidebar.locator("#why")).toContain("Go on, compact or start afresh");
   await sidebar.getByRole("button", { name: "Why?" }).click();
-});
-
-test("markup in a prompt stays text, in the notification and in the sidebar", async () => {
-  const notice = window.notification("Hand off to a new session").filter({ hasText: "Claude Code" });
-  await textOf(notice).toContain("<img src=x");
-  expect([
-    await notice.locator(".notification-list-item-message a").count(),
-    await sidebar.locator("img, a").count(),
-  ]).toEqual([0, 0]);
-  await window.command("Notifications: Clear All Notifications");
 });
 
 test("the tracker moves the status bar, and a damaged one is named", async () => {

@@ -1,4 +1,5 @@
-import { mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -103,7 +104,7 @@ test.each([
 describe("finding the workspace's session", () => {
   const titleIn = async (home, root = home.project) => (await home.api(home.open([root])).check({})).session?.title;
 
-  test.each(["my_repo.v2", "日本語", "cafe\u0301", "x".repeat(220)])(
+  test.each(["my_repo.v2", "日本語", "cafe\u0301", "x".repeat(250 - realpathSync(tmpdir()).length - 30)])(
     "in a folder with an awkward name, %#",
     async (name) => {
       const home = new Home();

@@ -27,7 +27,13 @@ export class Home {
   path = realpathSync(mkdtempSync(join(tmpdir(), "leeway-test-")));
   project = join(this.path, "shop");
   leeway = join(this.path, "leeway");
-  env: Record<string, string> = { HOME: this.path, LEEWAY_HOME: this.leeway, LEEWAY_SYSTEM_ROOT: this.path, TZ: "UTC" };
+  env: Record<string, string> = {
+    HOME: this.path,
+    USERPROFILE: this.path,
+    LEEWAY_HOME: this.leeway,
+    LEEWAY_SYSTEM_ROOT: this.path,
+    TZ: "UTC",
+  };
   now = undefined;
 
   constructor({ keep = false } = {}) {

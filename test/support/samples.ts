@@ -126,7 +126,7 @@ export const SAMPLES = {
     const prompt =
       "<timestamp>Saturday, Jan 2, 2027, 3:30 PM (UTC+5:30)</timestamp>\n<user_query>\nFix the cart\n</user_query>";
     return [
-      `.cursor/projects/${home.project.slice(1).replace(/[^A-Za-z0-9]/g, "-")}/agent-transcripts/chat/chat.jsonl`,
+      `.cursor/projects/${home.project.match(/[A-Za-z0-9]+/g).join("-")}/agent-transcripts/chat/chat.jsonl`,
       [
         { role: "user", message: { content: [{ type: "text", text: prompt }] } },
         {

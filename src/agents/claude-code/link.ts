@@ -28,15 +28,14 @@ function cacheIn({ prompt_cache }: Json): EventBody[] {
 }
 
 export const link: Link = {
-  afterwards: (hasTools) =>
-    `New sessions get Leeway’s warnings${hasTools ? ", its MCP tools" : ""} and its status line.`,
+  afterwards: (hasTools) => `New sessions get Leeway’s warnings${hasTools ? " and its MCP tools" : ""}.`,
 
   additions(home, launcher) {
     const settings = join(configFolder(home), "settings.json");
     const server = { type: "stdio", command: launcher.path, args: ["mcp"] };
     return [
       ...commonHooks(settings, launcher, EVENTS),
-      statusLine(settings, launcher),
+      statusLine(settings, launcher, home),
       { file: stateFile(home), kind: "property", at: ["mcpServers", "leeway"], value: server },
     ];
   },

@@ -1,4 +1,6 @@
 // Puts Leeway's status line below the user's own, and takes it out of the command again however that was edited.
+import { join } from "node:path";
+import type { HomeFolder } from "../kit/agent";
 import { type Addition, type Launcher, shellQuoted } from "../kit/link";
 
 // The shell runs both lines, so the user's own keeps working whatever becomes of Leeway.
@@ -11,14 +13,23 @@ const OPTIONS_AND_REDIRECTIONS = String.raw`(?: +(?:--?[\w=-]+|[\d&]?>>? *&?[\w.
 
 const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-export function statusLine(file: string, launcher: Launcher): Addition {
+/** Without it, Claude Code on Windows runs the line in PowerShell, which has no sure way to hand one input to two programs. */
+function hasGitBash(home: HomeFolder): boolean {
+  const { env } = home;
+  const installs = [env.ProgramFiles, env.LOCALAPPDATA && join(env.LOCALAPPDATA, "Programs")];
+  const places = [env.CLAUDE_CODE_GIT_BASH_PATH, ...installs.map((each) => each && join(each, "Git/bin/bash.exe"))];
+  return places.some((path) => path && home.exists(path));
+}
+
+export function statusLine(file: string, launcher: Launcher, home: HomeFolder): Addition {
+  const canShare = !launcher.isForWindows || hasGitBash(home);
   const command = `${launcher.command} statusline`;
   return {
     file,
     kind: "command",
     at: ["statusLine"],
     value: { type: "command", command },
-    wrap: (own) => BEFORE_OWN + shellQuoted(own) + AFTER_OWN + command,
+    wrap: (own) => (canShare ? BEFORE_OWN + shellQuoted(own) + AFTER_OWN + command : own),
     unwrap: (edited) => withoutLeeway(edited, launcher),
   };
 }

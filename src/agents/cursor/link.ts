@@ -8,6 +8,8 @@ import { toolAction } from "../kit/tools";
 import { configFolder } from "./paths";
 import { TOOLS } from "./tools";
 
+// biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor fills it in
+const WORKSPACE_FOLDER = "${workspaceFolder}";
 const EVENTS = ["postToolUse", "subagentStart", "preCompact", "stop"];
 
 /** A turn's usage adds up all its model calls, so it is spend and never a context size. */
@@ -25,7 +27,7 @@ function observedAt(event: string, payload: Json, identity: EventBody): EventBod
     payload.output_tokens,
   );
   const key = `${text(payload.conversation_id)}:${text(payload.generation_id)}:${count(payload.loop_count)}`;
-  const model = text(payload.model).replace(/^default$/, "auto");
+  const model = (text(payload.model_id) || text(payload.model)).replace(/^default$/, "auto");
   return event === "stop" && totalTokens(usage) ? [identity, { kind: "response", key, model, usage, aside: true }] : [];
 }
 
@@ -54,7 +56,8 @@ export const link: Link = {
         file: join(configFolder(home), "mcp.json"),
         kind: "property",
         at: ["mcpServers", "leeway"],
-        value: { command: launcher.path, args: ["mcp"] },
+        // Cursor starts the server in the home folder.
+        value: { command: launcher.path, args: ["mcp", WORKSPACE_FOLDER] },
       },
     ];
   },
@@ -81,7 +84,7 @@ export const link: Link = {
     },
     answer: ({ toAgent, question }) => ({
       additional_context: toAgent,
-      ...(question && { permission: "ask", user_message: question, agent_message: question }),
+      ...(question && { permission: "deny", user_message: question, agent_message: question }),
     }),
   },
 };

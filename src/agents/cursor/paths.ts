@@ -15,7 +15,7 @@ export const roots = (home: HomeFolder): string[] => [
   ...userFolders(home).map(chatDatabase),
 ];
 
-const projectName = (cwd: string): string => cwd.replace(/^\/|(?<=^[a-z]):/i, "").replace(/[^A-Za-z0-9]/g, "-");
+const projectName = (cwd: string): string => (cwd.match(/[A-Za-z0-9]+/g) ?? []).join("-");
 
 interface Project {
   folder: string;

@@ -20,15 +20,20 @@ function timeIn(prompt: string): number {
   return local ? time(`${local} GMT${sign}${hours.padStart(2, "0")}${minutes}`) : 0;
 }
 
+const STOPPED_BY = new Map<string, "user" | "error">([
+  ["aborted", "user"],
+  ["error", "error"],
+]);
+
 export const transcriptFormat = logFormat<State>({
   start: () => ({ calls: 0, answered: 0 }),
   markers: [],
 
-  read({ role, type, message }, state, reading) {
+  read({ role, type, message, status }, state, reading) {
     const say = sayAt(reading, 0);
     const content = contentText(message?.content);
     const blocks = list(message?.content);
-    if (text(type) === "turn_ended") say({ kind: "turn-end" });
+    if (text(type) === "turn_ended") say({ kind: "turn-end", stoppedBy: STOPPED_BY.get(text(status)) });
 
     if (text(role) === "assistant") {
       state.answered = state.calls;

@@ -10,15 +10,18 @@ export interface EditorWorkspace {
   folders: string[];
 }
 
+const WSL = /^(?:file:\/\/wsl(?:\$|\.localhost)\/|[\w-]+:\/\/wsl\+)([^/]+)(\/.*)/i;
+
 /** Nothing for a folder on another machine, where the same path is another project. */
 export function localPath(uri: string, home: HomeFolder): string | undefined {
   if (!URL.canParse(uri)) return undefined;
   const { protocol, host: authority, pathname } = new URL(uri);
-  const distribution = /^wsl(?:%2B|\+)(.+)/i.exec(authority)?.[1]?.toLowerCase();
-  const isHere =
-    protocol === "file:" ? !authority : distribution && distribution === home.env.WSL_DISTRO_NAME?.toLowerCase();
   try {
-    return isHere ? fromUrlPath(decodeURIComponent(pathname)) : undefined;
+    const path = decodeURIComponent(pathname);
+    if (protocol === "file:" && !authority) return fromUrlPath(path);
+    const [, distribution = "", inside] = WSL.exec(`${protocol}//${decodeURIComponent(authority)}${path}`) ?? [];
+    if (inside && distribution.toLowerCase() === home.env.WSL_DISTRO_NAME?.toLowerCase()) return inside;
+    return protocol === "file:" ? `//${authority}${path}`.replaceAll("/", "\\") : undefined;
   } catch {
     return undefined;
   }

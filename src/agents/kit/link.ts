@@ -22,6 +22,7 @@ export interface Launcher {
   path: string;
   /** Runs the launcher from a shell. */
   command: string;
+  isForWindows: boolean;
   /** A module whose `start(api, agent)` runs Leeway's extension inside pi. */
   extension: string;
 }

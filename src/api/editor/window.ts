@@ -9,6 +9,7 @@ import type { Publish } from "../../engine/live/loop";
 import { LiveLoop } from "../../engine/live/loop";
 import { Machine } from "../../engine/machine/machine";
 import { mirrorSettings, settingsPath } from "../../engine/machine/settings-file";
+import { takeOverSnapData } from "../../engine/machine/snap";
 import { statOf } from "../../engine/platform/files";
 import { writeFiles } from "../../engine/platform/write";
 import { readPlan } from "../../engine/sessions/plan-file";
@@ -68,6 +69,7 @@ export function openWindow(events: WindowEvents): WindowApi {
   function runOwnProject(): Promise<void> {
     if (configuration.purpose === "list-only") return run(ownProject());
     const { store, problems } = new Machine(configuration.machine);
+    problems.guard(store.folder, "Not copied", () => takeOverSnapData(store, configuration.machine.env));
     // A settings file that cannot be read is reported by the machine that is opened next.
     problems.guard(settingsPath(store), "Not written", () => mirrorSettings(store, configuration.mirrored));
     problems.guard(store.folder, "Not renewed", () => renewLauncher(store));

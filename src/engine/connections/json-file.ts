@@ -62,7 +62,7 @@ function addToJson(json: JsonText, addition: JsonAddition, launcher: string, rec
 function wrapCommand(json: JsonText, { at, wrap }: CommandAddition, receipt: Receipt): string[] {
   const path = [...at, "command"];
   const node = json.find(path);
-  if (node?.type !== "string") return [];
+  if (node?.type !== "string" || wrap(node.value) === node.value) return [];
   if (json.source(node) !== JSON.stringify(node.value)) receipt.spelling = json.source(node);
   json.replace(node, JSON.stringify(wrap(node.value)));
   return describeReplacement(path, node.value, wrap(node.value));

@@ -1,9 +1,11 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
 import { signInFolder } from "../../agents/kit/agent";
+import { unique } from "../../core/collections";
 import { errorCode } from "../../core/errors";
 import type { AgentLimitReading } from "../../core/limits/readings";
 import { latestReadings } from "../../core/limits/readings";
+import { usualSpellings } from "../../core/paths";
 import { appraiser } from "../../core/usage/appraisal";
 import { type Gap, withGaps } from "../../core/usage/gaps";
 import { recentUse } from "../../core/usage/recent-use";
@@ -13,6 +15,7 @@ import type { Machine } from "../machine/machine";
 import { writeLedgerExtract } from "../machine/recent";
 import { rememberWorktrees } from "../machine/worktrees";
 import { isAbsence } from "../platform/files";
+import { system } from "../platform/system";
 import { tidyStore } from "../platform/tidy";
 import { observedHistory } from "../sources/observations";
 import { noteAnswers } from "./answers";
@@ -82,7 +85,7 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
     ...faulty.map(({ changedAt }) => ({ agent: "", until: Math.round(changedAt) })),
     ...(isLedgerReadable ? [] : [{ agent: "", until: now }]),
   ].filter(({ agent }) => !machine.agentNamed(agent)?.whyNoUsage);
-  const accounts = withGaps(withRunningTotals(summary.accounts, summary.totals, prices), gaps);
+  const accounts = withUsualSpellings(withGaps(withRunningTotals(summary.accounts, summary.totals, prices), gaps));
   // A failure to read may pass with no sign of it in a file's size or time, so nothing that rests on one is cached.
   if (isLedgerReadable) {
     if (hasWork && !failure) writeSummary(store, summary);
@@ -100,6 +103,14 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
   for (const { path, message } of bookmarks.problems()) problems.setUntilChanged(path, message);
   tidyStore(store, (path) => !failure && !problems.has(path));
   return { accounts, limitReadings: ofSoleSignIns(limitReadings, machine), sources };
+}
+
+function withUsualSpellings(accounts: Account[]): Account[] {
+  const spellings = usualSpellings(unique(accounts.map(({ project }) => project)), system().ignoresCase);
+  return accounts.map((account) => {
+    const project = spellings.get(account.project) as string;
+    return project === account.project ? account : { ...account, project };
+  });
 }
 
 /** Usage is added up by agent, so with two sign-ins it does not say what led to a refusal. */

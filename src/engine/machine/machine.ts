@@ -3,9 +3,10 @@ import { AGENTS } from "../../agents";
 import type { Agent, HomeFolder, OwnFolder } from "../../agents/kit/agent";
 import { withReadModels } from "../../core/settings/models";
 import { resolveSettings, type Settings } from "../../core/settings/schema";
-import { expandHome, homeFolder, type Variables } from "../platform/folders";
+import { expandHome, homeFolder } from "../platform/folders";
 import { Problems } from "../platform/problems";
 import { type Store, storeOf } from "../platform/store";
+import { outsideSnap, type Variables } from "../platform/system";
 import { DiskHome, HeaderCache } from "./home-folder";
 import { savedSettings } from "./saved-settings";
 import { settingsPath } from "./settings-file";
@@ -39,7 +40,7 @@ export class Machine {
   #aside?: Machine;
 
   constructor(readonly options: MachineOptions) {
-    const { env, editorFolder } = options;
+    const [env, { editorFolder }] = [outsideSnap(options.env), options];
     this.store = storeOf(env);
     this.headers = new HeaderCache(this.store);
     this.sightings = new SightingsFile(this.store);

@@ -18,6 +18,7 @@ import {
 } from "node:fs";
 import { dirname, isAbsolute, sep } from "node:path";
 import { errorCode } from "../../core/errors";
+import { system } from "./system";
 
 const RENAME_WAITS_MS = [10, 20, 50, 100, 200, 400, 800, 1600];
 
@@ -92,7 +93,7 @@ export function rename(from: string, to: string, beforeEachTry?: () => void): vo
       return;
     } catch (error) {
       const wait = RENAME_WAITS_MS[tries];
-      if (process.platform !== "win32" || !wait || !hasCode(error, "EPERM", "EACCES", "EBUSY")) throw error;
+      if (!system().locksOpenFiles || !wait || !hasCode(error, "EPERM", "EACCES", "EBUSY")) throw error;
       pause(wait);
     }
   }

@@ -1,24 +1,18 @@
 // Where things are on each platform.
 import { join, resolve } from "node:path";
 import type { SystemPlaces } from "../../agents/kit/agent";
-
-export type Variables = Record<string, string | undefined>;
+import { system, type Variables } from "./system";
 
 export const homeFolder = (env: Variables): string =>
-  (process.platform === "win32" ? env.USERPROFILE : env.HOME) || process.getBuiltinModule("node:os").homedir();
+  env[system().homeVariable] || process.getBuiltinModule("node:os").homedir();
 
-export function leewayFolder(env: Variables): string {
-  const home = homeFolder(env);
-  if (env.LEEWAY_HOME) return resolve(env.LEEWAY_HOME);
-  if (process.platform === "darwin") return join(home, "Library/Application Support/Leeway");
-  if (process.platform === "win32") return join(env.LOCALAPPDATA || join(home, "AppData/Local"), "Leeway");
-  return join(env.XDG_DATA_HOME || join(home, ".local/share"), "leeway");
-}
+export const leewayFolder = (env: Variables): string =>
+  env.LEEWAY_HOME ? resolve(env.LEEWAY_HOME) : system().leewayFolder(homeFolder(env), env);
 
 /** `LEEWAY_SYSTEM_ROOT` stands in for the root of the file system, and has Linux's layout on every platform. */
 export function systemFolder(places: SystemPlaces, { LEEWAY_SYSTEM_ROOT }: Variables): string {
   if (LEEWAY_SYSTEM_ROOT) return join(LEEWAY_SYSTEM_ROOT, places.linux);
-  return process.platform === "darwin" || process.platform === "win32" ? places[process.platform] : places.linux;
+  return places[system().name];
 }
 
 const DESKTOP_EDITORS = ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"];

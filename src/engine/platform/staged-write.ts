@@ -27,6 +27,7 @@ import {
   tryLink,
   withOpenFile,
 } from "./disk";
+import { system } from "./system";
 import type { FileWrite } from "./write";
 import { conflict, holds } from "./write-conflict";
 
@@ -162,7 +163,7 @@ export class StagedWrite {
       this.#publish(draft);
     } catch (error) {
       // Nothing can be renamed over a file that is mounted on its own, as in a container.
-      if (process.platform === "win32" || !hasCode(error, "EBUSY", "EXDEV")) throw error;
+      if (system().locksOpenFiles || !hasCode(error, "EBUSY", "EXDEV")) throw error;
       this.removeDrafts();
       this.#overwrite(content);
       return;

@@ -3,9 +3,9 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { dirname, join } from "node:path";
 import { errorCode } from "../../core/errors";
 import { fingerprint } from "../../core/hash";
-import type { Variables } from "./folders";
 import { leewayFolder } from "./folders";
 import { seal, unseal } from "./sealed-json";
+import type { Variables } from "./system";
 import { writeFiles } from "./write";
 
 /** Replaced when bundling. Caches belong to one build, so they never need a migration. */

@@ -2,12 +2,11 @@ import { readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { Workspace } from "../../agents/kit/agent";
 import { unique } from "../../core/collections";
+import { pathKey, withoutLongPrefix } from "../../core/paths";
 import { readText, realPath, statOf } from "./files";
+import { system } from "./system";
 
-export function comparable(path: string): string {
-  const normal = `${path.normalize("NFC").replaceAll("\\", "/").replace(/\/$/, "")}/`;
-  return process.platform === "linux" && !/^[a-z]:/i.test(normal) ? normal : normal.toLowerCase();
-}
+export const comparable = (path: string): string => pathKey(path, system().ignoresCase);
 
 /** The given folders as agents may have spelled them, everything below them, and their git worktrees. */
 export const workspaceOf = (roots: string[]): Workspace =>
@@ -15,7 +14,7 @@ export const workspaceOf = (roots: string[]): Workspace =>
 
 /** The same without the worktrees. */
 export function foldersAlone(roots: string[]): Workspace {
-  const folders = unique(roots.flatMap((folder) => [folder, realPath(folder)]));
+  const folders = unique(roots.flatMap((folder) => [folder, realPath(folder)]).map(withoutLongPrefix));
   const prefixes = folders.map(comparable);
   const answers = new Map<string | undefined, boolean>();
   return {
