@@ -48,6 +48,7 @@ const lazyBundles: Plugin = {
 
 /** Libraries that several lazy bundles use are shipped once. The entries keep theirs, since each further file slows a start. */
 const SHARED_LIBRARIES: Record<string, string> = {
+  "@secretlint/core": "secret-scanner",
   "@secretlint/secretlint-rule-preset-recommend": "secret-rules",
   "@exodus/bytes/encoding-lite.js": "encodings",
 };

@@ -91,7 +91,8 @@ export class EditorWindow {
   }
 
   async pick(text: string | RegExp): Promise<void> {
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+    // By the label alone, since a recycled row keeps hidden text of an earlier list.
+    await this.page.locator(".quick-input-list .label-name", { hasText: text }).first().click();
   }
 
   /** Answers the input box whose title or prompt has `question` in it. */

@@ -26,6 +26,7 @@ test("each step works in its order, and is ticked only once it is done", async (
     await page.getByRole("button", { name: button, exact: true }).click();
   }
   await window.command("Welcome: Open Walkthrough...");
+  await page.getByPlaceholder(/walkthrough/).waitFor();
   await window.pick("Get started with Leeway");
 
   await take("See how much room", "Play the Demo");
