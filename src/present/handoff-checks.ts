@@ -35,7 +35,7 @@ function gist(output: string, most: number): string {
 export function commandAndSince(run: CheckRun): string {
   const asides = [
     run.isCarried && "in the session before",
-    run.failedBefore && "the run before it failed",
+    run.failedBefore && "an earlier run failed",
     run.isPartlyCleared && `${run.outcome === "unknown" ? "it failed, and " : ""}a part of it passed later`,
     run.editsAfter
       ? `at least ${plural(run.editsAfter, "edit")} came after`

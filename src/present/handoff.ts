@@ -62,7 +62,7 @@ function compose(input: HandoffInput, room: Room): string {
   ];
   const frontMatter = [
     `name: ${JSON.stringify(title)}`,
-    `description: ${JSON.stringify(`Handoff from a ${agentLabel} session on ${dayKey(now)}`)}`,
+    `description: ${JSON.stringify(`Handoff from a ${agentLabel} session, written on ${dayKey(now)}`)}`,
     "type: project",
   ];
   const body = sections.filter(([, text]) => text).map(([heading, text]) => `## ${heading}\n\n${text}`);
@@ -104,7 +104,7 @@ function instructionsSection({ instructions, cutInstructions, declined }: Notes,
 
 function doneSection({ commits, ticked }: Notes, fit: Fit): string {
   const latest = (label: string, items: string[], most: number): (string | false)[] => [
-    items.length > most && `(earlier ones left out)`,
+    items.length > most && `(${items.length - most} more left out)`,
     ...items.slice(-most).map((item) => `${label} ${line(item, 100)}`),
   ];
   return bullets(...latest(LABELS.ticked, ticked, fit(8)), ...latest(LABELS.committed, commits, fit(8)));
@@ -149,11 +149,13 @@ function stopSection({ stop, carriedReply, priorReply }: Notes, fit: Fit): strin
     : isReplyOlder
       ? ", from before the newest request"
       : calls
-        ? `, after which it made ${plural(calls, "call")}`
+        ? `, after which it made at least ${plural(calls, "call")}`
         : "";
   return paragraphs(
     ending(stop),
-    isReplyOlder && calls && `The agent has made ${plural(calls, "call")} for the newest request, and has not replied.`,
+    isReplyOlder &&
+      calls &&
+      `The agent has made at least ${plural(calls, "call")} for the newest request, and has not replied.`,
     reply && `${LABELS.reply}${when}:`,
     reply && quoted(abridged(reply, fit(isReplyOlder ? 1200 : 2200), REPLY_START)),
     priorReply && "The reply that the newest request answered:",

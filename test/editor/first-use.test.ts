@@ -21,13 +21,13 @@ test("each step works in its order, and is ticked only once it is done", async (
   const eventually = (read) => expect.poll(read, { timeout: 30_000 });
   const ticks = () => eventually(() => page.locator(".getting-started-step .complete").count());
   async function take(title, button) {
-    await page.locator(".tab", { hasText: /Walkthrough|Welcome/ }).click();
+    // Not by its tab, which in a new profile leads to the editor's own walkthrough.
+    await window.command("Welcome: Open Walkthrough...");
+    await page.getByPlaceholder(/walkthrough/).waitFor();
+    await window.pick("Get started with Leeway");
     await page.locator(".getting-started-step .step-title", { hasText: title }).click();
     await page.getByRole("button", { name: button, exact: true }).click();
   }
-  await window.command("Welcome: Open Walkthrough...");
-  await page.getByPlaceholder(/walkthrough/).waitFor();
-  await window.pick("Get started with Leeway");
 
   await take("See how much room", "Play the Demo");
   await eventually(() => window.status.innerText()).toContain("Demo");

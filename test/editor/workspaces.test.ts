@@ -93,11 +93,10 @@ test("the editor starts Leeway's MCP server, and routing chooses among the edito
   const home = newHome();
   home.write("editor/extensions/test.neighbour-1.0.0/main.js", NEIGHBOUR);
   home.write("editor/extensions/test.neighbour-1.0.0/package.json", {
-    ...{ name: "neighbour", publisher: "test", version: "1.0.0", engines: { vscode: "*" }, main: "main.js" },
+    ...{ name: "neighbour", publisher: "test", version: "1.0.0", engines: { vscode: "^1.99.0" }, main: "main.js" },
     activationEvents: ["onStartupFinished"],
     contributes: { languageModelChatProviders: [{ vendor: "neighbour", displayName: "Neighbour" }] },
   });
-  new ClaudeLog(home).turn("Fix the cart").save();
   const window = await (await launch(home, { "chat.disableAIFeatures": false })).open(home.project);
   const tools = window.page.locator('[id="test.neighbour.tools"]');
   await textOf(tools).toContain("Tools: 0");

@@ -93,3 +93,9 @@ describe("Checks", () => {
     expect((await log.home.latest()).session().vitals.progress.filesInHand).toEqual(["cart.ts"]);
   });
 });
+
+test("a failure several unknown runs ago is not called the run before", async () => {
+  const check = "npx tsc | tail -3";
+  const log = begin().shell(check, "a.ts(1,1): error TS2304: Cannot find name").shell(check, "").shell(check, "");
+  expect((await handOff(log)).section("Checks")).toContain(`unknown: \`${check}\` (an earlier run failed)`);
+});

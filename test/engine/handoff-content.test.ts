@@ -492,3 +492,10 @@ describe("the resume prompt", () => {
     expect((await handOff(begin().reply("Done.").turn("Move the tax"))).resumePrompt).toContain("after “Move the tax”");
   });
 });
+
+test("counts claim no more than is known: of ticks left out, and of calls beside the task list's", async () => {
+  const done = Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`Part ${at}`, "completed"]));
+  const { section } = await handOff(begin().reply("Now the last part.").todos(done).edit("cart.ts"));
+  expect(section("Done")).toContain("(2 more left out)");
+  expect(section("Where it stopped")).toContain("after which it made at least 1 call");
+});

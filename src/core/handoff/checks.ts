@@ -17,7 +17,7 @@ export interface CheckRun {
   mayBeStale?: boolean;
   /** It was run by the session before this one. */
   isCarried?: boolean;
-  /** Its outcome is unknown, and the run before it failed. */
+  /** Its outcome is unknown, as is that of every run since one that failed. */
   failedBefore?: boolean;
   /** It ran several checks, some of which have passed since. */
   isPartlyCleared?: boolean;
