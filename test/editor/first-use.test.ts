@@ -26,6 +26,8 @@ test("each step works in its order, and is ticked only once it is done", async (
     await page.getByPlaceholder(/walkthrough/).waitFor();
     await window.pick("Get started with Leeway");
     await page.locator(".getting-started-step .step-title", { hasText: title }).click();
+    // A step takes the focus once it has unfolded, which would close a list that is opened sooner.
+    await page.waitForTimeout(1500);
     await page.getByRole("button", { name: button, exact: true }).click();
   }
 

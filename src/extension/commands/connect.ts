@@ -38,7 +38,6 @@ export async function changeConnection(app: App, direction: Direction): Promise<
   const choice = await vscode.window.showQuickPick(choices, {
     title: `${verb} Agent`,
     placeHolder: "You see the exact change before it is made",
-    ignoreFocusOut: true,
   });
   if (!choice) return;
   if (!choice.name) {
