@@ -94,7 +94,7 @@ export class ScriptedModel {
   constructor(private readonly turns: Turn[]) {}
 
   async listen(): Promise<string> {
-    await once(this.#server.listen(0, "127.0.0.1").unref(), "listening");
+    if (!this.#server.listening) await once(this.#server.listen(0, "127.0.0.1").unref(), "listening");
     return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
   }
 
