@@ -52,7 +52,12 @@ async function timeOf(work: () => Promise<unknown>): Promise<number> {
 }
 
 async function withEngine<T>(home: string, use: (engine: WindowApi) => Promise<T>): Promise<T> {
-  const { worker, engine } = await connectEngine({ HOME: home, LEEWAY_SYSTEM_ROOT: home, LEEWAY_HOME });
+  const { worker, engine } = await connectEngine({
+    HOME: home,
+    USERPROFILE: home,
+    LEEWAY_SYSTEM_ROOT: home,
+    LEEWAY_HOME,
+  });
   await engine.refreshHistory();
   const result = await use(engine);
   await worker.terminate();

@@ -37,7 +37,7 @@ export function growHistory(home = HOME, megabytes = 1000): void {
 function execute({ command: [program = "", ...args], home = HOME, input, env }: Run, probe: object = {}): void {
   const { status, stderr } = spawnSync(program, args, {
     cwd: PROJECT,
-    env: { HOME: home, LEEWAY_SYSTEM_ROOT: home, ...env, ...probe },
+    env: { HOME: home, USERPROFILE: home, LEEWAY_SYSTEM_ROOT: home, ...env, ...probe },
     input,
     stdio: ["pipe", "ignore", "pipe"],
   });
@@ -92,7 +92,7 @@ export function printTable(headings: string[], rows: string[][]): void {
 
 /** The built engine, as the extension runs it with a view open. */
 export async function startEngine(home: string, onStatus: WindowEvents["onStatus"] = () => {}): Promise<Worker> {
-  return (await connectEngine({ HOME: home, LEEWAY_SYSTEM_ROOT: home }, onStatus)).worker;
+  return (await connectEngine({ HOME: home, USERPROFILE: home, LEEWAY_SYSTEM_ROOT: home }, onStatus)).worker;
 }
 
 export async function connectEngine(

@@ -52,7 +52,9 @@ export function benchSessionsCommand(): void {
     for (const { session } of some) session.turn(20_000);
   };
   const [program = "", ...args] = leeway("sessions", "--json");
-  const listed = JSON.parse(execFileSync(program, args, { env: { HOME: home, LEEWAY_SYSTEM_ROOT: home } }).toString());
+  const listed = JSON.parse(
+    execFileSync(program, args, { env: { HOME: home, USERPROFILE: home, LEEWAY_SYSTEM_ROOT: home } }).toString(),
+  );
   deepStrictEqual(listed.sessions.map(({ id }: Live) => id).sort(), live.map(({ id }) => id).sort());
   const [sessions, check] = [leeway("sessions"), leeway("check")];
   const node = { command: [process.execPath, "-e", "0"] };

@@ -5,6 +5,7 @@ import type { Caller } from "../agents/kit/link";
 import type { Call } from "../core/activity/items";
 import { inputError } from "../core/errors";
 import { isWorking } from "../core/session/activity";
+import { realPath } from "../engine/platform/files";
 import { comparable } from "../engine/platform/workspace";
 import type { Depth, Follower, FoundSession } from "../engine/sessions/follower";
 import type { Project } from "../engine/sessions/project";
@@ -22,7 +23,7 @@ export async function callingSession(
   const { machine, sessions } = project;
   const callers = machine.agents.map(({ link }) => link?.callerOf?.(meta as Json | undefined, machine.homes[0]));
   const hint = (name: keyof Caller): string | undefined => callers.map((caller) => caller?.[name]).find(Boolean);
-  const here = await sessionsOf(project);
+  const here = await sessionsOf(project, [named, hint("session"), hint("startedBy")]);
   const withId = (id: string | undefined): FoundSession | undefined => here.find(({ source }) => source.session === id);
   const declared = withId(named ?? hint("session"));
   if (named && !declared) throw inputError("There is no session with that id in this folder");
@@ -46,13 +47,15 @@ export async function callingSession(
   return meant && sessions.open(meant, depth);
 }
 
-const isHome = ({ machine }: Project, folder = ""): boolean => comparable(folder) === comparable(machine.homes[0].path);
+const isHome = ({ machine }: Project, folder = ""): boolean =>
+  Boolean(folder) && comparable(realPath(folder)) === comparable(realPath(machine.homes[0].path));
 const isInHomeFolder = (project: Project): boolean => isHome(project, project.roots[0]);
 
 /** Every project lies below the home folder, so a server that was started there serves only the sessions that were too. */
-async function sessionsOf(project: Project): Promise<FoundSession[]> {
+async function sessionsOf(project: Project, meant: (string | undefined)[]): Promise<FoundSession[]> {
   const all = project.sessions.list(project.workspace);
   if (!isInHomeFolder(project)) return all;
-  const recent = await Promise.all(all.slice(0, MOST_CANDIDATES).map((found) => project.sessions.open(found, "quick")));
+  const likely = all.filter(({ source }, place) => place < MOST_CANDIDATES || meant.includes(source.session));
+  const recent = await Promise.all(likely.map((found) => project.sessions.open(found, "quick")));
   return recent.filter(({ cwd }) => isHome(project, cwd)).map(({ found }) => found);
 }

@@ -27,3 +27,5 @@ export function usualSpellings(paths: string[], ignoresCase: boolean): Map<strin
     }),
   );
 }
+
+export const expandHome = (path: string, home: string): string => path.replace(/^~(?=$|[\\/])/, () => home);

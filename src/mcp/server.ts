@@ -1,4 +1,5 @@
 // The tools' descriptions are in every request that the agent makes, so they are terse.
+import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { PassThrough } from "node:stream";
 import { McpServer, type StandardSchemaWithJSON } from "@modelcontextprotocol/server";
@@ -8,6 +9,7 @@ import type { PlanSource } from "../api/contract";
 import type { Local, OpenLocal } from "../api/local";
 import { causeOf } from "../core/errors";
 import { parseRequest } from "../core/input/request";
+import { expandHome } from "../core/paths";
 import { MOST_TASKS } from "../core/plan/task";
 import { requestShape } from "../core/routing/request";
 import { oneLine } from "../core/text";
@@ -119,5 +121,7 @@ export function serveMcp(folder: string, open: OpenLocal): void {
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   // The last request may lack its newline.
   process.stdin.once("end", () => input.write("\n"));
-  serveStdio(() => createServer(resolve(folder), open), { transport: new StdioServerTransport(input) });
+  serveStdio(() => createServer(resolve(expandHome(folder, homedir())), open), {
+    transport: new StdioServerTransport(input),
+  });
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ClaudeLog } from "../support/claude";
@@ -66,4 +66,33 @@ test("a server that is started in the home folder answers for no project below i
   expect([home.path, home.project].filter((folder) => existsSync(join(folder, ".leeway")))).toEqual([]);
   const filled = args.map((arg) => arg.replace(/\$\{workspaceFolder\}/, home.project));
   expect(home.run(filled, requests, home.path).stdout).toContain("Session: Fix the cart");
+});
+
+test("a chat is not shown in a sibling whose name Cursor shortens alike", async () => {
+  const home = new Home();
+  const [own, sibling] = ["商店", "博客"].map((name) => join(home.write(`shop/${name}/a.txt`, ""), ".."));
+  home.write(join(chatIn(home, "-shop"), "../../../.workspace-trusted"), { workspacePath: own });
+  const titleIn = async (folder) => (await home.api(home.open([folder])).check({})).session?.title;
+  expect([await titleIn(own), await titleIn(sibling)]).toEqual(["Fix the cart", undefined]);
+});
+
+const budgetFrom = (home, folder, input = {}) => {
+  const request = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "check_budget", arguments: input } };
+  return home.run(["mcp", folder], jsonLines([request]), home.path).stdout;
+};
+
+test("the home folder is known through a link, and ~ stands for it", () => {
+  const home = new Home();
+  new ClaudeLog(home).turn("Fix the cart").save();
+  expect(budgetFrom(home, "~/shop")).toContain("Fix the cart");
+  symlinkSync(home.path, join(home.path, "link"));
+  home.env.HOME = join(home.path, "link");
+  expect(budgetFrom(home, ".")).toContain("NO SESSION");
+});
+
+test("a session in the home folder is found by its id behind many newer ones", () => {
+  const home = new Home();
+  utimesSync(new ClaudeLog(home, "mine", home.path).turn("Sort the photos").save(), 1, 1);
+  for (let count = 0; count < 13; count++) new ClaudeLog(home, `newer-${count}`).turn("Fix the cart").save();
+  expect(budgetFrom(home, ".", { session: "mine" })).toContain("Sort the photos");
 });

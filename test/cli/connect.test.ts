@@ -73,13 +73,18 @@ describe("connect, again, then disconnect leaves the file byte for byte", () => 
     );
     const space = fc.constantFrom("\n", "\r\n", " ", " // note,\n", "/* , */", "\n\n");
     fc.assert(
-      fc.property(settings, fc.constantFrom(0, 2, "\t"), fc.infiniteStream(space), (value, indent, spaces) => {
-        roundTrip(
-          "claude-code",
-          SETTINGS,
-          JSON.stringify(value, null, indent).replaceAll("\n", () => spaces.next().value),
-        );
-      }),
+      fc.property(
+        settings,
+        fc.constantFrom(0, 2, "\t"),
+        fc.iterator(space, { minLength: Infinity }),
+        (value, indent, spaces) => {
+          roundTrip(
+            "claude-code",
+            SETTINGS,
+            JSON.stringify(value, null, indent).replaceAll("\n", () => spaces.next().value),
+          );
+        },
+      ),
     );
   });
 });

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 // The rules of Windows and macOS, on any machine.
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
@@ -64,6 +65,21 @@ test("history that an editor's Snap kept is taken over", async () => {
   Object.assign(home.env, { LEEWAY_HOME: "", XDG_DATA_HOME: snap });
   await startEngine(home);
   expect((await home.usage()).responses).toBe(1);
+
+  rmSync(join(home.path, ".local/share/leeway"), { recursive: true });
+  await startEngine(home);
+  expect((await home.usage()).responses).toBe(0);
+});
+
+test.each(["claude-code", "codex"])("%s can be disconnected from a launcher in the editor's Snap", (agent) => {
+  const home = new Home();
+  const own = home.write(".claude/settings.json", { statusLine: { type: "command", command: "mine" } });
+  home.env.LEEWAY_HOME = join(home.path, "snap/code/201/.local/share/leeway");
+  home.run(["connect", agent]);
+  home.env.LEEWAY_HOME = "";
+  const { stdout } = home.run(["disconnect", agent]);
+  expect(stdout).toMatch(/mcp_?servers.leeway.*is disconnected/is);
+  expect(home.read(own)).not.toContain("leeway");
 });
 
 test.each([
@@ -74,10 +90,16 @@ test.each([
   expect(launcherOf({ path: (_, name) => `${folder}\\${name}` }).command).toBe(command);
 });
 
-test.each([true, false])("on Windows, the user's status line is shared only with Git Bash: %s", async (hasBash) => {
+test.each([
+  ["CLAUDE_CODE_GIT_BASH_PATH", "Git/bin/bash.exe", true],
+  ["PROGRAMFILES", "", true],
+  ["Path", "Git/cmd", true],
+  ["Path", "tools/cmd", false],
+])("on Windows, the user's status line is shared only with Git Bash: %s=%s", async (variable, place, hasBash) => {
   const home = new Home();
   const settings = home.write(".claude/settings.json", { statusLine: { type: "command", command: "mine.exe" } });
-  if (hasBash) home.env.CLAUDE_CODE_GIT_BASH_PATH = home.write("bash.exe", "");
+  home.write("Git/bin/bash.exe", "");
+  home.env[variable] = join(home.path, place);
   on("win32");
   await home.api().changeConnection({ agent: "claude-code", direction: "connect", apply: true });
   expect(JSON.parse(home.read(settings)).statusLine.command === "mine.exe").toBe(!hasBash);

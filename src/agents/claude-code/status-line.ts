@@ -1,7 +1,7 @@
 // Puts Leeway's status line below the user's own, and takes it out of the command again however that was edited.
 import { join } from "node:path";
 import type { HomeFolder } from "../kit/agent";
-import { type Addition, type Launcher, shellQuoted } from "../kit/link";
+import { type Addition, type Launcher, shellQuoted, withoutSnap } from "../kit/link";
 
 // The shell runs both lines, so the user's own keeps working whatever becomes of Leeway.
 const BEFORE_OWN = `leeway_input=$(cat); printf '%s\\n' "$(printf '%s\\n' "$leeway_input" | eval `;
@@ -15,9 +15,13 @@ const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, 
 
 /** Without it, Claude Code on Windows runs the line in PowerShell, which has no sure way to hand one input to two programs. */
 function hasGitBash(home: HomeFolder): boolean {
-  const { env } = home;
-  const installs = [env.ProgramFiles, env.LOCALAPPDATA && join(env.LOCALAPPDATA, "Programs")];
-  const places = [env.CLAUDE_CODE_GIT_BASH_PATH, ...installs.map((each) => each && join(each, "Git/bin/bash.exe"))];
+  const env = Object.fromEntries(Object.entries(home.env).map(([name, value]) => [name.toUpperCase(), value]));
+  const installs = [
+    env.PROGRAMFILES && join(env.PROGRAMFILES, "Git"),
+    env.LOCALAPPDATA && join(env.LOCALAPPDATA, "Programs/Git"),
+    ...(env.PATH?.split(";") ?? []).map((folder) => /[\\/]cmd[\\/]?$/i.test(folder) && join(folder, "..")),
+  ];
+  const places = [env.CLAUDE_CODE_GIT_BASH_PATH, ...installs.map((each) => each && join(each, "bin/bash.exe"))];
   return places.some((path) => path && home.exists(path));
 }
 
@@ -30,7 +34,7 @@ export function statusLine(file: string, launcher: Launcher, home: HomeFolder): 
     at: ["statusLine"],
     value: { type: "command", command },
     wrap: (own) => (canShare ? BEFORE_OWN + shellQuoted(own) + AFTER_OWN + command : own),
-    unwrap: (edited) => withoutLeeway(edited, launcher),
+    unwrap: (edited) => withoutLeeway(withoutSnap(edited), launcher),
   };
 }
 

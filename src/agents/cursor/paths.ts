@@ -22,6 +22,9 @@ interface Project {
   cwd?: string;
 }
 
+const trustedPath = (home: HomeFolder, folder: string): string | undefined =>
+  optional(home.json(join(folder, ".workspace-trusted"))?.workspacePath);
+
 /** A folder's name cannot be turned back into a path, so it is matched with the paths that the editor or the CLI noted. */
 function allProjects(home: HomeFolder): Project[] {
   const opened = userFolders(home)
@@ -30,7 +33,7 @@ function allProjects(home: HomeFolder): Project[] {
   const paths = new Map(opened.map((cwd) => [projectName(cwd), cwd]));
   return home.folders(join(configFolder(home), "projects")).map((folder) => ({
     folder,
-    cwd: paths.get(basename(folder)) ?? optional(home.json(join(folder, ".workspace-trusted"))?.workspacePath),
+    cwd: paths.get(basename(folder)) ?? trustedPath(home, folder),
   }));
 }
 
@@ -52,14 +55,16 @@ export function sessions(home: HomeFolder, workspace: Workspace): Source[] {
       .map((chat) => [chat.session, chat]),
   );
   for (const { folder, cwd } of transcriptFolders(home, workspace)) {
-    const paths = home.files(folder, 1);
+    // Projects whose names differ only outside ASCII share a folder, and then only the database tells their chats apart.
+    const isOwn = workspace.contains(trustedPath(home, dirname(folder)) ?? cwd);
+    const paths = home.files(folder, 1).filter((path) => isOwn || found.has(stem(path)));
     for (const [extension, format] of [
       [".txt", "text"],
       [".jsonl", "transcript"],
     ] as const) {
       for (const path of paths.filter((each) => each.endsWith(extension))) {
         const session = stem(path);
-        found.set(session, { format, path, session, cwd: cwd ?? found.get(session)?.cwd });
+        found.set(session, { format, path, session, cwd: found.get(session)?.cwd ?? cwd });
       }
     }
   }

@@ -97,9 +97,13 @@ export interface Hooks {
 
 export const shellQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
+/** Release 0.1.0 kept its launcher inside the editor's Snap, and such an entry must still be removable. */
+export const withoutSnap = (source: string): string =>
+  source.replace(/\/snap\/[^/]+\/[^/]+(?=\/\.local\/share\/leeway\/)/g, "");
+
 /** Leeway's own entries are those that name its launcher, which shell quoting may have cut at an apostrophe. */
 export const namesLauncher = (launcher: string, source: string): boolean => {
-  const plain = (text: string): string => text.replace(/['"\\/]/g, "");
+  const plain = (text: string): string => withoutSnap(text).replace(/['"\\/]/g, "");
   return plain(source).includes(plain(launcher));
 };
 

@@ -1,9 +1,10 @@
 import { resolve, sep } from "node:path";
 import { AGENTS } from "../../agents";
 import type { Agent, HomeFolder, OwnFolder } from "../../agents/kit/agent";
+import { expandHome } from "../../core/paths";
 import { withReadModels } from "../../core/settings/models";
 import { resolveSettings, type Settings } from "../../core/settings/schema";
-import { expandHome, homeFolder } from "../platform/folders";
+import { homeFolder } from "../platform/folders";
 import { Problems } from "../platform/problems";
 import { type Store, storeOf } from "../platform/store";
 import { outsideSnap, type Variables } from "../platform/system";

@@ -3,8 +3,8 @@ import { SECOND } from "../../core/calendar";
 import { causeOf } from "../../core/errors";
 import { fingerprint } from "../../core/hash";
 import { parseTracker, type Tracker, type TrackerResult, withTrails } from "../../core/limits/tracker";
+import { expandHome } from "../../core/paths";
 import { readText, stampOf, statOf } from "../platform/files";
-import { expandHome } from "../platform/folders";
 import type { Machine } from "./machine";
 
 const USUAL_PLACES = ["State/token_tracker.json", "state/token_tracker.json"];

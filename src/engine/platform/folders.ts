@@ -33,5 +33,3 @@ export function editorUserFolders(home: string, env: Variables): string[] {
   const desktop = parents.flatMap((parent) => DESKTOP_EDITORS.map((editor) => join(parent, editor, "User")));
   return [...desktop, ...SERVER_EDITORS.map((editor) => join(home, editor, "User"))];
 }
-
-export const expandHome = (path: string, home: string): string => path.replace(/^~(?=$|[\\/])/, () => home);
