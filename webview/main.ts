@@ -8,6 +8,8 @@ import { page } from "./page";
 const root = document.getElementById("leeway") as HTMLElement;
 const isWide = root.classList.contains("dashboard");
 let snapshot: Snapshot | undefined;
+/** Outlasts the snapshots without a session that come while another is read. */
+let sessionKey: string | undefined;
 let alertsSeen: number | null = 0;
 
 function draw(): void {
@@ -31,7 +33,8 @@ function reveal(part: PagePart): void {
 }
 
 function show(next: Snapshot): void {
-  const isOtherSession = snapshot?.session && next.session && snapshot.session.key !== next.session.key;
+  const isOtherSession = sessionKey && next.session && sessionKey !== next.session.key;
+  sessionKey = next.session?.key ?? sessionKey;
   snapshot = next;
   if (isOtherSession) navigate({ stepPages: 1, openRows: [] });
   else draw();

@@ -72,6 +72,12 @@ export function costSection(check: Check): Section {
     ...(compaction ? [line("compact")] : []),
     line("restart"),
     [
+      "Choice",
+      compaction &&
+        check.move === "restart" &&
+        "Leeway prefers compacting only in the middle of unfinished work, on a warm cache.",
+    ],
+    [
       "Basis",
       `A new session holds a fixed prompt of ${size(fresh.fixedPrompt)} and reads ${range(fresh.reading)} first, judging by ${source}.`,
     ],

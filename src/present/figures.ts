@@ -89,9 +89,10 @@ function nextRequest(check: Check): Figure | undefined {
       cost.unit === "fresh-requests" && "of a fresh session’s",
       cacheInBrief(check),
       cache.state !== "unknown" && otherwise,
+      "several per prompt",
     ]),
     meaning:
-      "What sending the context once more costs at API prices, without the reply. A prompt may take many requests.",
+      "What sending the context once more costs at API prices, without the reply. The agent sends it again after each tool call.",
   };
 }
 

@@ -73,9 +73,10 @@ const need = ({ tasks, origin, need: tokens, stepsSeen }: Capacity): string =>
 const split = ({ splitAfter, origin }: Capacity): string =>
   splitAfter ? `Split the work after about ${taskCount(splitAfter, origin)}.` : "Split the work into smaller tasks.";
 
-function wayOutPays({ move }: Check, cost: Cost): string {
+function wayOutPays({ move, cache }: Check, cost: Cost): string {
   const option = cost.options[move === "compact" ? move : "restart"];
-  return `${move === "compact" ? "Compacting" : "A restart"} costs ${money(option.first, cost)} and ${paysBack(option)}.`;
+  const proviso = cache.state === "warm" ? "" : ", allowing for a cold cache";
+  return `${move === "compact" ? "Compacting" : "A restart"} costs ${money(option.first, cost)} and ${paysBack(option)}${proviso}.`;
 }
 
 export function coldComparison(cost: Cost): string {
@@ -96,7 +97,7 @@ export function reasonInBrief(reason: Reason, { cache, cost, capacity, move }: C
       return `${plural(capacity?.tasks ?? 0, "task")} left`;
     case "needs-fresh-session":
     case "fits-nowhere":
-      return `tasks ${capacity?.stepsSeen ? "won’t" : "may not"} fit`;
+      return `tasks ${capacity?.stepsSeen ? "unlikely to" : "may not"} fit`;
     case "payback":
       return cost ? paysBack(cost.options[move]).replace("about ", "≈") : undefined;
     case "cold-cache":

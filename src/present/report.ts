@@ -76,7 +76,7 @@ function summaryOf({ alerts, alertInterval, lowerBound }: SessionReport, steps: 
       text: `${range(last.cumulative, lowerBound)} tokens in ${plural(steps.length, "step")}`,
     },
     { label: "Largest step", text: `${largest.number}. ${largest.name} (${range(largest.tokens, lowerBound)})` },
-    { label: "Alerts", text: `${alerts.length}, at every ${exact(alertInterval)} tokens` },
+    { label: "Alerts", text: `${alerts.length}, for steps that passed a multiple of ${exact(alertInterval)} tokens` },
     { label: "Best saving", text: saving ? `${saving.text} Saves ${range(saving.tokens)}.` : "Nothing worth saving." },
   ];
 }

@@ -33,7 +33,7 @@ export function speedView({ throughput, routes }: SessionReport, now: number): S
   const lines = live.map((each) => liveLine(each, routes, now));
   if (live.length > 1 && combinedLive) lines.push({ label: "Combined, now", text: `≈${rate(combinedLive)}` });
   lines.push(...means.map(meanLine));
-  if (rejected.length) lines.push({ label: "Rejected", text: countRejections(rejected) });
+  if (rejected.length) lines.push({ label: "Not counted", text: countRejections(rejected) });
   return {
     points: accepted.length > 1 ? [...accepted, ...rejected].sort((a, b) => a.time - b.time).map(pointOf) : [],
     description: `Speed of ${plural(accepted.length, "response")}, with the means listed below.`,
@@ -44,7 +44,8 @@ export function speedView({ throughput, routes }: SessionReport, now: number): S
 function pointOf(measurement: Measurement): SpeedPoint {
   const { time, tokensPerSecond, outputTokens, rejected, subagent, toolCall, includesFirstTokenWait } = measurement;
   // A rejected measurement lies on the axis: its figure is exactly what cannot be believed.
-  if (rejected) return { kind: "rejected", time, tokensPerSecond: 0, description: `Rejected: ${REJECTIONS[rejected]}` };
+  if (rejected)
+    return { kind: "rejected", time, tokensPerSecond: 0, description: `Not counted: ${REJECTIONS[rejected]}` };
   return {
     kind: subagent ? "subagent" : toolCall ? "tool-call" : "reply",
     time,

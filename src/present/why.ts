@@ -96,6 +96,6 @@ function capacityLines(capacity: Capacity | null): OptionalLine[] {
       "Tasks",
       `${taskCount(tasks, origin)} left${path ? ` in ${fileName(path)}` : ""}${waves.length ? `, in ${plural(waves.length, "wave")}` : ""}`,
     ],
-    ["Need", tasks > 0 && `${range(need)}, ${basis}${fits ? `: that fits ${FITS[fits]}` : ""}`],
+    ["Need", tasks > 0 && `${range(need)}, ${basis}${fits ? `: that probably fits ${FITS[fits]}` : ""}`],
   ];
 }

@@ -99,7 +99,7 @@ test("the tracker moves the status bar, and a damaged one is named", async () =>
 test("the tabs show steps, routes and history, by keyboard too", async () => {
   await tab("Steps");
   const { keyboard } = window.page;
-  await textOf(sidebar.locator(".largest")).toContain("Largest: 1. Fix");
+  await textOf(sidebar.locator(".largest")).toContain("Largest: step 1, Fix");
   for (const key of ["Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Enter"]) await keyboard.press(key);
   await textOf(sidebar.locator(".steps [open] .saving")).toContain("cart.ts was read whole");
   await tab("Steps");
@@ -118,8 +118,20 @@ test("a step opens its place in the transcript, and the summary can be copied", 
   await step.locator("summary").press("Enter");
   await step.getByRole("button", { name: "Open in the transcript" }).press("Enter");
   await textOf(window.page.locator('[id="status.editor.selection"]')).toContain("Ln 7");
+  await window.page.locator('.tab.active [class*="iconBadge"]').waitFor();
+  await window.page.keyboard.type("x");
+  await window.page
+    .getByText(/set read-only in this session/)
+    .first()
+    .waitFor();
   await window.command("Leeway: Copy Token Summary");
   await clipboard().toContain("| 2 | Add coupons |");
+});
+
+test("the focus comes back from the list of sessions", async () => {
+  await sidebar.locator(".picker").press("Enter");
+  await window.page.getByPlaceholder(/Show a session/).press("Escape");
+  await expect.poll(() => sidebar.evaluate(() => document.hasFocus()), { timeout: 10_000 }).toBe(true);
 });
 
 test("a plan has a lens, its waves are drawn, and its text can be estimated", async () => {

@@ -59,7 +59,7 @@ test("routes and speed reach the page in words, and the route log can be exporte
     { state: "mismatch", findings: [finding] },
   ]);
   expect(unverified).toEqual([expect.stringContaining("because the definition of gone cannot be read")]);
-  expect([findings, speed.lines.at(-1)]).toEqual([1, { label: "Rejected", text: "too short: 1" }]);
+  expect([findings, speed.lines.at(-1)]).toEqual([1, { label: "Not counted", text: "too short: 1" }]);
 
   const { name, content } = await live.service.exportOf({ format: "jsonl" });
   expect([name, JSON.parse(content.split("\n")[0]).findings]).toEqual([

@@ -12,7 +12,7 @@ const KEYS = [
   ["reply", "●", "Reply"],
   ["tool-call", "▲", "Tool call"],
   ["subagent", "■", "Subagent"],
-  ["rejected", "✕", "Rejected"],
+  ["rejected", "✕", "Not counted"],
 ];
 
 export function routesPanel({ bursts, unverified, speed }: SessionView): View {

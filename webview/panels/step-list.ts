@@ -96,7 +96,7 @@ function stepRow(
   return html`<li><details ?open=${isOpen} @toggle=${onToggle}>
     <summary title=${name}>
       <span class="number">${number}</span><span class="name">${name}</span>
-      ${saving || open ? html`<span class="badge">${saving ? "tip" : "open"}</span>` : nothing}
+      ${saving || open ? html`<span class="badge">${saving ? "tip" : "so far"}</span>` : nothing}
       <span class="figure">${range(tokens, lowerBound)}</span>
       <span class="size" aria-hidden="true" .style=${span(share(tokens.low), share(lowerBound ? tokens.low : tokens.high))}></span>
     </summary>

@@ -44,7 +44,7 @@ export function stepsPanel(session: SessionView, now: number): View {
 
 const largestStep = ({ number, name, tokens }: StepView, lowerBound: boolean, show: () => void): View =>
   html`<button class="link name largest" title=${name} @click=${show}>
-    <span class="key">Largest: ${number}. ${name}</span><strong class="figure">${range(tokens, lowerBound)}</strong>
+    <span class="key">Largest: step ${number}, ${name}</span><strong class="figure">${range(tokens, lowerBound)}</strong>
   </button>`;
 
 function alertLog({ alerts, alertInterval, steps }: SessionView): View {
@@ -59,7 +59,7 @@ function alertLog({ alerts, alertInterval, steps }: SessionView): View {
   const onToggle = (event: Event): void => navigate({ alerts: (event.target as HTMLDetailsElement).open });
   return html`<details class="more" .open=${navigation.alerts} @toggle=${onToggle}>
     <summary>${plural(alerts.length, "alert")}</summary>
-    ${note(`One comes each time that the steps together pass another ${exact(alertInterval)} tokens. This sum only grows, so it is not the context.`)}
+    ${note(`A step raises one when it takes the sum of the steps past a multiple of ${exact(alertInterval)} tokens. This sum only grows, so it is not the context.`)}
     ${navigation.alerts ? chart(processedChart(steps.slice(-MOST_BARS), latest), "The sum of the steps, with the alerts that are listed below.") : nothing}
     <ul class="plain">${rows}</ul>
   </details>`;

@@ -66,4 +66,6 @@ export async function openTranscript({ engine }: App, line?: unknown): Promise<v
   await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path), {
     selection: new vscode.Range(row, 0, row, 0),
   });
+  // A stray key would otherwise be saved into the agent's own record.
+  await vscode.commands.executeCommand("workbench.action.files.setActiveEditorReadonlyInSession");
 }

@@ -81,7 +81,7 @@ export class Views implements vscode.Disposable {
       postMessage: (message: unknown) => void webview.postMessage(message),
       on: (_: "message", listener: (message: unknown) => void) => webview.onDidReceiveMessage(listener),
     };
-    const api = this.#apiFor(() => this.#greet(webview, page));
+    const api = this.#apiFor(layout, () => this.#greet(webview, page));
     const page: PageEvents = connect<PageEvents, PageApi>(port, api, ["onSnapshot", "onReveal"]);
     loadPage(webview, this.context.extensionUri, layout);
   }
@@ -98,22 +98,27 @@ export class Views implements vscode.Disposable {
     this.#toReveal = undefined;
   }
 
-  #apiFor(ready: () => void): PageApi {
+  #apiFor(layout: "sidebar" | "dashboard", ready: () => void): PageApi {
     const execute = (name: string, ...args: unknown[]): void =>
       void vscode.commands.executeCommand(`leeway.${name}`, ...args);
+    // A list that closes gives the focus to the open file, where the next keys would be typed.
+    const ask = (name: string, ...args: unknown[]): void =>
+      void vscode.commands.executeCommand(`leeway.${name}`, ...args).then(() => {
+        if (layout === "sidebar") this.#sidebar?.show();
+      });
     // The engine is looked up at each call, since its thread may have been restarted.
     const queries = PAGE_QUERIES.map((name) => [name, (question: never) => this.engine.api[name](question)]);
     return {
       ...Object.fromEntries(queries),
       ready,
       run(command) {
-        if (VIEW_COMMANDS.includes(command)) execute(command);
+        if (VIEW_COMMANDS.includes(command)) (command === "selectSession" ? ask : execute)(command);
       },
       copy: (text) => void copy(text),
       openTranscript: (line) => execute("openTranscript", line),
       showSession: (key) => execute("showSession", key),
       openPastReport: (id) => execute("openPastReport", id),
-      exportHistory: (question) => execute("export", question),
+      exportHistory: (question) => ask("export", question),
       markAlertsSeen: () => {
         this.#alertsSeen.delete(this.engine.status?.session?.key ?? "");
         this.#updateBadge();
