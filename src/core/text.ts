@@ -23,3 +23,7 @@ export function clip(text: string, length: number): string {
   const lastSpace = cut.lastIndexOf(" ");
   return `${lastSpace > length * 0.6 ? cut.slice(0, lastSpace) : cut}…`;
 }
+
+/** Colours and links. Node's own function for this takes quadratic time on codes that never end. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are made of control characters
+export const TERMINAL_CODES = /\u001b\[[\d;?]*[A-Za-z]|\u001b\][^\u0007\u001b]*(?:\u0007|\u001b\\)/g;

@@ -62,7 +62,7 @@ describe("connect, again, then disconnect leaves the file byte for byte", () => 
     expect(roundTrip("pi", ".pi/agent/extensions/leeway.js", undefined)).toContain("companion");
   });
 
-  test("any settings, in any layout", () => {
+  test("any settings, in any layout", async () => {
     const hooks = fc.record(
       { Stop: fc.array(fc.jsonValue({ maxDepth: 2 }), { maxLength: 2 }), Other: fc.constant([]) },
       { requiredKeys: [] },
@@ -72,7 +72,7 @@ describe("connect, again, then disconnect leaves the file byte for byte", () => 
       { requiredKeys: [] },
     );
     const space = fc.constantFrom("\n", "\r\n", " ", " // note,\n", "/* , */", "\n\n");
-    fc.assert(
+    await fc.assert(
       fc.property(
         settings,
         fc.constantFrom(0, 2, "\t"),

@@ -85,8 +85,8 @@ test("/context's figure stands above the default", async () => {
   expect(await context()).toMatchObject({ window: 600_000, windowSource: "reported by the agent" });
 });
 
-test("whatever the window, the one that is inferred gives the agent's percentage", () => {
-  fc.assert(
+test("whatever the window, the one that is inferred gives the agent's percentage", async () => {
+  await fc.assert(
     fc.property(fc.integer({ min: 100_000, max: 1e6 }), fc.integer({ min: 20, max: 990 }), (window, thousandths) => {
       const tokens = Math.round((window * thousandths) / 1000);
       const range = revealedIn(figures(tokens, window), { env: {} }).at(-1);

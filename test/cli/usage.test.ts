@@ -131,9 +131,9 @@ describe("projects' names", () => {
     expect(namesOf(paths.split(" "))).toEqual(names.split(" "));
   });
 
-  test("never look the same", () => {
+  test("never look the same", async () => {
     const path = fc.array(fc.constantFrom("/a", "/b", "\\a", "/.w", "/"), { minLength: 1, maxLength: 4 });
     const paths = fc.uniqueArray(path.map((parts) => parts.join("")));
-    fc.assert(fc.property(paths, (all) => void expect(new Set(namesOf(all)).size).toBe(all.length)));
+    await fc.assert(fc.property(paths, (all) => void expect(new Set(namesOf(all)).size).toBe(all.length)));
   });
 });

@@ -142,11 +142,11 @@ test.each([
   expect(["tests", "checks"]).not.toContain(purposeOf(command));
 });
 
-test("no noise around a failure turns it into a pass", () => {
+test("no noise around a failure turns it into a pass", async () => {
   const noise = fc.array(fc.constantFrom(...TOOLS.flatMap(([, , success]) => success ?? []), "", "done"), {
     maxLength: 5,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...TOOLS), noise, ([command, failure], before) => {
       expect(outcome(`${command} | tail -99`, [...before, failure].join("\n"))).toBe("failed");
     }),

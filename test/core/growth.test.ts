@@ -20,14 +20,14 @@ const rooms = fc.integer({ min: 0, max: 1_000_000 });
 const counts = fc.oneof(fc.integer({ min: 0, max: 8 }), fc.integer({ min: 0, max: 998 }));
 
 describe("the total of the next sizes", () => {
-  test("is in order, within the room, and never less for more of them", () => {
+  test("is in order, within the room, and never less for more of them", async () => {
     const property = fc.property(growths, counts, fc.option(rooms, { nil: undefined }), (growth, count, room) => {
       const [fewer, more] = [totalOfNext(count, growth, room), totalOfNext(count + 1, growth, room)];
       const ordered = [0, more.low, more.mid, more.high, room ?? Number.MAX_VALUE];
       for (const [index, value] of ordered.slice(1).entries()) expect(value).toBeGreaterThanOrEqual(ordered[index]);
       for (const bound of BOUNDS) expect(more[bound]).toBeGreaterThanOrEqual(fewer[bound]);
     });
-    fc.assert(property, { numRuns: 1000 });
+    await fc.assert(property, { numRuns: 1000 });
   });
 
   test("stays in doubt however many prompts were seen or are to come", () => {
@@ -49,7 +49,7 @@ test("prompts that added nothing, and an empty history, leave the forecast alone
   expect(promptGrowth([0, 7000, 0], pool([]))).toEqual(promptGrowth([7000]));
 });
 
-test("the prompts that fit are the most whose total is within the room", () => {
+test("the prompts that fit are the most whose total is within the room", async () => {
   const property = fc.property(growths, rooms, (growth, room) => {
     const fitting = promptsThatFit(room, growth);
     for (const [index, bound] of BOUNDS.entries()) {
@@ -58,7 +58,7 @@ test("the prompts that fit are the most whose total is within the room", () => {
       if (count < 999) expect(totalOfNext(count + 1, growth)[bound]).toBeGreaterThan(room);
     }
   });
-  fc.assert(property, { numRuns: 300 });
+  await fc.assert(property, { numRuns: 300 });
 });
 
 test("the context stays below the compaction point, unless the window may be larger", () => {

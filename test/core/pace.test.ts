@@ -200,25 +200,25 @@ describe("for any spending", () => {
       if (before[place].pace && percent < 90) expect(pace).toBeDefined();
   };
 
-  test("more spend never ends an alarm", () => {
-    fc.assert(
+  test("more spend never ends an alarm", async () => {
+    await fc.assert(
       fc.property(histories, spendings, minutes, (history, more, minute) =>
         expectNoMilder(limitsAt(minute, history), limitsAt(minute, [...history, ...more])),
       ),
     );
   });
 
-  test("an alarm does not end within a quarter hour", () => {
-    fc.assert(
+  test("an alarm does not end within a quarter hour", async () => {
+    await fc.assert(
       fc.property(histories, minutes, minutes, (history, a, b) =>
         expectNoMilder(limitsAt(Math.min(a, b), history), limitsAt(Math.max(a, b), history)),
       ),
     );
   });
 
-  test("a range lies ahead, within hours, and before a fixed reset", () => {
+  test("a range lies ahead, within hours, and before a fixed reset", async () => {
     let alarms = 0;
-    fc.assert(
+    await fc.assert(
       fc.property(histories, minutes, (history, minute) => {
         for (const { pace, resetsAt } of limitsAt(minute, history).slice(1)) {
           if (!pace) continue;
@@ -249,9 +249,9 @@ describe("a percentage beside its marks", () => {
     expect(limitPercent({ percent })).toBe(shown);
   });
 
-  test("it stays on its side of every mark, and close to the value", () => {
+  test("it stays on its side of every mark, and close to the value", async () => {
     const tenths = fc.integer({ min: 600, max: 630 }).map((value) => value / 10);
-    fc.assert(
+    await fc.assert(
       fc.property(tenths, fc.array(tenths, { maxLength: 3 }), (value, marks) => {
         const shown = Number.parseFloat(percentBeside(value, marks));
         expect(marks.map((mark) => shown < mark)).toEqual(marks.map((mark) => value < mark));

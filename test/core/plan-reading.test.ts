@@ -185,7 +185,7 @@ describe("nothing is dropped in silence", () => {
     ]);
   });
 
-  test("each box under any headings is a task or is reported", () => {
+  test("each box under any headings is a task or is reported", async () => {
     const heading = fc.constantFrom(...TOPICS, "Notes", "Out of scope", "Success criteria", "Tasks", "Testing");
     const sections = fc.array(fc.tuple(heading, fc.constantFrom("##", "###"), fc.nat(3)), {
       maxLength: 30,
@@ -201,7 +201,7 @@ describe("nothing is dropped in silence", () => {
       const reported = leftOut.reduce((all, { items }) => all + items, 0);
       expect(found + reported).toBeGreaterThanOrEqual(markdown.split("[ ]").length - 1);
     });
-    fc.assert(property, { numRuns: 200 });
+    await fc.assert(property, { numRuns: 200 });
   });
 });
 

@@ -102,7 +102,7 @@ describe("waves", () => {
     expect(() => wavesOf(markdown)).toThrow(message);
   });
 
-  test("hold each unfinished task once, share no file, keep every order and stay within the size", () => {
+  test("hold each unfinished task once, share no file, keep every order and stay within the size", async () => {
     const task = fc.record({
       done: fc.boolean(),
       files: fc.subarray(["a.ts", "b.ts", "c.ts", "lib/", "lib/d.ts", "lib/e.ts"], { maxLength: 2 }),
@@ -139,7 +139,7 @@ describe("waves", () => {
         }
       },
     );
-    fc.assert(property, { numRuns: 400 });
+    await fc.assert(property, { numRuns: 400 });
   });
 });
 

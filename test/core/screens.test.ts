@@ -8,7 +8,7 @@ import { ClaudeLog } from "../support/claude";
 import { Home, source } from "../support/home";
 import { startEngine } from "../support/live";
 
-test("a range has one unit, so its first figure is the smaller", () => {
+test("a range has one unit, so its first figure is the smaller", async () => {
   expect([range({ low: 250, mid: 9000, high: 45_000 }), range(rangeAround(7000))]).toEqual(["≈0.25–45K", "≈5.2–8.8K"]);
   const property = fc.property(fc.integer({ min: 10, max: 1e9 }), (tokens) => {
     const [low, high] = range(rangeAround(tokens))
@@ -16,7 +16,7 @@ test("a range has one unit, so its first figure is the smaller", () => {
       .map(Number);
     expect(low).toBeLessThan(high);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
 
 async function shown(log) {

@@ -112,7 +112,7 @@ test.each(Object.keys(FIXTURES))("%s's reader crashes on no single replaced fiel
   }
 });
 
-test("the plan parser gives tasks or names a cause, whatever is spliced into a plan", () => {
+test("the plan parser gives tasks or names a cause, whatever is spliced into a plan", async () => {
   const plan =
     "---\na: b\n---\n## Tasks\n### Task 1: A\nFiles: src/a.ts\n- [x] Step 1\n### Task 2: B (depends on Task 1)\n```\n1. x\n```\n- [ ] T003 c.ts after T1-T2\n";
   const piece = fc.constantFrom(
@@ -145,5 +145,5 @@ test("the plan parser gives tasks or names a cause, whatever is spliced into a p
       expect(error).toSatisfy(isInputError);
     }
   });
-  fc.assert(property, { numRuns: 400 });
+  await fc.assert(property, { numRuns: 400 });
 });

@@ -146,7 +146,7 @@ test.each(ZONES)("in %s, all three give the plain sum for any period and groupin
   home.settings({ prices: Object.entries(PRICES).map(([model, output]) => ({ model, input: 0, output })) });
   const { seed, numRuns } = fc.readConfigureGlobal();
   const own = { seed: seed + ZONES.indexOf(zone) };
-  const responses = write(home, fc.sample(someSession, { ...own, numRuns: 25 }), zone);
+  const responses = write(home, await fc.sample(someSession, { ...own, numRuns: 25 }), zone);
   // The engine's thread takes this process's zone.
   process.env.TZ = zone;
   onTestFinished(() => void Object.assign(process.env, { TZ: "UTC" }));

@@ -1,11 +1,11 @@
 // What the output of a test runner, a compiler or a linter says of its run. Tests print all manner of things, so a
 // pattern matches only from the start of a line, in a form that the tool itself writes.
 
+import { TERMINAL_CODES } from "../text";
+
 /** The middle of a longer output is not read. */
 const READ = { start: 6000, end: 14_000 };
 const LONGEST_LINE = 400;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: it matches a terminal's colours
-const COLOUR = /\u001b\[[\d;?]*[A-Za-z]/g;
 /** What a task runner or a container puts before each line. */
 const TASK_PREFIX =
   /^(?:\[(?!ERROR|FAIL|error)[\w:./@-]+\] |[@\w./-]+[: ](?:test|lint|build|typecheck|check)[\w:-]*: |#\d+ [\d.]+ |[\w-]+-\d+ +\| )/;
@@ -55,14 +55,14 @@ export function linesOf(output: string): string[] {
   const isLong = output.length > READ.start + READ.end;
   const read = isLong ? `${output.slice(0, READ.start)}…\n…${output.slice(-READ.end)}` : output;
   return read
-    .replace(COLOUR, "")
+    .replace(TERMINAL_CODES, "")
     .split(/[\r\n]+/)
     .map(bareLine)
     .filter(Boolean);
 }
 
 const bareLine = (line: string): string =>
-  line.slice(0, LONGEST_LINE).replace(COLOUR, "").trim().replace(TASK_PREFIX, "").trim();
+  line.slice(0, LONGEST_LINE).replace(TERMINAL_CODES, "").trim().replace(TASK_PREFIX, "").trim();
 
 export const saysFailed = (line: string): boolean =>
   (COUNTS_FAILURES.test(line) && TALLY.test(line)) || FAILED.some((pattern) => pattern.test(line));

@@ -1,5 +1,5 @@
 // A Markdown plan as a tree of the headings, list items and table rows that could be its tasks.
-import { stripVTControlCharacters } from "node:util";
+import { TERMINAL_CODES } from "../text";
 import { type Block, firstLine, parseBlocks } from "./blocks";
 import { FRONT_MATTER, type Todo, todosIn } from "./front-matter";
 import { isUsual, type Label, labelOf, opensList, realLabels } from "./labels";
@@ -55,7 +55,8 @@ const LEAD = /^(?:.{0,80}:[*_]{0,2}|\*\*.{1,80}\*\*)$/;
  * accents, and normalising such a pile is quadratic.
  */
 const asTyped = (text: string): string =>
-  stripVTControlCharacters(text)
+  text
+    .replace(TERMINAL_CODES, "")
     .replace(/\p{M}{30}/gu, "")
     .normalize("NFC")
     .replace(/\p{Z}/gu, " ")
