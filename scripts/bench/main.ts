@@ -4,7 +4,7 @@ import { obtainCodeServer } from "../code-server";
 import { leaveNetwork } from "../isolation";
 import { run } from "../run";
 import { sharedPath } from "../shared-data";
-import { benchQuickCommands, benchUsage, obtainPeers } from "./commands";
+import { benchQuickCommands } from "./commands";
 import { benchActivation, benchEditor } from "./editor";
 import { benchEstimator } from "./estimator";
 import { benchForecast } from "./forecast";
@@ -16,6 +16,7 @@ import { growHistory } from "./rig";
 import { benchSecrets } from "./secrets";
 import { benchSessionList, benchSessionsCommand } from "./sessions";
 import { benchCrowd, benchCursor, benchStress } from "./stress";
+import { benchUsage, obtainPeers } from "./usage";
 
 const USUAL = {
   commands: benchQuickCommands,

@@ -104,7 +104,7 @@ function instructionsSection({ instructions, cutInstructions, declined }: Notes,
 
 function doneSection({ commits, ticked }: Notes, fit: Fit): string {
   const latest = (label: string, items: string[], most: number): (string | false)[] => [
-    items.length > most && `(${items.length - most} more left out)`,
+    items.length > most && `(at least ${items.length - most} more left out)`,
     ...items.slice(-most).map((item) => `${label} ${line(item, 100)}`),
   ];
   return bullets(...latest(LABELS.ticked, ticked, fit(8)), ...latest(LABELS.committed, commits, fit(8)));

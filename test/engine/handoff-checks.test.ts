@@ -99,3 +99,8 @@ test("a failure several unknown runs ago is not called the run before", async ()
   const log = begin().shell(check, "a.ts(1,1): error TS2304: Cannot find name").shell(check, "").shell(check, "");
   expect((await handOff(log)).section("Checks")).toContain(`unknown: \`${check}\` (an earlier run failed)`);
 });
+
+test("a line of a commit's message in PowerShell is no check", async () => {
+  const log = begin().shell("git commit -m @'\nThe cart's total\nnpm test passes now\n'@", "");
+  expect((await handOff(log)).text).not.toContain("## Checks");
+});

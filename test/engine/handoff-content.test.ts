@@ -496,6 +496,6 @@ describe("the resume prompt", () => {
 test("counts claim no more than is known: of ticks left out, and of calls beside the task list's", async () => {
   const done = Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`Part ${at}`, "completed"]));
   const { section } = await handOff(begin().reply("Now the last part.").todos(done).edit("cart.ts"));
-  expect(section("Done")).toContain("(2 more left out)");
+  expect(section("Done")).toContain("(at least 2 more left out)");
   expect(section("Where it stopped")).toContain("after which it made at least 1 call");
 });

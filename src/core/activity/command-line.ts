@@ -9,6 +9,8 @@ export interface SimpleCommand {
 
 const LONGEST_LINE = 20_000;
 const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1(.*)\n[\s\S]*?(?:^\s*\2$|(?![\s\S]))/gm;
+/** PowerShell's, in which a quote is only a character. */
+const HERE_STRING = /@(['"])\r?\n[\s\S]*?(?:^\1@|(?![\s\S]))/gm;
 const WRAPPER = /^(?:\S*\/)?(?:ba|z)?sh -l?c (['"])([\s\S]*)\1$/;
 const TOKEN =
   /#.*|[\d&]?>>?(?:&[\d-]| *[^\s;&|()]+)|&&|\|[|&]?|[;&\n]|(?:"(?:[^"\\]|\\[\s\S])*"|'[^']*'|\$\([^()]*\)|\\.|[^\s;&|()>\\])+/g;
@@ -24,7 +26,7 @@ const OPERATORS: Record<string, SimpleCommand["next"]> = {
 
 export function simpleCommands(line: string): SimpleCommand[] {
   const opening = line.slice(0, LONGEST_LINE).trim();
-  const script = (WRAPPER.exec(opening)?.[2] ?? opening).replace(HERE_DOCUMENT, "$3").replaceAll("\\\n", " ");
+  const script = (WRAPPER.exec(opening)?.[2] ?? opening).replace(HERE_DOCUMENT, "$3").replace(HERE_STRING, "''").replaceAll("\\\n", " ");
   const commands: SimpleCommand[] = [];
   let words: string[] = [];
   for (const token of script.match(TOKEN) ?? []) {
