@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import type { Problem } from "../core/errors";
+import { SIGHTING_LIFE } from "../core/session/sightings";
 import { Machine } from "../engine/machine/machine";
 import { recount } from "../engine/machine/recount";
 import { settingsPath } from "../engine/machine/settings-file";
@@ -22,6 +23,7 @@ export interface Local extends Api {
   /** The folder, and the repository that it is in. */
   roots: string[];
   agentNames(): string[];
+  watchProgress(listener: Machine["onProgress"]): void;
   /** What could not be read on the way. */
   problems(): Problem[];
   /** Those of them in the settings and the tracker, which every answer rests on. */
@@ -37,7 +39,7 @@ export const localScope = (project: Project): Scope => ({
   async updateLedger(patience) {
     const { machine, clock } = project;
     if (patience) return recount(machine, clock())?.waitBriefly();
-    return (await import("../engine/ledger/update")).updateLedger(machine, clock());
+    return (await import("../engine/ledger/update")).updateLedger(machine, clock(), clock() - SIGHTING_LIFE);
   },
 });
 
@@ -53,6 +55,9 @@ export const openLocal: OpenLocal = (folder, caller) => {
     statusLine: (input) => answerStatusLine(project, input),
     roots: project.roots,
     agentNames: () => machine.agents.map(({ name }) => name),
+    watchProgress(listener) {
+      machine.onProgress = listener;
+    },
     problems: () => machine.problems.list(),
     problemsWithInputs: () => machine.problems.list().filter(({ path }) => inputs.includes(path)),
   };

@@ -1,6 +1,7 @@
 import { unique } from "../core/collections";
 import { sessionKey } from "../core/session/session";
 import { type PastSession, pastSessions } from "../core/usage/past-sessions";
+import { spanOf } from "../core/usage/period";
 import type { Account } from "../core/usage/tally";
 import { type Arrangement, type Filter, groupingsOf, usageReport } from "../core/usage/usage-report";
 import { updateLedger } from "../engine/ledger/update";
@@ -18,7 +19,9 @@ export async function usageOn(
   { project, agent, ...question }: Parameters<Queries["usage"]>[0],
 ): Promise<UsageAnswer> {
   const { machine, clock } = here;
-  const { accounts } = await updateLedger(machine, clock());
+  // A project's name is looked up in all of the history.
+  const since = question.since && project === undefined ? spanOf(question).from : undefined;
+  const { accounts } = await updateLedger(machine, clock(), since);
   const selected = inProject(accounts, project, here);
   const answer = await usageIn(selected, { ...question, within: { agent } }, async (sessions) =>
     titlesOf(here, sessions),

@@ -167,7 +167,7 @@ describe("a queued message", () => {
     const home = new Home();
     const log = queued(new ClaudeLog(home));
     log.save();
-    (await home.latest("quick")).saveVitals();
+    (await home.latest("quick")).save();
     expect(home.stored()).toContain("waiting");
     expect(home.stored()).not.toContain("coupon");
     log.add(queue("remove")).reply("Done.").save();

@@ -22,6 +22,7 @@ export const claudeCode = defineAgent({
   compaction: { command: "/compact", takesFocus: true },
   typicalFixedPrompt: 21_000,
   readerRevision: 4,
+  keepsTimesInCopies: (release) => !release?.startsWith("1."),
   subscribedModels: /^claude-/,
   formats: { transcript: transcriptFormat(true), subagent: transcriptFormat(false), launch: launchFormat },
   roots,

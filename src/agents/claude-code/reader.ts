@@ -76,8 +76,9 @@ export const launchFormat: DocumentFormat = {
 /** `/cd` files the transcript under its new folder, which tells it from the agent's own changes of directory. */
 function noteMove({ cwd, relocatedCwd }: Json, state: State, { emit, source }: Reading): void {
   const folder = optional(relocatedCwd ?? cwd);
-  if (!state.cwd || !folder || folder === state.cwd || namesakeOf(source.path, state.cwd)) return;
-  const moved = namesakeOf(source.path, folder);
+  if (!state.cwd || !folder || folder === (state.lastFolder ?? state.cwd)) return;
+  state.lastFolder = folder;
+  const moved = !namesakeOf(source.path, state.cwd) && namesakeOf(source.path, folder);
   if (!moved) return;
   state.cwd = moved;
   emit({ kind: "moved", time: 0, cwd: moved });

@@ -44,6 +44,8 @@ export interface State {
   asideModel?: string;
   keyed?: KeyedResponse[];
   lastResponseAt?: number;
+  /** Where the latest record was written, which is looked into only when it changes. */
+  lastFolder?: string;
   /** The session is a fork whose running totals began at its parent's. */
   inheritsTotals?: boolean;
   /** It was run by a script, which asks no side questions. */

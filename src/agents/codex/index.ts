@@ -13,6 +13,8 @@ export const codex = defineAgent({
   compaction: { command: "/compact" },
   typicalFixedPrompt: 13_000,
   readerRevision: 3,
+  // Its reader passes over copies.
+  keepsTimesInCopies: () => true,
   subscribedModels: /^(gpt-(?!oss)|codex-|o\d)/,
   formats: { rollout: rolloutFormat, titles: titlesFormat },
   roots,

@@ -22,6 +22,8 @@ export interface Agent {
   formats: Record<string, Format>;
   /** Raise it when a change to the readers changes any response, and users' ledgers are corrected. It starts at 1. */
   readerRevision?: number;
+  /** Whether this release's forks leave copied responses their times. Only then can old files be left out of a recent period. */
+  keepsTimesInCopies?(release: string | undefined): boolean;
   /** Where it keeps its files. With none of them present, nothing else is called. */
   roots(home: HomeFolder): string[];
   ownFolder?: OwnFolder;

@@ -16,6 +16,7 @@ const piLike = (name: string, label: string, typicalFixedPrompt: number): Agent 
     compaction: { command: "/compact", takesFocus: true },
     typicalFixedPrompt,
     readerRevision: 3,
+    keepsTimesInCopies: () => true,
     formats: { session: sessionFormat },
     roots: (home) => roots(name, home),
     ownFolder: ownFolder(name),

@@ -4,6 +4,7 @@ import { openLocal, readStandardInput } from "../../api/local";
 import { inputError } from "../../core/errors";
 import { oneLine } from "../../core/text";
 import { print } from "./print";
+import { showProgress } from "./progress";
 
 /** One run of a command: its arguments, and the API that it asks. */
 export class Invocation {
@@ -15,7 +16,10 @@ export class Invocation {
   ) {}
 
   get api(): Local {
-    this.#api ??= openLocal(process.cwd());
+    if (!this.#api) {
+      this.#api = openLocal(process.cwd());
+      this.#api.watchProgress(showProgress);
+    }
     return this.#api;
   }
 

@@ -26,7 +26,10 @@ const OPERATORS: Record<string, SimpleCommand["next"]> = {
 
 export function simpleCommands(line: string): SimpleCommand[] {
   const opening = line.slice(0, LONGEST_LINE).trim();
-  const script = (WRAPPER.exec(opening)?.[2] ?? opening).replace(HERE_DOCUMENT, "$3").replace(HERE_STRING, "''").replaceAll("\\\n", " ");
+  const script = (WRAPPER.exec(opening)?.[2] ?? opening)
+    .replace(HERE_DOCUMENT, "$3")
+    .replace(HERE_STRING, "''")
+    .replaceAll("\\\n", " ");
   const commands: SimpleCommand[] = [];
   let words: string[] = [];
   for (const token of script.match(TOKEN) ?? []) {

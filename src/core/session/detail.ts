@@ -1,4 +1,4 @@
-// What only reports and charts need to know of one source. It grows with the session, and is kept in memory only.
+// What only reports and charts need to know of one source. It grows with the session.
 
 import type { Call, DescribedCall, Item, Origin, Subject } from "../activity/items";
 import { describeCall } from "../activity/items";
@@ -59,6 +59,24 @@ export const emptyDetail = (): Detail => ({
   compactions: [],
   prompts: 0,
   calls: new WeakMap(),
+});
+
+/** As plain JSON. The calls are in the order of those that the vitals are waiting on. */
+export interface PackedDetail extends Omit<Detail, "subagents" | "calls"> {
+  subagents: Thread[];
+  calls: (DescribedCall | null)[];
+}
+
+export const packDetail = (detail: Detail, awaited: Call[]): PackedDetail => ({
+  ...detail,
+  subagents: [...detail.subagents.values()],
+  calls: awaited.map((call) => detail.calls.get(call) ?? null),
+});
+
+export const unpackDetail = (packed: PackedDetail, awaited: Call[]): Detail => ({
+  ...packed,
+  subagents: new Map(packed.subagents.map((thread) => [thread.id, thread])),
+  calls: new WeakMap(packed.calls.flatMap((call, at) => (call ? [[awaited[at] as Call, call] as const] : []))),
 });
 
 export function applyToDetail(detail: Detail, event: AnnotatedEvent, measured: Measured, place: Place): void {

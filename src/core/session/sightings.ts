@@ -26,7 +26,7 @@ export type SharedSighting = Sighting & ModelInUse;
 /** Hardly any default window is smaller, so less is not worth recording. */
 const LEAST_TELLING = 64_000;
 /** Subscriptions and habits change, so an older session says nothing of this one. */
-const RECENT = 14 * DAY;
+export const SIGHTING_LIFE = 14 * DAY;
 const MOST_KEPT = { forOneModel: 12, inAll: 200 };
 
 const keyOf = ({ agent, provider, model }: ModelInUse): string => `${agent}\n${provider}\n${model}`;
@@ -48,4 +48,4 @@ export function tellingSightings(sightings: SharedSighting[]): SharedSighting[] 
 }
 
 export const recentSightings = (sightings: SharedSighting[], of: ModelInUse, time: number): Sighting[] =>
-  sightings.filter((each) => keyOf(each) === keyOf(of) && Math.abs(time - each.time) < RECENT);
+  sightings.filter((each) => keyOf(each) === keyOf(of) && Math.abs(time - each.time) < SIGHTING_LIFE);

@@ -44,11 +44,12 @@ export interface Memory {
   contextAdvised: boolean;
   /** How the latest edits stand. */
   work?: "in-hand" | "checked" | "committed";
-  edited: Set<string>;
+  edited: string[];
   /** This turn's wasteful reads. An edit may yet justify one, so they wait for the turn to end. */
   reads: { path: string; waste: Waste }[];
   hasReplied?: boolean;
-  request: { wantsDepth: boolean; fileNames: string[] };
+  /** The names are hashed, since this may be saved. */
+  request: { wantsDepth: boolean; fileNames: number[] };
 }
 
 const SMALLEST_SAVING = 2000;
@@ -62,6 +63,7 @@ const SMALLEST_TRACKED_OUTPUT = 300;
 /** A file that was read longer ago than this may be read again for the exact text of an edit. */
 const RECENT_OUTPUTS = 2;
 const FAILURES_IN_A_LOOP = 3;
+const MOST_EDITED = 1000;
 const MANY_EXAMPLES = 5;
 /** Files that are meant to be read from start to end: instructions, plans, documents, pictures. */
 const READ_WHOLE = /\.(mdx?|rst|pdf|png|jpe?g|gif|webp)$/i;
@@ -79,7 +81,7 @@ export const emptyMemory = (request: Memory["request"] = { wantsDepth: false, fi
   failures: [],
   contextTokens: 0,
   contextAdvised: false,
-  edited: new Set(),
+  edited: [],
   reads: [],
   request,
 });
@@ -97,7 +99,8 @@ const waste = (rule: SavingRule, subject: string, spent: number, avoidableShare:
 
 export function inPrompt(memory: Memory, typed: string, tokens: number): Waste[] {
   const opening = typed.slice(0, LONGEST_READ_PROMPT);
-  memory.request = { wantsDepth: asksForDepth(typed), fileNames: opening.match(/[\w.-]*\w/g) ?? [] };
+  const names = (opening.match(/[\w.-]*\w/g) ?? []).filter((word) => /\.|file$/.test(word));
+  memory.request = { wantsDepth: asksForDepth(typed), fileNames: names.map(hash) };
   const startsNewWork = OPENS_A_TASK.test(opening) && !REFERS_BACK.test(opening);
   if (startsNewWork && isHeavyWithFinishedWork(memory) && !memory.contextAdvised) {
     memory.contextAdvised = true;
@@ -129,7 +132,7 @@ export function afterCall(memory: Memory, call: DescribedCall): void {
   if (call.type !== "edit") return;
   memory.work = "in-hand";
   memory.failures = memory.failures.filter(({ signature }) => signature === call.signature);
-  for (const path of call.paths ?? []) memory.edited.add(path);
+  for (const path of call.paths ?? []) if (!memory.edited.includes(path)) pushBounded(memory.edited, path, MOST_EDITED);
   memory.reads = memory.reads.filter(({ path }) => !call.paths?.includes(path));
 }
 
@@ -171,7 +174,7 @@ function inOutput(memory: Memory, call: DescribedCall, text: string, tokens: num
 }
 
 function isNeedlesslyWhole({ request, edited }: Memory, { whole, paths: [path = ""] = [] }: DescribedCall): boolean {
-  const isWanted = request.wantsDepth || request.fileNames.includes(fileName(path)) || edited.has(path);
+  const isWanted = request.wantsDepth || request.fileNames.includes(hash(fileName(path))) || edited.includes(path);
   return whole && !isWanted && !READ_WHOLE.test(path) && !HIDDEN_ELSEWHERE.test(path);
 }
 

@@ -6,10 +6,8 @@ const FLAGS = [
   "--heap-growing-percent=25",
   // Helper threads spend more on waiting for each other than a small young generation takes to collect.
   "--no-parallel-scavenge",
-  // A scan is over too soon for the optimising compiler's thorough work to pay.
-  "--no-turbo-inlining",
-  // Later releases of V8 have no such flag, and would print an error.
-  ...(process.versions.v8.startsWith("11.") ? ["--interrupt-budget=250000"] : []),
+  // A scan is over too soon for the slowest compiler's thorough work to pay. Before Node 24 there is no quicker one.
+  Number.parseInt(process.versions.v8, 10) >= 13 ? "--no-turbofan" : "--no-turbo-inlining",
 ].join(" ");
 
 const ARE_SET = "leeway-scan-flags";

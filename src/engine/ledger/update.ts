@@ -1,6 +1,7 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
 import { signInFolder } from "../../agents/kit/agent";
+import { DAY } from "../../core/calendar";
 import { unique } from "../../core/collections";
 import { errorCode } from "../../core/errors";
 import type { AgentLimitReading } from "../../core/limits/readings";
@@ -17,11 +18,11 @@ import { rememberWorktrees } from "../machine/worktrees";
 import { isAbsence } from "../platform/files";
 import { system } from "../platform/system";
 import { tidyStore } from "../platform/tidy";
-import { observedHistory } from "../sources/observations";
 import { noteAnswers } from "./answers";
 import { Bookmarks } from "./bookmarks";
+import { findJobs, splitByAge } from "./jobs";
 import { Ledger } from "./ledger";
-import type { Job } from "./scan";
+import type { Batch, Job } from "./scan";
 import { scanTogether } from "./scan-team";
 import { listSegments, type Segment, segmentFolder, segmentStamp, version1Folder } from "./segments";
 import { emptySummary, readSummary, type Summary, uncountedWith, writeSummary } from "./summary";
@@ -32,20 +33,31 @@ export interface History {
   limitReadings: AgentLimitReading[];
   /** How many sources each agent has. */
   sources: Record<string, number>;
+  /** Some sources from before `since` have yet to be read. */
+  isPartial: boolean;
 }
 
-export type Progress = (done: number, total: number) => void;
+interface Work {
+  jobs: Job[];
+  /** Those that may wait. It is emptied if they turn out to be needed. */
+  old: Job[];
+  uncounted: Segment[];
+  older: Segment[];
+}
 
 const ATTEMPTS = 8;
 /** A merge removes its segments one by one, so an attempt made at once would meet the next removal. */
 const PAUSE_MS = 20;
 const UNSAVED = "New usage is counted but not saved";
+/** Every update also tells limits what has been spent. */
+const LONGEST_LIMIT = 7 * DAY;
 
-export async function updateLedger(machine: Machine, now: number, progress?: Progress): Promise<History> {
+/** The accounts are whole from `since` on. Without it, they are whole. */
+export async function updateLedger(machine: Machine, now: number, since?: number): Promise<History> {
   let usesSummary = true;
   for (let attempt = 1; ; attempt++) {
     try {
-      return await update(machine, now, usesSummary, progress);
+      return await update(machine, now, usesSummary, since);
     } catch (error) {
       if (!errorCode(error) || attempt === ATTEMPTS) throw error;
       // Either another process merged away a segment that this one was about to read, or a segment that the summary
@@ -56,7 +68,7 @@ export async function updateLedger(machine: Machine, now: number, progress?: Pro
   }
 }
 
-async function update(machine: Machine, now: number, usesSummary: boolean, progress?: Progress): Promise<History> {
+async function update(machine: Machine, now: number, usesSummary: boolean, since?: number): Promise<History> {
   const { store, problems } = machine;
   // The summary comes first, since a later one could name segments that the listing lacks.
   const cached = usesSummary ? readSummary(store) : undefined;
@@ -70,11 +82,18 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
   if (JSON.stringify(prices) !== JSON.stringify(summary.prices)) Object.assign(summary, uncountedWith(prices));
   const bookmarks = new Bookmarks(summary.bookmarks);
   const { jobs, sources, unlisted } = findJobs(machine, bookmarks);
-  const work = { jobs, uncounted: without(present, summary.segments), older: without(older, summary.takenOver) };
+  const work: Work = {
+    jobs,
+    old: [],
+    uncounted: without(present, summary.segments),
+    older: without(older, summary.takenOver),
+  };
+  // Version 1 is taken over only after all the transcripts.
+  if (since && !work.older.length) Object.assign(work, splitByAge(machine, jobs, Math.min(since, now - LONGEST_LIMIT)));
   summary.takenOver = without(summary.takenOver, without(summary.takenOver, older));
 
-  const hasWork = Object.values(work).some(({ length }) => length);
-  const ledger = hasWork ? await catchUp(machine, summary, work, bookmarks, progress) : undefined;
+  const hasWork = [work.jobs, work.uncounted, work.older].some(({ length }) => length);
+  const ledger = hasWork ? await catchUp(machine, summary, work, bookmarks) : undefined;
   const failure = ledger?.writeFailure;
   const { limitReadings } = summary;
   const isLedgerReadable = listings.every(Boolean) && !ledger?.unreadable.size;
@@ -102,7 +121,7 @@ async function update(machine: Machine, now: number, usesSummary: boolean, progr
     );
   for (const { path, message } of bookmarks.problems()) problems.setUntilChanged(path, message);
   tidyStore(store, (path) => !failure && !problems.has(path));
-  return { accounts, limitReadings: ofSoleSignIns(limitReadings, machine), sources };
+  return { accounts, limitReadings: ofSoleSignIns(limitReadings, machine), sources, isPartial: work.old.length > 0 };
 }
 
 function withUsualSpellings(accounts: Account[]): Account[] {
@@ -130,9 +149,8 @@ function without(segments: Segment[], others: Segment[]): Segment[] {
 async function catchUp(
   machine: Machine,
   summary: Summary,
-  { jobs, uncounted, older }: { jobs: Job[]; uncounted: Segment[]; older: Segment[] },
+  { jobs, old, uncounted, older }: Work,
   bookmarks: Bookmarks,
-  progress?: Progress,
 ): Promise<Pick<Ledger, "writeFailure" | "unreadable">> {
   const { listPrices } = await import("../../core/pricing/catalog");
   const omittingRequests = machine.agents.flatMap(({ name, omitsRequests }) => (omitsRequests ? name : []));
@@ -140,20 +158,30 @@ async function catchUp(
   const tally = new Tally(summary.accounts, summary.totals, appraise);
   const ledger = new Ledger(machine.store, tally, summary.segments);
   for (const segment of uncounted) ledger.count(segment);
-  const total = jobs.length;
+  let total = jobs.length;
+  let needsOld = false;
   let done = 0;
   const folders = new Set<string>();
-  await scanTogether(machine.agents, jobs, ({ readings, bookmarks: reached, limitReadings, sightings }, round) => {
+  const take = ({ readings, bookmarks: reached, limitReadings, sightings }: Batch, round: Job[]): void => {
     ledger.record(readings);
     for (const [index, [job]] of reached.entries())
       noteAnswers(summary.answers, (round[job] as Job).account, readings[index]?.entries ?? []);
-    for (const [, bookmark] of reached) folders.add(bookmark?.identity?.project ?? "");
+    for (const [, bookmark] of reached) {
+      folders.add(bookmark?.identity?.project ?? "");
+      needsOld ||=
+        machine.agentNamed(bookmark?.agent ?? "")?.keepsTimesInCopies?.(bookmark?.identity?.version) === false;
+    }
     machine.sightings.share(sightings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
     summary.limitReadings = latestReadings([...summary.limitReadings, ...limitReadings]);
     done += reached.length;
-    progress?.(done, total);
-  });
+    machine.onProgress?.(done, total);
+  };
+  await scanTogether(machine.agents, jobs, take);
+  if (needsOld) {
+    total += old.length;
+    await scanTogether(machine.agents, old, take);
+  }
   rememberWorktrees(machine.store, folders, machine.homes[0].path);
   // After the transcripts, so that only what they no longer give is copied.
   summary.takenOver.push(...older.flatMap((segment) => ledger.takeOver(segment) ?? []));
@@ -166,32 +194,6 @@ async function catchUp(
     bookmarks: bookmarks.saved,
   });
   return { writeFailure: ledger.writeFailure, unreadable: ledger.unreadable };
-}
-
-interface Found extends Pick<History, "sources"> {
-  /** The sources with something new. */
-  jobs: Job[];
-  /** The agents whose sources could not all be listed. */
-  unlisted: string[];
-}
-
-function findJobs(machine: Machine, bookmarks: Bookmarks): Found {
-  const unlisted: string[] = [];
-  const jobs: Job[] = [];
-  const sources: History["sources"] = {};
-  for (const { agent, home } of machine.everywhere()) {
-    const { failures } = home;
-    const own = machine.isInstalled({ agent, home }) ? agent.history(home) : [];
-    if (home.failures > failures) unlisted.push(agent.name);
-    const found = own.concat(home === machine.homes[0] ? observedHistory(machine.store, agent.name, home) : []);
-    const account = signInFolder({ agent, home });
-    sources[agent.name] = (sources[agent.name] ?? 0) + found.length;
-    for (const source of found) {
-      const pending = bookmarks.pending(agent, source);
-      if (pending) jobs.push({ agent: agent.name, account, source, bookmark: pending.bookmark });
-    }
-  }
-  return { jobs, sources, unlisted };
 }
 
 const FAULTS = {

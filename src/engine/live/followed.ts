@@ -111,7 +111,7 @@ export class FollowedSessions {
     this.#inFull = [...this.#inFull.filter((each) => each !== key), key];
     const demoted =
       this.#inFull.length > FOLLOWED.inFull ? this.#followers.get(this.#inFull.shift() as string) : undefined;
-    demoted?.saveVitals();
+    demoted?.save();
     if (demoted) await this.#reopen(demoted, "quick");
     this.#takeStock();
     return true;

@@ -36,7 +36,10 @@ export async function updateHistory(job: HistoryJob): Promise<void> {
   const machine = new Machine(job.options);
   const project = new Project(machine, []);
   if ("untitled" in job) return send({ titles: titlesOf(project, job.untitled) });
-  const { accounts, limitReadings } = await updateLedger(machine, job.now, (done, total) => send({ done, total }));
+  machine.onProgress = (done, total) => send({ done, total });
+  // Limits need only the last days, so they are right long before a first scan ends.
+  const recent = await updateLedger(machine, job.now, job.now);
+  const { accounts, limitReadings } = recent.isPartial ? await updateLedger(machine, job.now) : recent;
   const problems = machine.problems.list();
   const latest = [...pastSessions(accounts).values()].sort((a, b) => b.lastUsedAt - a.lastUsedAt);
   send({

@@ -145,7 +145,7 @@ export class LiveLoop {
   #save(): void {
     const { all } = this.sessions;
     this.#savedAt = Date.now();
-    for (const follower of all) follower.saveVitals();
+    for (const follower of all) follower.save();
     const sessions = all.map((follower) => follower.session());
     rememberHabits(this.project.machine.store, sessions, this.project.clock());
   }

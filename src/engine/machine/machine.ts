@@ -37,6 +37,8 @@ export class Machine {
   readonly headers: HeaderCache;
   readonly sightings: SightingsFile;
   readonly homes: [HomeFolder, ...HomeFolder[]];
+  /** Is told how many files of a long scan have been read. */
+  onProgress?: (done: number, total: number) => void;
   readonly #installations: Installation[];
   #aside?: Machine;
 

@@ -31,7 +31,7 @@ export async function readDigest(project: Project, found: FoundSession): Promise
   if (!follower.exists || follower.error) return undefined;
   const digest = digestOf(trace, { session: follower.session(), settings, pricesOf: await priceBook(settings) });
   store.writeCache(cacheName, { stamp, digest } satisfies SavedDigest);
-  follower.saveVitals();
+  follower.save();
   return digest;
 }
 

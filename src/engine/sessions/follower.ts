@@ -21,7 +21,7 @@ import { SourceFollower } from "./source-follower";
  * - `quick` goes on from saved vitals, but takes a long unread stretch a part at a time, and says so.
  * - `exact` catches up, however long that takes.
  * - `with-subagents` also adds up what the subagents' own files spent.
- * - `full` reads everything from its start, and keeps the detail that reports need.
+ * - `full` also keeps the detail that reports need.
  */
 const DEPTHS = ["quick", "exact", "with-subagents", "full"] as const;
 export type Depth = (typeof DEPTHS)[number];
@@ -112,10 +112,9 @@ export class Follower {
     await this.#learnModel();
   }
 
-  saveVitals(): void {
+  save(): void {
     // A full reading has many subagents, whose vitals nothing quick would use.
-    const saved = this.depth === "full" ? [this.#transcript, ...this.#sides] : this.#all;
-    for (const follower of saved) follower.saveVitals();
+    for (const follower of this.#all) follower.save(this.depth !== "full" || !this.#subagents.includes(follower));
   }
 
   session(): Session {

@@ -74,7 +74,7 @@ export class SessionRegistry {
   async open(found: FoundSession, depth: Depth): Promise<Follower> {
     const follower = this.follow(found, depth);
     await follower.refresh();
-    follower.saveVitals();
+    follower.save();
     return follower;
   }
 

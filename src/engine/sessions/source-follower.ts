@@ -1,5 +1,4 @@
 import type { Agent, Source } from "../../agents/kit/agent";
-import { fingerprint } from "../../core/hash";
 import type { Detail } from "../../core/session/detail";
 import { emptyDetail } from "../../core/session/detail";
 import type { Onlooker, SourceFold } from "../../core/session/fold";
@@ -8,17 +7,11 @@ import { emptyVitals } from "../../core/session/vitals";
 import type { Machine } from "../machine/machine";
 import { MEBIBYTE, statOf } from "../platform/files";
 import type { Cursor } from "../sources/cursor";
-import { problemOf, skippedCount, sourceKey } from "../sources/cursor";
+import { problemOf, skippedCount } from "../sources/cursor";
 import { currentStamp } from "../sources/read";
 import { foldSource } from "./annotate";
 import { type FirstPrompt, readFirstPrompt } from "./first-prompt";
-
-/** Where reading can go on from. */
-interface SavedVitals {
-  key: string;
-  cursor: Cursor;
-  vitals: Vitals;
-}
+import { SavedFold } from "./saved-fold";
 
 /** Between slices, other work gets its turn. A hurried reading stops after one. */
 const SLICE = 8 * MEBIBYTE;
@@ -35,8 +28,9 @@ export class SourceFollower {
   #glimpse?: Vitals;
   #firstPrompt?: FirstPrompt;
   #isUnsaved = false;
+  readonly #saved: SavedFold;
 
-  /** A detail is not saved, so with one, or with an onlooker, the source is read from its start. */
+  /** With an onlooker, the source is read from its start. */
   constructor(
     private readonly machine: Machine,
     private readonly agent: Agent,
@@ -44,10 +38,10 @@ export class SourceFollower {
     private readonly keepsDetail: boolean,
     private readonly onlooker?: Onlooker,
   ) {
-    const saved = keepsDetail || onlooker ? undefined : machine.store.readCache<SavedVitals>(this.#cacheName);
-    const resumed = saved?.key === sourceKey(source) ? saved : undefined;
+    this.#saved = new SavedFold(machine.store);
+    const resumed = onlooker ? undefined : this.#saved.read(source, keepsDetail);
     this.cursor = resumed?.cursor;
-    this.#fold = resumed ? { vitals: resumed.vitals } : this.#freshFold();
+    this.#fold = resumed?.fold ?? this.#freshFold();
   }
 
   get vitals(): Vitals {
@@ -88,16 +82,12 @@ export class SourceFollower {
     return changed;
   }
 
-  saveVitals(): void {
+  save(withVitals: boolean): void {
     const { cursor } = this;
     if (!this.#isUnsaved || !cursor) return;
     this.#isUnsaved = false;
-    const saved: SavedVitals = { key: sourceKey(this.source), cursor, vitals: this.#fold.vitals };
-    this.machine.store.writeCache(this.#cacheName, saved);
-  }
-
-  get #cacheName(): string {
-    return `vitals-${fingerprint(sourceKey(this.source))}`;
+    if (withVitals) this.#saved.writeVitals(this.source, cursor, this.#fold);
+    this.#saved.writeDetailIfWorthIt(this.source, cursor, this.#fold);
   }
 
   #freshFold(): SourceFold {

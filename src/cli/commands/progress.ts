@@ -1,0 +1,8 @@
+const PATIENCE_MS = 700;
+const CLEAR_LINE = "\r\x1b[K";
+
+/** One line on a terminal, which is gone when the answer comes. */
+export function showProgress(done: number, total: number): void {
+  if (performance.now() < PATIENCE_MS || !process.stderr.isTTY) return;
+  process.stderr.write(done < total ? `${CLEAR_LINE}Reading transcripts: ${done} of ${total}` : CLEAR_LINE);
+}

@@ -1,0 +1,50 @@
+import { utimesSync } from "node:fs";
+import { expect, test } from "vitest";
+import { DAY, dayKey } from "../../src/core/calendar";
+import { updateLedger } from "../../src/engine/ledger/update";
+import { ClaudeLog } from "../support/claude";
+import { Home } from "../support/home";
+
+const now = Date.now();
+
+function saveFrom(daysAgo, log, changedAt = now - daysAgo * DAY) {
+  const path = Object.assign(log, { time: now - daysAgo * DAY })
+    .turn("Fix the cart")
+    .save();
+  utimesSync(path, changedAt / 1000, changedAt / 1000);
+}
+
+const sessionsRead = async (home, since = undefined) =>
+  (await updateLedger(home.open().machine, now, since)).accounts.map(({ session }) => session).sort();
+
+test("a period leaves older files for later, but never those that limits need", async () => {
+  const home = new Home();
+  for (const days of [0, 6, 12, 40]) saveFrom(days, new ClaudeLog(home, `day-${days}`));
+  expect(await sessionsRead(home, now)).toEqual(["day-0", "day-6"]);
+  expect(await sessionsRead(home, now - 14 * DAY)).toEqual(["day-0", "day-12", "day-6"]);
+  expect(await sessionsRead(home)).toEqual(["day-0", "day-12", "day-40", "day-6"]);
+});
+
+test("a file whose time was wiped is read", async () => {
+  const home = new Home();
+  saveFrom(0, new ClaudeLog(home), 1000);
+  expect(await sessionsRead(home, now)).toEqual(["session-1"]);
+});
+
+test("an old subagent of a recent session is read with it", async () => {
+  const home = new Home();
+  const main = new ClaudeLog(home);
+  saveFrom(0, main);
+  const path = `${main.folder}/session-1/subagents/agent-a.jsonl`;
+  saveFrom(30, Object.assign(new ClaudeLog(home), { path, common: { agentId: "a", isSidechain: true } }));
+  expect((await updateLedger(home.open().machine, now, now)).isPartial).toBe(false);
+});
+
+test("a fork that gave its copies new times does not bring old spend into the period", async () => {
+  const home = new Home();
+  const common = { version: "1.0.128" };
+  saveFrom(40, Object.assign(new ClaudeLog(home, "first"), { common }));
+  const fork = Object.assign(new ClaudeLog(home, "first"), { common: { ...common, sessionId: "fork" } });
+  saveFrom(0, Object.assign(fork, { path: `${fork.folder}/fork.jsonl` }));
+  expect(home.json(["usage", "--since", dayKey(now - DAY)]).totals.output).toBe(0);
+});
