@@ -13,6 +13,7 @@ import {
   watched,
 } from "./paths";
 import { launchFormat, transcriptFormat } from "./reader";
+import type { State } from "./state";
 import { windowRules } from "./window";
 
 export const claudeCode = defineAgent({
@@ -22,7 +23,7 @@ export const claudeCode = defineAgent({
   compaction: { command: "/compact", takesFocus: true },
   typicalFixedPrompt: 21_000,
   readerRevision: 4,
-  keepsTimesInCopies: (release) => !release?.startsWith("1."),
+  keepsTimesInCopies: (state) => !(state as State | undefined)?.hasRedatedCopies,
   subscribedModels: /^claude-/,
   formats: { transcript: transcriptFormat(true), subagent: transcriptFormat(false), launch: launchFormat },
   roots,

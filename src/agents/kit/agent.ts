@@ -22,8 +22,11 @@ export interface Agent {
   formats: Record<string, Format>;
   /** Raise it when a change to the readers changes any response, and users' ledgers are corrected. It starts at 1. */
   readerRevision?: number;
-  /** Whether this release's forks leave copied responses their times. Only then can old files be left out of a recent period. */
-  keepsTimesInCopies?(release: string | undefined): boolean;
+  /**
+   * Whether any responses that a log copied from another kept their times, judging by its reader's state. Only then
+   * can old files be left out of a recent period.
+   */
+  keepsTimesInCopies?(state: unknown): boolean;
   /** Where it keeps its files. With none of them present, nothing else is called. */
   roots(home: HomeFolder): string[];
   ownFolder?: OwnFolder;

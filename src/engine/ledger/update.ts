@@ -1,5 +1,6 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
+import { dirname } from "node:path";
 import { signInFolder } from "../../agents/kit/agent";
 import { DAY } from "../../core/calendar";
 import { unique } from "../../core/collections";
@@ -33,13 +34,13 @@ export interface History {
   limitReadings: AgentLimitReading[];
   /** How many sources each agent has. */
   sources: Record<string, number>;
-  /** Some sources from before `since` have yet to be read. */
+  /** Some sources from before `since` may be unread. */
   isPartial: boolean;
 }
 
 interface Work {
   jobs: Job[];
-  /** Those that may wait. It is emptied if they turn out to be needed. */
+  /** Those that may wait. */
   old: Job[];
   uncounted: Segment[];
   older: Segment[];
@@ -159,17 +160,18 @@ async function catchUp(
   const ledger = new Ledger(machine.store, tally, summary.segments);
   for (const segment of uncounted) ledger.count(segment);
   let total = jobs.length;
-  let needsOld = false;
+  const besideRedated = new Set<string>();
   let done = 0;
   const folders = new Set<string>();
   const take = ({ readings, bookmarks: reached, limitReadings, sightings }: Batch, round: Job[]): void => {
     ledger.record(readings);
     for (const [index, [job]] of reached.entries())
       noteAnswers(summary.answers, (round[job] as Job).account, readings[index]?.entries ?? []);
-    for (const [, bookmark] of reached) {
+    for (const [job, bookmark] of reached) {
+      const { agent, source } = round[job] as Job;
       folders.add(bookmark?.identity?.project ?? "");
-      needsOld ||=
-        machine.agentNamed(bookmark?.agent ?? "")?.keepsTimesInCopies?.(bookmark?.identity?.version) === false;
+      if (machine.agentNamed(agent)?.keepsTimesInCopies?.(bookmark?.log?.state) === false)
+        besideRedated.add(dirname(source.path));
     }
     machine.sightings.share(sightings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
@@ -178,10 +180,10 @@ async function catchUp(
     machine.onProgress?.(done, total);
   };
   await scanTogether(machine.agents, jobs, take);
-  if (needsOld) {
-    total += old.length;
-    await scanTogether(machine.agents, old, take);
-  }
+  // Only its original, which lies beside it, shows that a copy is old spend.
+  const originals = old.filter(({ source }) => besideRedated.has(dirname(source.path)));
+  total += originals.length;
+  await scanTogether(machine.agents, originals, take);
   rememberWorktrees(machine.store, folders, machine.homes[0].path);
   // After the transcripts, so that only what they no longer give is copied.
   summary.takenOver.push(...older.flatMap((segment) => ledger.takeOver(segment) ?? []));
