@@ -1,4 +1,4 @@
-import { utimesSync } from "node:fs";
+import { rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { DAY, dayKey } from "../../src/core/calendar";
 import { updateLedger } from "../../src/engine/ledger/update";
@@ -47,4 +47,16 @@ test("a fork that gave its copies new times does not bring old spend into the pe
   const fork = Object.assign(new ClaudeLog(home, "first"), { common: { ...common, sessionId: "fork" } });
   saveFrom(0, Object.assign(fork, { path: `${fork.folder}/fork.jsonl` }));
   expect(home.json(["usage", "--since", dayKey(now - DAY)]).totals.output).toBe(0);
+});
+
+test("a first scan gives the same totals on any number of threads", () => {
+  const home = new Home();
+  for (let count = 0; count < 600; count++) new ClaudeLog(home, `s${count}`).turn("Fix the cart", 9000 + count).save();
+  const [alone, shared] = [1, 8].map((cores) => {
+    const preload = home.write("cores.cjs", `require("node:os").availableParallelism = () => ${cores};`);
+    home.env.NODE_OPTIONS = `--require ${JSON.stringify(preload)}`;
+    rmSync(home.leeway, { recursive: true, force: true });
+    return home.json(["usage"]);
+  });
+  expect([shared.responses, shared]).toEqual([600, alone]);
 });

@@ -1,6 +1,6 @@
 // What an agent's folder provides. Agents say where their files are and what the records mean; the engine does the I/O.
 import type { Preset } from "../../core/dispatch/vocabulary";
-import type { Emit, EventBody } from "../../core/events";
+import type { Emit, EventBody, SessionEvent } from "../../core/events";
 import type { Revelations } from "../../core/session/revelations";
 import type { CompactCommand } from "../../core/session/session";
 import type { WindowRules } from "../../core/session/window-rules";
@@ -105,8 +105,12 @@ export type Say = (event: EventBody) => void;
 
 export const sayAt =
   ({ emit }: Reading, time: number, thread?: string): Say =>
-  (event) =>
-    emit(Object.assign(event, { time, thread }));
+  (body) => {
+    const event = body as SessionEvent;
+    event.time = time;
+    event.thread = thread;
+    emit(event);
+  };
 
 /** JSON lines, only ever appended to. `State` is plain JSON. */
 export interface LogFormat<State> {

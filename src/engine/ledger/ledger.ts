@@ -15,6 +15,8 @@ import { publishSegment, readSegment, removeSegment, type Segment, type SegmentC
 
 const SMALL_SEGMENT_BYTES = 256 * 1024;
 const MOST_SMALL_SEGMENTS = 32;
+/** A merge holds all of its entries in memory. */
+const LARGEST_MERGE_BYTES = 4 * SMALL_SEGMENT_BYTES;
 
 const entriesIn = ({ blocks }: SegmentContent): Entry[] => blocks.flatMap(({ block }) => entriesOf(block));
 
@@ -69,8 +71,15 @@ export class Ledger {
 
   /** Needs no lock: a segment is removed only after a copy of it is published, and copies are harmless. */
   mergeSmallSegments(): void {
-    const small = this.segments.filter(({ size, fault, isWider }) => size < SMALL_SEGMENT_BYTES && !fault && !isWider);
-    if (small.length <= MOST_SMALL_SEGMENTS || this.writeFailure) return;
+    const all = this.segments.filter(({ size, fault, isWider }) => size < SMALL_SEGMENT_BYTES && !fault && !isWider);
+    if (all.length <= MOST_SMALL_SEGMENTS || this.writeFailure) return;
+    let bytes = 0;
+    const small = all
+      .sort((a, b) => a.size - b.size)
+      .filter(({ size }) => {
+        bytes += size;
+        return bytes <= LARGEST_MERGE_BYTES;
+      });
     const contents = small.map(readSegment);
     if (contents.some(({ segment }) => segment.fault)) return;
     const byWitness = groupBy(contents.flatMap(entriesIn), ({ heading }) => witnessOf(heading));
