@@ -39,7 +39,10 @@ export const localScope = (project: Project): Scope => ({
   async updateLedger(patience) {
     const { machine, clock } = project;
     if (patience) return recount(machine, clock())?.waitBriefly();
-    return (await import("../engine/ledger/update")).updateLedger(machine, clock(), clock() - SIGHTING_LIFE);
+    const { updateLedger } = await import("../engine/ledger/update");
+    const { isPartial } = await updateLedger(machine, clock(), clock() - SIGHTING_LIFE);
+    // Agents delete old transcripts, so the rest is recorded without keeping the user waiting.
+    return isPartial && recount(machine, clock());
   },
 });
 

@@ -1,10 +1,11 @@
 import { unique } from "../core/collections";
+import { hasOwnLimits } from "../core/limits/limits";
 import { sessionKey } from "../core/session/session";
 import { type PastSession, pastSessions } from "../core/usage/past-sessions";
 import { spanOf } from "../core/usage/period";
 import type { Account } from "../core/usage/tally";
 import { type Arrangement, type Filter, groupingsOf, usageReport } from "../core/usage/usage-report";
-import { updateLedger } from "../engine/ledger/update";
+import { updateLedger, updateRecentFirst } from "../engine/ledger/update";
 import type { Machine } from "../engine/machine/machine";
 import type { Titles } from "../engine/machine/titles";
 import { titlesOf } from "../engine/sessions/past-titles";
@@ -21,7 +22,10 @@ export async function usageOn(
   const { machine, clock } = here;
   // A project's name is looked up in all of the history.
   const since = question.since && project === undefined ? spanOf(question).from : undefined;
-  const { accounts } = await updateLedger(machine, clock(), since);
+  const servesLimits = !since && hasOwnLimits(machine.settings);
+  const { accounts } = await (servesLimits
+    ? updateRecentFirst(machine, clock())
+    : updateLedger(machine, clock(), since));
   const selected = inProject(accounts, project, here);
   const answer = await usageIn(selected, { ...question, within: { agent } }, async (sessions) =>
     titlesOf(here, sessions),

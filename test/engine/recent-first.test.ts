@@ -60,3 +60,31 @@ test("a first scan gives the same totals on any number of threads", () => {
   });
   expect([shared.responses, shared]).toEqual([600, alone]);
 });
+
+test.each([
+  ["marked", { forkedFrom: { sessionId: "first" } }],
+  ["with new times", { version: "1.0.128" }],
+])("what lies beside a fork whose copies are %s is read, even if it arrives later", async (_, common) => {
+  const home = new Home();
+  saveFrom(0, Object.assign(new ClaudeLog(home, "fork"), { common }));
+  await sessionsRead(home, now);
+  saveFrom(40, new ClaudeLog(home, "first"));
+  expect(await sessionsRead(home, now)).toEqual(["first", "fork"]);
+});
+
+test("an old subagent that lies beside a recent session is read with it", async () => {
+  const home = new Home();
+  const main = new ClaudeLog(home);
+  saveFrom(0, main);
+  const common = { agentId: "a", isSidechain: true };
+  saveFrom(30, Object.assign(new ClaudeLog(home), { path: `${main.folder}/agent-a.jsonl`, common }));
+  expect((await updateLedger(home.open().machine, now, now)).isPartial).toBe(false);
+});
+
+test("a check that reads only the last days has the rest recorded afterwards", async () => {
+  const home = new Home();
+  home.settings({ "budget.daily": 1_000_000 });
+  for (const days of [0, 20]) saveFrom(days, new ClaudeLog(home, `day-${days}`));
+  home.run(["check"]);
+  await expect.poll(() => home.stored(), { timeout: 20_000 }).toMatch(/"source":"[^"]*day-20/);
+});

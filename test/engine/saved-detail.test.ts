@@ -37,7 +37,12 @@ test("a short session's detail is not saved, and a long one's holds only short, 
   const aside = "and then the zebra.ledger";
   const log = new ClaudeLog(home).prompt(`Use ${TOKEN} to fix the cart, ${"and so on, ".repeat(9)}${aside}`);
   log.reply(`Route: task=${TOKEN}; tier=light`).shell(`curl -u ${TOKEN} shop`, aside);
-  log.delegate({ description: TOKEN, prompt: `Task: ${TOKEN}\nTier: light\n${aside}` });
+  log.delegate({
+    description: TOKEN,
+    subagent_type: TOKEN,
+    model: TOKEN,
+    prompt: `Task: ${TOKEN}\nTier: light\n${aside}`,
+  });
   const path = log.save();
   await reportOn(home, path);
   expect(savedDetails(home)).toEqual([]);

@@ -23,7 +23,7 @@ export const claudeCode = defineAgent({
   compaction: { command: "/compact", takesFocus: true },
   typicalFixedPrompt: 21_000,
   readerRevision: 4,
-  keepsTimesInCopies: (state) => !(state as State | undefined)?.hasRedatedCopies,
+  standsAlone: (state) => !(state as State | undefined)?.hasCopies,
   subscribedModels: /^claude-/,
   formats: { transcript: transcriptFormat(true), subagent: transcriptFormat(false), launch: launchFormat },
   roots,

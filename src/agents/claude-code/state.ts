@@ -46,8 +46,8 @@ export interface State {
   lastResponseAt?: number;
   /** Where the latest record was written, which is looked into only when it changes. */
   lastFolder?: string;
-  /** A fork of release 1.0 gives its copies its own time, and no request id. */
-  hasRedatedCopies?: boolean;
+  /** Some of its responses may be another session's. */
+  hasCopies?: boolean;
   /** The session is a fork whose running totals began at its parent's. */
   inheritsTotals?: boolean;
   /** It was run by a script, which asks no side questions. */

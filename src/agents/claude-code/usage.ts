@@ -49,7 +49,8 @@ export function readSpend(record: Json, line: Line, timing?: ResponseTiming): vo
   const provider = id.startsWith("msg_bdrk") ? "bedrock" : id.startsWith("msg_vrtx") ? "vertex" : undefined;
   line.state.lastResponseAt = Math.max(line.time, line.state.lastResponseAt ?? 0);
   if (isCopy(record) && !record.forkedFrom) line.state.inheritsTotals = true;
-  if (!record.requestId && line.state.version?.startsWith("1.0.")) line.state.hasRedatedCopies = true;
+  // A fork of release 1.0 marks nothing, but its copies have no request id.
+  if (isCopy(record) || (!record.requestId && line.state.version?.startsWith("1.0."))) line.state.hasCopies = true;
   // Until a line says why the response stopped, its output count may be the placeholder from the stream's start.
   if (message.stop_reason === null) usage.lowerBound = true;
   const rank = isCopy(record) ? RANK.forksCopy : usage.lowerBound ? RANK.provisional : RANK.final;

@@ -14,7 +14,7 @@ export const codex = defineAgent({
   typicalFixedPrompt: 13_000,
   readerRevision: 3,
   // Its reader passes over copies.
-  keepsTimesInCopies: () => true,
+  standsAlone: () => true,
   subscribedModels: /^(gpt-(?!oss)|codex-|o\d)/,
   formats: { rollout: rolloutFormat, titles: titlesFormat },
   roots,

@@ -23,10 +23,10 @@ export interface Agent {
   /** Raise it when a change to the readers changes any response, and users' ledgers are corrected. It starts at 1. */
   readerRevision?: number;
   /**
-   * Whether any responses that a log copied from another kept their times, judging by its reader's state. Only then
-   * can old files be left out of a recent period.
+   * Whether a log's spend can be told without the older logs beside it, judging by its reader's state. Without this,
+   * none of the agent's old files is left out of a recent period.
    */
-  keepsTimesInCopies?(state: unknown): boolean;
+  standsAlone?(state: unknown): boolean;
   /** Where it keeps its files. With none of them present, nothing else is called. */
   roots(home: HomeFolder): string[];
   ownFolder?: OwnFolder;

@@ -16,7 +16,8 @@ const piLike = (name: string, label: string, typicalFixedPrompt: number): Agent 
     compaction: { command: "/compact", takesFocus: true },
     typicalFixedPrompt,
     readerRevision: 3,
-    keepsTimesInCopies: () => true,
+    // Its copies keep their times, and it has no totals of its own.
+    standsAlone: () => true,
     formats: { session: sessionFormat },
     roots: (home) => roots(name, home),
     ownFolder: ownFolder(name),

@@ -1,8 +1,9 @@
 const PATIENCE_MS = 700;
-const CLEAR_LINE = "\r\x1b[K";
+const CLEAR_LINE = "\x1b[K";
 
 /** One line on a terminal, which is gone when the answer comes. */
 export function showProgress(done: number, total: number): void {
   if (performance.now() < PATIENCE_MS || !process.stderr.isTTY) return;
-  process.stderr.write(done < total ? `${CLEAR_LINE}Reading transcripts: ${done} of ${total}` : CLEAR_LINE);
+  // The cursor goes back to the line's start, so whatever follows an interruption is written over it.
+  process.stderr.write(done < total ? `${CLEAR_LINE}Reading transcripts: ${done} of ${total}\r` : CLEAR_LINE);
 }

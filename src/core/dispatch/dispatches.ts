@@ -4,6 +4,7 @@ import { estimateTokens } from "../estimate/estimate";
 import { familyOf } from "../estimate/family";
 import type { DispatchAction, EventOf, SessionEvent } from "../events";
 import type { Detection } from "../privacy/detection";
+import { safeLabel } from "../privacy/patterns";
 import { type Declaration, declarationsIn } from "./declaration";
 
 export interface Dispatch extends Omit<DispatchAction, "type" | "brief"> {
@@ -30,6 +31,8 @@ export interface DispatchLog {
   declared: Declaration[];
 }
 
+const LONGEST_NAME = 200;
+
 export const emptyDispatchLog = (): DispatchLog => ({ calls: [], starts: [], ends: [], declared: [] });
 
 export function recordDispatchEvent(
@@ -48,6 +51,7 @@ export function recordDispatchEvent(
     const { type: _, brief, ...action } = event.action;
     log.calls.push({
       ...action,
+      ...safeNames(action),
       label: event.briefScan?.label ?? "",
       call: event.id,
       time: event.time,
@@ -71,6 +75,12 @@ function recentCall({ calls }: DispatchLog, id: string): Dispatch | undefined {
   for (let index = calls.length - 1; index >= Math.max(0, calls.length - MOST_IN_FLIGHT); index--)
     if (calls[index]?.call === id) return calls[index];
   return undefined;
+}
+
+/** A model can write anything in these, and a dispatch may be saved. */
+function safeNames({ preset, role, model, effort }: Partial<DispatchAction>): Partial<DispatchAction> {
+  const safe = (name: string | undefined): string | undefined => name && safeLabel(name, LONGEST_NAME);
+  return { preset: safe(preset), role: safe(role), model: safe(model), effort: safe(effort) };
 }
 
 function takeDeclaration({ declared }: DispatchLog, label: string): Declaration | undefined {

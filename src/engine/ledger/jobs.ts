@@ -1,7 +1,8 @@
 // Finds the sources with something new, and leaves for later those that cannot bear on the period in question.
-import { sep } from "node:path";
+import { dirname, sep } from "node:path";
 import { signInFolder } from "../../agents/kit/agent";
 import { DAY } from "../../core/calendar";
+import { groupBy } from "../../core/collections";
 import type { Machine } from "../machine/machine";
 import { statOf } from "../platform/files";
 import { OBSERVED, observedHistory } from "../sources/observations";
@@ -40,19 +41,34 @@ export function findJobs(machine: Machine, bookmarks: Bookmarks): Found {
   return { jobs, sources, unlisted };
 }
 
-/** A session's own total covers its subagents, so their files, which lie in a folder of its name, stay with it. */
-export function splitByAge(machine: Machine, jobs: Job[], since: number): { jobs: Job[]; old: Job[] } {
+/** A session's own total covers its subagents, whose files lie in a folder of its name or beside it, so they stay with it. */
+export function splitByAge(
+  machine: Machine,
+  jobs: Job[],
+  since: number,
+  forkFolders: string[],
+): { jobs: Job[]; old: Job[] } {
   const isOld = ({ agent, source }: Job): boolean => {
     // Observations are removed once they are old, so they cannot wait.
-    if (source.format === OBSERVED || !machine.agentNamed(agent)?.keepsTimesInCopies) return false;
+    if (source.format === OBSERVED || !machine.agentNamed(agent)?.standsAlone) return false;
     const changedAt = statOf(source.path)?.mtimeMs ?? 0;
     return changedAt > FIRST_AGENTS && changedAt < since - CLOCK_ERROR;
   };
   const sessions = new Set(jobs.map(({ source }) => source.session));
-  const families = jobs.map(
-    ({ source: { session, path } }) => session || path.split(sep).find((name) => name && sessions.has(name)) || path,
-  );
-  const active = new Set(families.filter((_, at) => !isOld(jobs[at] as Job)));
-  const isRecent = (_: Job, at: number): boolean => active.has(families[at] as string);
-  return { jobs: jobs.filter(isRecent), old: jobs.filter((job, at) => !isRecent(job, at)) };
+  const sessionOf = ({ source: { session, path } }: Job): string | undefined =>
+    session || path.split(sep).find((name) => name && sessions.has(name));
+  const changed = jobs.filter((job) => !isOld(job));
+  const [active, busy, forked] = [
+    new Set(changed.map(sessionOf)),
+    new Set(changed.map(folderOf)),
+    new Set(forkFolders),
+  ];
+  const isNeeded = (job: Job): boolean => {
+    const session = sessionOf(job);
+    return (session ? active.has(session) : busy.has(folderOf(job))) || forked.has(folderOf(job));
+  };
+  const parts = groupBy(jobs, (job) => (isNeeded(job) ? "needed" : "old"));
+  return { jobs: parts.get("needed") ?? [], old: parts.get("old") ?? [] };
 }
+
+export const folderOf = ({ source }: Job): string => dirname(source.path);

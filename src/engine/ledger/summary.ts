@@ -17,6 +17,8 @@ export interface Summary {
   segments: Segment[];
   /** The segments of version 1 whose rows are in the ledger. */
   takenOver: Segment[];
+  /** Those with a log that does not stand alone. */
+  forkFolders: string[];
   bookmarks?: SavedBookmarks;
   /** By sign-in. */
   answers: Record<string, Answers>;
@@ -29,7 +31,13 @@ export const uncountedWith = (prices: OwnPrice[]): Pick<Summary, "accounts" | "t
   segments: [],
 });
 
-export const emptySummary = (): Summary => ({ answers: {}, ...uncountedWith([]), limitReadings: [], takenOver: [] });
+export const emptySummary = (): Summary => ({
+  answers: {},
+  ...uncountedWith([]),
+  limitReadings: [],
+  takenOver: [],
+  forkFolders: [],
+});
 
 export function readSummary(store: Store): Summary | undefined {
   const saved = store.readCache<Omit<Summary, "accounts"> & { accounts: PackedAccounts }>("summary");

@@ -1,6 +1,5 @@
 // Brings the ledger up to date with every agent's files. Any number of processes may do so at once.
 
-import { dirname } from "node:path";
 import { signInFolder } from "../../agents/kit/agent";
 import { DAY } from "../../core/calendar";
 import { unique } from "../../core/collections";
@@ -21,7 +20,7 @@ import { system } from "../platform/system";
 import { tidyStore } from "../platform/tidy";
 import { noteAnswers } from "./answers";
 import { Bookmarks } from "./bookmarks";
-import { findJobs, splitByAge } from "./jobs";
+import { findJobs, folderOf, splitByAge } from "./jobs";
 import { Ledger } from "./ledger";
 import type { Batch, Job } from "./scan";
 import { scanTogether } from "./scan-team";
@@ -69,6 +68,12 @@ export async function updateLedger(machine: Machine, now: number, since?: number
   }
 }
 
+/** Limits need only the last days, so they are right long before a first scan ends. */
+export async function updateRecentFirst(machine: Machine, now: number): Promise<History> {
+  const recent = await updateLedger(machine, now, now);
+  return recent.isPartial ? updateLedger(machine, now) : recent;
+}
+
 async function update(machine: Machine, now: number, usesSummary: boolean, since?: number): Promise<History> {
   const { store, problems } = machine;
   // The summary comes first, since a later one could name segments that the listing lacks.
@@ -90,7 +95,8 @@ async function update(machine: Machine, now: number, usesSummary: boolean, since
     older: without(older, summary.takenOver),
   };
   // Version 1 is taken over only after all the transcripts.
-  if (since && !work.older.length) Object.assign(work, splitByAge(machine, jobs, Math.min(since, now - LONGEST_LIMIT)));
+  if (since && !work.older.length)
+    Object.assign(work, splitByAge(machine, jobs, Math.min(since, now - LONGEST_LIMIT), summary.forkFolders));
   summary.takenOver = without(summary.takenOver, without(summary.takenOver, older));
 
   const hasWork = [work.jobs, work.uncounted, work.older].some(({ length }) => length);
@@ -160,18 +166,17 @@ async function catchUp(
   const ledger = new Ledger(machine.store, tally, summary.segments);
   for (const segment of uncounted) ledger.count(segment);
   let total = jobs.length;
-  const besideRedated = new Set<string>();
+  const forkFolders = new Set(summary.forkFolders);
   let done = 0;
   const folders = new Set<string>();
   const take = ({ readings, bookmarks: reached, limitReadings, sightings }: Batch, round: Job[]): void => {
     ledger.record(readings);
     for (const [index, [job]] of reached.entries())
       noteAnswers(summary.answers, (round[job] as Job).account, readings[index]?.entries ?? []);
-    for (const [job, bookmark] of reached) {
-      const { agent, source } = round[job] as Job;
+    for (const [number, bookmark] of reached) {
+      const job = round[number] as Job;
       folders.add(bookmark?.identity?.project ?? "");
-      if (machine.agentNamed(agent)?.keepsTimesInCopies?.(bookmark?.log?.state) === false)
-        besideRedated.add(dirname(source.path));
+      if (machine.agentNamed(job.agent)?.standsAlone?.(bookmark?.log?.state) === false) forkFolders.add(folderOf(job));
     }
     machine.sightings.share(sightings);
     for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
@@ -181,7 +186,7 @@ async function catchUp(
   };
   await scanTogether(machine.agents, jobs, take);
   // Only its original, which lies beside it, shows that a copy is old spend.
-  const originals = old.filter(({ source }) => besideRedated.has(dirname(source.path)));
+  const originals = old.filter((job) => forkFolders.has(folderOf(job)));
   total += originals.length;
   await scanTogether(machine.agents, originals, take);
   rememberWorktrees(machine.store, folders, machine.homes[0].path);
@@ -194,6 +199,7 @@ async function catchUp(
     totals: tally.totals(),
     segments: ledger.segments,
     bookmarks: bookmarks.saved,
+    forkFolders: [...forkFolders],
   });
   return { writeFailure: ledger.writeFailure, unreadable: ledger.unreadable };
 }

@@ -8,7 +8,7 @@ import { type PastSession, pastSessions } from "../../core/usage/past-sessions";
 import { type LimitSuggestion, suggestLimits } from "../../core/usage/suggestions";
 import type { Account } from "../../core/usage/tally";
 import { type Spend, totalSpend } from "../../core/usage/usage-report";
-import { updateLedger } from "../ledger/update";
+import { updateRecentFirst } from "../ledger/update";
 import { Machine, type MachineOptions } from "../machine/machine";
 import type { Titles } from "../machine/titles";
 import { keepLatestTitles, titlesOf } from "../sessions/past-titles";
@@ -37,9 +37,7 @@ export async function updateHistory(job: HistoryJob): Promise<void> {
   const project = new Project(machine, []);
   if ("untitled" in job) return send({ titles: titlesOf(project, job.untitled) });
   machine.onProgress = (done, total) => send({ done, total });
-  // Limits need only the last days, so they are right long before a first scan ends.
-  const recent = await updateLedger(machine, job.now, job.now);
-  const { accounts, limitReadings } = recent.isPartial ? await updateLedger(machine, job.now) : recent;
+  const { accounts, limitReadings } = await updateRecentFirst(machine, job.now);
   const problems = machine.problems.list();
   const latest = [...pastSessions(accounts).values()].sort((a, b) => b.lastUsedAt - a.lastUsedAt);
   send({

@@ -1,12 +1,11 @@
 // Keeps limits current where no editor runs. A hook cannot afford a scan, so another process makes it.
 import { join } from "node:path";
-import { dayKey, MINUTE, SECOND } from "../../core/calendar";
+import { MINUTE, SECOND } from "../../core/calendar";
 import { sum } from "../../core/collections";
 import { fingerprint } from "../../core/hash";
 import { ageOf, hasOwnLimits, smallestOwnLimit } from "../../core/limits/limits";
 import type { Session } from "../../core/session/session";
 import { usageByModel } from "../../core/session/session";
-import { SIGHTING_LIFE } from "../../core/session/sightings";
 import { budgetTokens } from "../../core/tokens";
 import type { Machine } from "./machine";
 import { readRecentUse } from "./recent";
@@ -47,12 +46,12 @@ export function recount(
   store.writeCache("recount", { at: now, from: recentUse?.asOf });
   // Where nothing can be saved, no scan's result would come back.
   if (store.readCache<{ at: number }>("recount")?.at !== now) return undefined;
-  return scanInBackground(options.env, now);
+  return scanInBackground(options.env);
 }
 
-function scanInBackground(env: NodeJS.ProcessEnv, now: number): Recount {
+function scanInBackground(env: NodeJS.ProcessEnv): Recount {
   const { spawn } = process.getBuiltinModule("node:child_process");
-  const command = [join(__dirname, "cli.js"), "usage", "--since", dayKey(now - SIGHTING_LIFE)];
+  const command = [join(__dirname, "cli.js"), "usage"];
   const scan = spawn(process.execPath, command, { env, detached: true, stdio: "ignore", windowsHide: true });
   const ended = new Promise((resolve) => scan.once("exit", resolve).once("error", resolve));
   scan.unref();

@@ -14,7 +14,7 @@ const MARK = "tidied";
 const NAMES = {
   build: /^\d+\.\d+\.\d+(-[\w.]+)?-[0-9a-f]{8}$/,
   cache: /^[a-z]+(-[\w.-]+)?\.(json|code)(\.[0-9a-z]+\.tmp)?$/,
-  cacheWithWords: /^(session-[0-9a-z]+-[0-9a-z]+|titles|titles-all)\.json(\.[0-9a-z]+\.tmp)?$/,
+  cacheWithWords: /^((?:session|detail)-[0-9a-z]+-[0-9a-z]+|titles|titles-all)\.json(\.[0-9a-z]+\.tmp)?$/,
   claim: /^[0-9a-z]{1,7}-[0-9a-z]{1,7}$/,
   pending: /^[0-9a-z]{1,7}-[0-9a-z]{1,7}\.json(\.[0-9a-z]+\.tmp)?$/,
   agent: /^[a-z][a-z-]*$/,
@@ -49,7 +49,7 @@ export function tidyStore(store: Store, isInLedger = (path: string): boolean => 
 }
 
 function tidyOtherBuild(folder: string): void {
-  // Release 0.1.0 cached parts of prompts, with any passwords in them.
+  // These hold parts of prompts, which an earlier build may have redacted less well.
   for (const path of pathsIn(folder, NAMES.cacheWithWords)) attempt(() => unlinkSync(path));
   removeOld(pathsIn(folder, NAMES.cache), KEPT_FOR);
   // This fails while anything is left in it.
