@@ -40,8 +40,10 @@ export async function savingsOn(
   const read = new Map<string, FoundSession>();
   const unread = new Set(wanted);
   // The oldest first, so that a request counts for the session that made it, and not for one that copied it.
-  for (const found of here.sessions.list(workspace).filter(mayCount).reverse()) {
+  const sessions = here.sessions.list(workspace).filter(mayCount).reverse();
+  for (const [done, found] of sessions.entries()) {
     const digest = await readDigest(here, found);
+    here.machine.onProgress?.(done + 1, sessions.length);
     if (!digest) continue;
     survey.add(found.key, found.agent, digest);
     read.set(found.key, found);

@@ -96,3 +96,21 @@ test("a session in the home folder is found by its id behind many newer ones", (
   for (let count = 0; count < 13; count++) new ClaudeLog(home, `newer-${count}`).turn("Fix the cart").save();
   expect(budgetFrom(home, ".", { session: "mine" })).toContain("Sort the photos");
 });
+
+test.each(["claude-4.5-sonnet", "claude-4.5-sonnet-thinking"])("Cursor's name %s has a price", async (model) => {
+  const home = new Home();
+  hook(home, { hook_event_name: "stop", model, input_tokens: 100_000 });
+  expect((await home.usage()).cost).toBeCloseTo(0.3);
+});
+
+test("an edit counts once the agent has replied, although no result or end of the turn is logged", async () => {
+  const home = new Home();
+  const write = { type: "tool_use", name: "Write", input: { path: join(home.project, "cart.ts"), contents: "" } };
+  const transcript = chatIn(
+    home,
+    "-shop",
+    { role: "assistant", message: { content: [write] } },
+    said("assistant", "Done."),
+  );
+  expect((await home.api().handoff({ transcript })).checkpoint.text).toMatch(/Edited.*cart\.ts/);
+});

@@ -12,7 +12,7 @@ export interface Deed {
   action: Action;
   /** The last one, for a command that was waited for. It then holds all of the output. */
   result?: ToolResult;
-  /** The turn ended with no result, which some agents never log. */
+  /** The agent went on with no result, which some agents never log. */
   isOver?: boolean;
   bySubagent?: boolean;
   /** The files that its patch deletes. */
@@ -42,6 +42,8 @@ export class Story {
   readonly #places = new Map([[START, this.#turn]]);
   readonly #awaited = new Map<string, Deed>();
   readonly #jobs = new Map<string, Deed>();
+
+  constructor(private readonly logsResults: boolean) {}
 
   add(event: SessionEvent): void {
     if (event.kind === "call") this.#call(event);
@@ -73,13 +75,14 @@ export class Story {
         this.#turns.push(this.#turn);
         break;
       case "turn-end":
-        for (const moment of this.#turn.moments) if (moment.kind === "deed") moment.isOver = !event.stoppedBy;
+        this.#settleCalls(!event.stoppedBy);
         this.#turn.moments.push(event);
         break;
       case "injected":
         if (event.summary || event.typed || isFromOwnHook(event)) this.#turn.moments.push(event);
         break;
       case "reply":
+        if (!this.logsResults) this.#settleCalls(true);
         if (event.text.trim()) this.#turn.moments.push({ kind: "reply", time: event.time, text: endsOf(event.text) });
         break;
       case "todos":
@@ -99,6 +102,10 @@ export class Story {
         for (let left = event.prompts; left > 0 && this.#turn.before; left--) this.#turn = this.#turn.before;
         break;
     }
+  }
+
+  #settleCalls(isOver: boolean): void {
+    for (const moment of this.#turn.moments) if (moment.kind === "deed") moment.isOver ||= isOver;
   }
 
   #call({ id, action, input, thread, time, inherited }: EventOf<"call">): void {

@@ -19,6 +19,8 @@ export function parseModelId(id: string): ModelId {
   const bedrock = BEDROCK_CLAUDE.exec(last);
   let name = last.slice(bedrock?.[0].length);
   if (name.startsWith("claude-")) name = name.replace(/(-v\d+(:\d+)?)?(@\w+)?$/, "").replace(/(\d)\.(\d)/, "$1-$2");
+  // Cursor keeps the order that Claude's names had up to 3.7.
+  name = name.replace(/^claude-([4-9](?:-\d)?)-(opus|sonnet|haiku)\b/, "claude-$2-$1");
   const isFast = /^(claude|gpt)-.*-fast$/.test(name);
   // An id with no profile is served in the caller's own region.
   const region = bedrock && bedrock[1] !== "global" ? (bedrock[1] ?? "regional") : undefined;

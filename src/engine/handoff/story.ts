@@ -6,12 +6,12 @@ import { readSource } from "../sources/read";
 
 /** Reads a session and its subagents from their start. `known` learns the secrets that they name. */
 export function readStory({ agent, home, source }: FoundSession, known: KnownSecrets): Story {
-  let story = new Story();
+  let story = new Story(!agent.omitsToolResults);
   readSource(agent, source, undefined, {
     usageOnly: false,
     forHandoff: true,
     reset() {
-      story = new Story();
+      story = new Story(!agent.omitsToolResults);
     },
     event(event) {
       story.add(event);
