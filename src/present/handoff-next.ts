@@ -108,7 +108,7 @@ export function resumePrompt(notes: Planned, checkpointPath: string): string {
       : `Then go on from “${SECTIONS.stop}”. If nothing is left to do, wait for my next request.`;
   return [
     task && goal
-      ? `Continue where we left off, ${hasReported(stop) ? "after" : "at"} “${planInPrompt(task) ? promptName(task) : line(task, LONGEST_NAME)}”.`
+      ? `Continue where we left off, after “${planInPrompt(task) ? promptName(task) : line(task, LONGEST_NAME)}”.`
       : `Continue “${title}”.`,
     `First read the checkpoint in ${checkpointPath}${planPath ? ` and the plan in ${planPath}` : ""}.`,
     checks.some(({ isOpen }) => isOpen) && "It names a check that failed when last run.",

@@ -19,7 +19,8 @@ export const LABELS = {
   followUps: "After that the user said, the newest last:",
   earlier: "Before that, the newest last:",
   goal: "The work began with:",
-  rules: "In the user’s words, the newest last. A later request may have lifted one.",
+  rules:
+    "The user’s own words, the newest last, and then any commands that were declined. A later request may have lifted one.",
   declined: "The user declined to run",
   committed: "Committed:",
   ticked: "Ticked:",

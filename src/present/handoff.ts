@@ -158,7 +158,7 @@ function stopSection({ stop, carriedReply, priorReply }: Notes, fit: Fit): strin
       `The agent has made at least ${plural(calls, "call")} for the newest request, and has not replied.`,
     reply && `${LABELS.reply}${when}:`,
     reply && quoted(abridged(reply, fit(isReplyOlder ? 1200 : 2200), REPLY_START)),
-    priorReply && "The reply that the newest request answered:",
+    priorReply && "The agent’s last words before the newest request:",
     priorReply && quoted(abridged(priorReply, fit(700), REPLY_START)),
   );
 }

@@ -104,3 +104,11 @@ test("a line of a commit's message in PowerShell is no check", async () => {
   const log = begin().shell("git commit -m @'\nThe cart's total\nnpm test passes now\n'@", "");
   expect((await handOff(log)).text).not.toContain("## Checks");
 });
+
+test.each([
+  [`./scripts/Save.ps1 -Out 'reviews/lint-round.md'`, false],
+  ["Invoke-Pester ./tests", true],
+])("PowerShell's -Command %s is a check: %s", async (script, isCheck) => {
+  const { text } = await handOff(begin().shell(`pwsh -NoProfile -Command "${script}"`, ""));
+  expect(text.includes("## Checks")).toBe(isCheck);
+});

@@ -72,7 +72,8 @@ function runnersPurpose(runner: string, words: string[]): CheckPurpose | undefin
   // A container's or a workspace's name comes before the command.
   let names = /^(?:docker|podman)/.test(runner) || words[0] === "workspace" ? 1 : 0;
   for (const [at, word] of words.entries()) {
-    if (/^-[ce]$/.test(word) && !names) return purposeIn(unquoted(words[at + 1] ?? ""), /sh$/.test(runner));
+    if (/^-(?:[ce]|[Cc]ommand)$/.test(word) && !names)
+      return purposeIn(unquoted(words[at + 1] ?? ""), /sh(?:ell)?$/.test(runner));
     if (/^[-+]/.test(word) || HANDS_OVER.test(word) || TAKES_VALUE.test(words[at - 1] ?? "")) continue;
     if (word !== "build" && names-- > 0) continue;
     return (/[\s/\\]|^\w+=/.test(word) ? undefined : taskPurpose(word)) ?? checkPurposeOf(words.slice(at));
