@@ -133,7 +133,7 @@ export async function benchSessionList(): Promise<void> {
   const editor = await Editor.launch(home);
   const rows: string[][] = [];
   try {
-    const viewport = { width: 1280, height: 1100 };
+    const viewport = { width: 1280, height: 2400 };
     const first = await editor.open(PROJECT, viewport);
     const second = await editor.open(FOLDERS[1] as string, viewport);
     await first.openSidebar();
