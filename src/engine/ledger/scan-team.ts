@@ -24,7 +24,9 @@ function threadsFor(jobs: Job[]): number {
   for (const { source, bookmark } of jobs) {
     if (work >= most * WORK_FOR_A_THREAD.bytes) break;
     // A database's size says nothing of one session in it.
-    if (!source.changedAt) work += Math.max(0, (statOf(source.path)?.size ?? 0) - (bookmark?.log?.offset ?? 0));
+    const unread = source.changedAt ? 0 : (statOf(source.path)?.size ?? 0) - (bookmark?.log?.offset ?? 0);
+    // One file keeps only one thread busy, however large it is.
+    work += Math.min(Math.max(0, unread), WORK_FOR_A_THREAD.bytes);
   }
   return Math.min(most, Math.floor(work / WORK_FOR_A_THREAD.bytes));
 }
