@@ -52,7 +52,9 @@ export async function savingsOn(
   const { totals: usage, ...spend } = usageReport(accounts, { by: "agent", ...period });
   const findings = survey.findings(spend.cost ?? 0);
   for (const finding of findings) await addNames(here, finding, read);
-  return savingsView({ period, spend: { ...spend, usage }, sessions: wanted.size, unread: unread.size, findings });
+  const otherMisses = survey.otherMisses(spend.cost ?? 0);
+  const counts = { sessions: wanted.size, unread: unread.size };
+  return savingsView({ period, spend: { ...spend, usage }, ...counts, findings, otherMisses });
 }
 
 /** Names are not cached, so they come from the transcripts. */

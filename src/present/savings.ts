@@ -2,7 +2,7 @@
 
 import type { FixedPart } from "../core/events";
 import type { HabitRule } from "../core/savings/charges";
-import type { Culprit, Finding } from "../core/savings/findings";
+import type { Amount, Culprit, Finding } from "../core/savings/findings";
 import { clip, fileName, listed, plural } from "../core/text";
 import type { Period } from "../core/usage/period";
 import type { Spend } from "../core/usage/usage-report";
@@ -16,6 +16,7 @@ export interface SavingsFacts {
   /** How many of them have no transcript to read. */
   unread: number;
   findings: Finding[];
+  otherMisses?: Amount;
 }
 
 export interface SessionCost {
@@ -83,15 +84,6 @@ const WORDS: Record<HabitRule, (finding: Finding) => Words> = {
       "This is what that cost beyond reading it. A cheaper model may have made up for it.",
     ],
     action: "Choose the model as a session starts, and give a side job on another model to a subagent.",
-  }),
-  "cache-miss": (finding) => ({
-    title: "Losing the cache in mid-session",
-    evidence: [
-      `${plural(finding.times, "request")} ${inSessions(finding)} wrote the context to the cache again, ${each(finding)}, with no long pause or change of model before.`,
-      "This is what that cost beyond reading it. The log names no cause, and it may lie with the agent or its vendor.",
-    ],
-    action:
-      "Update the agent, and settle its tools, MCP servers and effort before a session starts, since changing them can void the cache.",
   }),
   "long-session": (finding) => ({
     title: "Going on in a heavy session (simulated)",
@@ -167,6 +159,8 @@ function fixedPrompt(finding: Finding): Words {
 const amountOf = ({ cost, tokens }: Pick<Culprit, "cost" | "tokens">): string =>
   cost === null ? `${short(tokens)} tokens` : about(cost);
 
+const withShare = (amount: Amount): string => `${amountOf(amount)}, ${percent(100 * amount.share)} of the spend`;
+
 function sessionCost({ key, project, tokens, cost }: Culprit): SessionCost {
   const [agent = "", ...id] = key.split(":");
   return { agent, id: id.join(":"), project, tokens, cost };
@@ -181,7 +175,7 @@ function findingView(finding: Finding): FindingView {
   return {
     rule,
     title,
-    figure: `${limit}${amountOf(finding)}, ${percent(100 * share)} of the spend`,
+    figure: `${limit}${withShare(finding)}`,
     text: [...evidence, overlap].filter(Boolean).join(" "),
     action,
     tokens,
@@ -211,8 +205,10 @@ function headlineOf({ period: { since, until }, spend, sessions, unread, finding
 }
 
 export function savingsView(facts: SavingsFacts): SavingsView {
-  const { period, spend, sessions, unread, findings } = facts;
+  const { period, spend, sessions, unread, findings, otherMisses } = facts;
   const notes = [
+    otherMisses &&
+      `${withShare(otherMisses)}, went on ${plural(otherMisses.times, "request")} that missed the cache after no long pause or change of model. That is not counted as a habit, since the agent or its vendor often causes it. Changing MCP servers or effort in mid-session can too.`,
     findings.some(({ cost }) => cost !== null) &&
       "Costs are at API list prices, of main conversations only. A subscription is not billed so, but its limits drain in step.",
     findings.some(({ hasUnpriced }) => hasUnpriced) &&

@@ -79,11 +79,13 @@ describe("a context that is written again", () => {
   test.each([
     ["with no pause", (log) => comeBack(log, MINUTE)],
     ["within an hour's lifetime", (log) => comeBack(Object.assign(log, { cacheFor: "1h" }).turn("Tax"), 20 * MINUTE)],
-  ])("%s is a miss whose cause is unknown", async (_, story) => {
+  ])("%s is no habit, but its cost is told", async (_, story) => {
     const home = new Home();
     story(grown(home, 50_000)).save();
-    expect(await findingsIn(home)).toMatchObject([
-      { rule: "cache-miss", text: expect.stringContaining("names no cause") },
+    const { findings, notes } = await home.api().savings({});
+    expect(findings).toEqual([]);
+    expect(notes).toEqual([
+      expect.stringMatching(/^≈\$0.17, \d+% of the spend, went on 1 request that missed the cache/),
     ]);
   });
 
@@ -246,6 +248,14 @@ describe("long output", () => {
         .save();
     }
     expect(await found(home, "same-file")).toMatchObject({ times: 3 });
+  });
+
+  test("of many files is told for the three costliest", async () => {
+    const lines = { "a.ts": 900, "b.ts": 1500, "c.ts": 1100, "d.ts": 1300 };
+    const readAll = (log) =>
+      Object.entries(lines).reduce((_, [name, count]) => log.shell(`cat ${name}`, source(count)), log);
+    const { findings } = await inSessions(["a", "b", "c"], readAll);
+    expect(findings.map(({ title }) => title)).toEqual(["b.ts", "d.ts", "c.ts"].map((name) => `Reading ${name} whole`));
   });
 
   test("of one command counts whatever its arguments", async () => {

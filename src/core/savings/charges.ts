@@ -6,10 +6,11 @@ import type { Request } from "./requests";
 import type { SimulatedRequest } from "./simulation";
 
 export type HabitRule =
-  "cold-return" | "model-switch" | "cache-miss" | "long-session" | "fixed-prompt" | "same-file" | "noisy-command";
+  "cold-return" | "model-switch" | "long-session" | "fixed-prompt" | "same-file" | "noisy-command";
 
 export interface Charge {
-  rule: HabitRule;
+  /** Most other misses are the agent's or its vendor's doing, so they are no habit. */
+  rule: HabitRule | "other-miss";
   /** The key of the file or the command. */
   subject?: string;
   /** The returns, switches, moves, requests, reads or runs that it stands for, and the size of each. */
@@ -38,7 +39,7 @@ export function chargesIn({ requests, outputs }: Digest, counts: Counts): Charge
   ];
 }
 
-const MISS_RULES = { pause: "cold-return", model: "model-switch", unknown: "cache-miss" } as const;
+const MISS_RULES = { pause: "cold-return", model: "model-switch", unknown: "other-miss" } as const;
 
 /** Reading the context would have cost something anyway, so only the rest is the miss's. */
 function missCharge(request: SimulatedRequest): Charge | [] {

@@ -15,19 +15,22 @@ export interface Culprit {
   title?: string;
 }
 
-export interface Finding {
+export interface Amount {
+  times: number;
+  tokens: number;
+  /** In dollars, of the models that have a price. Null if none has. */
+  cost: number | null;
+  /** Of the period's spend, from 0 to 1. */
+  share: number;
+}
+
+export interface Finding extends Amount {
   rule: HabitRule;
   /** The key of the file or the command, and its name once that has been read. */
   subject?: string;
   name?: string;
-  times: number;
   meanSize: number;
-  tokens: number;
-  /** In dollars, of the models that have a price. Null if none has. */
-  cost: number | null;
   hasUnpriced: boolean;
-  /** Of the period's spend, from 0 to 1. */
-  share: number;
   avoidable: number | null;
   /** The part of the cost that `long-session` has too, if that is among the findings. */
   shared: number | null;
@@ -42,6 +45,8 @@ type Owned<T> = T & { key: string; project: string };
 
 /** What is added to a fixed prompt is only estimated, and some of it is always needed. */
 const smallestShare = ([first]: Charge[]): number => (first?.rule === "fixed-prompt" ? 0.03 : 0.01);
+/** A longer list of files or commands repeats one piece of advice. */
+const MOST_OF_ONE_RULE = 3;
 /** Fewer than this is no habit. */
 const FEWEST = { sessionsOfAFile: 3, runsOfACommand: 3 };
 
@@ -73,20 +78,31 @@ export class Survey {
   /** `spend` is the period's, in dollars. The one with most at stake comes first. */
   findings(spend: number): Finding[] {
     const whole = spend + this.#nominalSpend;
-    const charges = [...this.#charges, ...fixedPromptCharges(this.#fixedPrompts)];
+    const charges = [
+      ...this.#charges.filter((charge) => !isOtherMiss(charge)),
+      ...fixedPromptCharges(this.#fixedPrompts),
+    ];
     const habits = groupBy(charges, ({ rule, subject, project }) =>
       subject ? `${rule} ${subject} ${this.repositoryOf(project)}` : rule,
     );
-    const found = [...habits.values()]
-      .filter((habit) => whole > 0 && isHabit(habit) && atStake(habit) >= smallestShare(habit) * whole)
+    const ranked = [...habits.values()]
+      .filter((habit) => isHabit(habit) && matters(habit, whole))
       .sort((a, b) => atStake(b) - atStake(a))
       .map((habit) => findingOf(habit, whole));
+    const byRule = groupBy(ranked, ({ rule }) => rule);
+    const found = ranked.filter((finding) => byRule.get(finding.rule)?.slice(0, MOST_OF_ONE_RULE).includes(finding));
     const hasSimulation = found.some(({ rule }) => rule === "long-session");
     return found.map((finding) => ({
       ...finding,
       shared: hasSimulation ? finding.shared : null,
       ...(finding.rule === "fixed-prompt" && { parts: this.#parts() }),
     }));
+  }
+
+  /** What was spent on cache misses after neither a pause nor a change of model, if that is enough to matter. */
+  otherMisses(spend: number): Amount | undefined {
+    const [misses, whole] = [this.#charges.filter(isOtherMiss), spend + this.#nominalSpend];
+    return matters(misses, whole) ? amountOf(misses, whole) : undefined;
   }
 
   #claim({ id, time }: Request): boolean {
@@ -105,6 +121,10 @@ export class Survey {
       .sort((a, b) => b.tokens - a.tokens);
   }
 }
+
+const isOtherMiss = ({ rule }: Charge): boolean => rule === "other-miss";
+const matters = (charges: Charge[], whole: number): boolean =>
+  whole > 0 && atStake(charges) >= smallestShare(charges) * whole;
 
 function isHabit(charges: Owned<Charge>[]): boolean {
   const { rule } = charges[0] as Charge;
@@ -128,22 +148,27 @@ function dollars(charges: Charge[], part: "cost" | "avoidable" | "shared"): numb
   return priced.length ? sum(priced, (charge) => charge[part] ?? 0) : null;
 }
 
+const weight = (charges: Charge[]): number => sum(charges, ({ cost }) => cost);
+const tokens = (charges: Charge[]): number => Math.round(sum(charges, (charge) => charge.tokens));
+
+const amountOf = (charges: Charge[], whole: number): Amount => ({
+  times: sum(charges, ({ times }) => times),
+  tokens: tokens(charges),
+  cost: dollars(charges, "cost"),
+  share: weight(charges) / whole,
+});
+
 function findingOf(charges: Owned<Charge>[], whole: number): Finding {
-  const { rule, subject } = charges[0] as Charge;
-  const weight = (some: Charge[]): number => sum(some, ({ cost }) => cost);
-  const tokens = (some: Charge[]): number => Math.round(sum(some, (charge) => charge.tokens));
-  const times = sum(charges, (charge) => charge.times);
+  const { rule, subject } = charges[0] as Charge & { rule: HabitRule };
+  const amount = amountOf(charges, whole);
   const misses = charges.flatMap(({ miss }) => (miss?.cause === "pause" ? miss : []));
   const sessions = [...groupBy(charges, ({ key }) => key)].sort(([, a], [, b]) => weight(b) - weight(a));
   return {
     rule,
     subject,
-    times,
-    meanSize: sum(charges, (charge) => charge.size * charge.times) / times,
-    tokens: tokens(charges),
-    cost: dollars(charges, "cost"),
+    ...amount,
+    meanSize: sum(charges, (charge) => charge.size * charge.times) / amount.times,
     hasUnpriced: charges.some(({ isUnpriced }) => isUnpriced),
-    share: weight(charges) / whole,
     avoidable: dollars(charges, "avoidable"),
     shared: dollars(charges, "shared"),
     sessions: sessions.map(([key, own]) => ({
