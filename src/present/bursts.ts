@@ -14,7 +14,8 @@ export interface BurstView {
 }
 
 export interface DispatchView extends Pick<RouteView, "id" | "parent" | "task"> {
-  state: Exclude<RouteView["status"], "finished"> | RouteView["verification"];
+  /** Null where the model could not be checked, which one note says for all. */
+  state: Exclude<RouteView["status"], "finished"> | RouteView["verification"] | null;
   /** In percent of the burst. Null for a dispatch that ran alone. */
   bar: { from: number; to: number; description: string } | null;
   notes: string[];
@@ -42,9 +43,9 @@ export const unverifiedNotes = (routes: RouteView[]): string[] =>
   );
 
 /** The latest first. */
-export function burstViews(routes: RouteView[]): BurstView[] {
+export function burstViews(routes: RouteView[], now: number): BurstView[] {
   const bursts = burstsOf(routes).reverse();
-  const timeText = clockAmong(bursts.map(({ start }) => start));
+  const timeText = clockAmong([now, ...bursts.map(({ start }) => start)]);
   return bursts.map((burst) => burstView(burst, timeText));
 }
 
@@ -84,7 +85,7 @@ function dispatchView(route: RouteView, burst: Burst): DispatchView {
     id,
     parent,
     task,
-    state,
+    state: isUnverified(route) ? null : state,
     bar: burst.routes.length > 1 ? barOf(route, burst) : null,
     notes: [declaredText(route), measuredText(route)].filter(Boolean),
     findings: route.findings.map(({ text }) => text),

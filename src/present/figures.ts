@@ -33,7 +33,7 @@ export interface Meter {
 }
 
 export interface Figures {
-  /** The context, the next request, the session and the fullest limit, as far as they are known. */
+  /** The context, the next prompt, the session and the fullest limit, as far as they are known. */
   leading: Figure[];
   otherLimits: Figure[];
 }
@@ -49,7 +49,7 @@ export function figuresOf(check: Check, spend: Spend | undefined): Figures {
   ) as [Figure[], Figure[]];
   const [fullest = usedToday(check), ...others] = current;
   const otherLimits = [...others, ...stale];
-  const leading = [context && contextFigure(context, check), nextRequest(check), spend && sessionCost(spend), fullest];
+  const leading = [context && contextFigure(context, check), nextPrompt(check), spend && sessionCost(spend), fullest];
   return { leading: leading.flatMap((figure) => figure ?? []), otherLimits };
 }
 
@@ -77,22 +77,22 @@ function contextFigure(context: Context, check: Check): Figure {
   };
 }
 
-function nextRequest(check: Check): Figure | undefined {
+/** How many tools a prompt will call cannot be told, so it is priced like a fare: to start, and for each. */
+function nextPrompt(check: Check): Figure | undefined {
   const { cost, cache } = check;
   if (!cost) return undefined;
-  const { warm, cold } = cost.nextRequest;
-  const otherwise = cache.state === "warm" ? `${money(cold, cost)} once cold` : `${money(warm, cost)} when warm`;
+  const { first, perRequest } = cost.options.continue;
   return {
-    label: "Next request",
-    value: money(cost.options.continue.first, cost),
+    label: "Next prompt",
+    value: money(first, cost),
     details: known([
-      cost.unit === "fresh-requests" && "of a fresh session’s",
+      cost.unit === "fresh-requests" && "a fresh session’s request",
+      `to start, then ${money(perRequest, cost)} after each tool call`,
       cacheInBrief(check),
-      cache.state !== "unknown" && otherwise,
-      "several per prompt",
+      cache.state === "warm" && `${money(cost.nextRequest.cold, cost)} to start once cold`,
     ]),
     meaning:
-      "What sending the context once more costs at API prices, without the reply. The agent sends it again after each tool call.",
+      "What sending the context costs at API prices, without the reply. The agent sends it with your prompt, and again whenever its tools have run.",
   };
 }
 

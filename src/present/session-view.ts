@@ -59,7 +59,7 @@ export function sessionView(session: DetailedSession, report: SessionReport, che
     lowerBound,
     estimateNote: ESTIMATE_NOTE,
     timeline: timelineOf(session, check),
-    bursts: burstViews(routes),
+    bursts: burstViews(routes, check.now),
     unverified: unverifiedNotes(routes),
     findings: sum(routes, ({ findings }) => findings.length),
     speed: speedView(report, check.now),

@@ -30,14 +30,26 @@ const recent = () => Object.assign(new ClaudeLog(new Home()), { time: Date.now()
 test("the figures lead with the context, whose meter is no graver than the verdict", async () => {
   const log = recent().turn("Fix the cart", 140_000);
   const { figures, status } = await shown(log);
-  expect(figures.leading.map(({ label }) => label)).toEqual([
-    "Context",
-    "Next request",
-    "This session",
-    "Tokens today",
-  ]);
+  expect(figures.leading.map(({ label }) => label)).toEqual(["Context", "Next prompt", "This session", "Tokens today"]);
   expect([status.verdict, figures.leading[0].meter.level]).toEqual(["new-session", "caution"]);
   expect(figures.leading[2].value).toContain((await log.home.usage()).cost.toFixed(2));
+});
+
+test("the next prompt costs its first request, and a warm one for each tool call", async () => {
+  const log = Object.assign(recent(), { time: Date.now() - 3_600_000, cacheFor: "5m" }).turn("Fix the cart", 100_000);
+  expect((await shown(log)).figures.leading[1]).toMatchObject({
+    value: "≈$0.38",
+    details: ["to start, then ≈$0.03 after each tool call", "cache is cold"],
+  });
+});
+
+test("a subagent of an earlier day shows its date, and no badge for a model that could not be checked", async () => {
+  const log = Object.assign(recent(), { time: Date.now() - 86_400_000 });
+  log.prompt("Audit it").call("Agent", { prompt: "Go", description: "Audit" }).result("Done.").reply("Done.");
+  log.time = Date.now() - 60_000;
+  const { bursts, unverified } = (await shown(log.turn("Fix the cart"))).session;
+  expect(bursts).toMatchObject([{ caption: expect.stringMatching(/^\d\d-\d\d \d\d:/), dispatches: [{ state: null }] }]);
+  expect(unverified).toHaveLength(1);
 });
 
 test("what fills the window is sorted, and adds up to the context even where the estimates are too high", async () => {

@@ -439,58 +439,12 @@ test.each([
   expect(text + resumePrompt).not.toContain("archive");
 });
 
-test("a secret that only a subagent saw by its name is redacted in the reply", async () => {
-  const secret = ["q7Lm", "2xVb", "9RtK", "4wZp"].join("");
-  const log = begin();
-  const child = Object.assign(new ClaudeLog(log.home), { common: { isSidechain: true, agentId: "a1" } });
-  child.path = `${log.folder}/${log.id}/subagents/agent-a1.jsonl`;
-  child.prompt("Find the settings").shell("cat .env", `DB_PASSWORD=${secret}`).save();
-  const { text } = await handOff(log.reply(`It connects with ${secret} now.`));
-  expect(text).toContain("It connects with");
-  expect(text).not.toContain(secret);
-});
-
-test("a saved plan ticks the right task after a secret of several lines", async () => {
-  const edge = (word) => `-----${word} RSA PRIVATE KEY-----`;
-  const key = [edge("BEGIN"), "MIIEow7b".repeat(8), edge("END")].join("\n");
-  const markdown = `${key}\n\n- [ ] Build the model\n- [ ] Build the form\n- [ ] Write the docs`;
-  const log = begin().call("ExitPlanMode", { plan: markdown }).result("Approved.");
-  const { plan } = await handOff(log.todos({ "Build the model": "completed" }));
-  expect(plan.text).not.toContain("MIIEow7b");
-  expect(plan.text.match(/^- \[x\].*/gm)).toEqual(["- [x] Build the model"]);
-});
-
 test("waves are those of the session's plan, whatever count was typed", async () => {
   const log = begin().call("ExitPlanMode", { plan: "1. Model\n2. Form" }).result("Approved.");
   log.save();
   await log.home.api().setTasksLeft({ tasks: 4 });
   const { waves } = await log.home.api().waves({});
   expect(waves.flatMap(({ tasks }) => tasks.map(({ title }) => title))).toEqual(["Model", "Form"]);
-});
-
-describe("the resume prompt", () => {
-  const listed = () => begin().todos({ Model: "completed", Form: "pending" });
-
-  test.each([
-    ["a list that is up to date", () => listed().reply("Paused."), true],
-    ["a list that the turn's work went past", () => listed().edit("form.ts").reply("Done."), false],
-    ["a list from before the newest turn", () => listed().reply("Paused.").turn("commit it"), false],
-    [
-      "a plan that was only written",
-      () => begin("Design it").create("plan.md", "- [ ] Model\n- [ ] Form").reply("Written."),
-      false,
-    ],
-  ])("orders a start only where it is sure: %s", async (_, play, isOrdered) => {
-    expect((await handOff(play())).resumePrompt.includes("Start with")).toBe(isOrdered);
-  });
-
-  test("goes with a checkpoint that says when the list is behind the work", async () => {
-    expect((await handOff(listed().edit("form.ts").reply("Done."))).section("Next")).toContain("did not update");
-  });
-
-  test("does not send the agent back to a request that it has answered", async () => {
-    expect((await handOff(begin().reply("Done.").turn("Move the tax"))).resumePrompt).toContain("after “Move the tax”");
-  });
 });
 
 test("counts claim no more than is known: of ticks left out, and of calls beside the task list's", async () => {

@@ -39,7 +39,7 @@ function tree(dispatches: DispatchView[], parent: string | null): View {
 
 function dispatch({ task, state, bar, notes, findings }: DispatchView): View {
   return html`<div class="dispatch ${findings.length ? "flagged" : ""}">
-    <div class="row"><strong>${task}</strong><span class="badge ${state}">${state}</span></div>
+    <div class="row"><strong>${task}</strong>${state ? html`<span class="badge ${state}">${state}</span>` : nothing}</div>
     ${bar ? html`<div class="track thin" role="img" aria-label=${bar.description}><b .style=${span(bar.from, bar.to)}></b></div>` : nothing}
     ${notes.map(note)}
     ${findings.map((text) => html`<p class="finding">${text}</p>`)}

@@ -75,14 +75,14 @@ export class Story {
         this.#turns.push(this.#turn);
         break;
       case "turn-end":
-        this.#settleCalls(!event.stoppedBy);
+        if (!event.stoppedBy) this.#settleCalls();
         this.#turn.moments.push(event);
         break;
       case "injected":
         if (event.summary || event.typed || isFromOwnHook(event)) this.#turn.moments.push(event);
         break;
       case "reply":
-        if (!this.logsResults) this.#settleCalls(true);
+        if (!this.logsResults) this.#settleCalls();
         if (event.text.trim()) this.#turn.moments.push({ kind: "reply", time: event.time, text: endsOf(event.text) });
         break;
       case "todos":
@@ -104,8 +104,10 @@ export class Story {
     }
   }
 
-  #settleCalls(isOver: boolean): void {
-    for (const moment of this.#turn.moments) if (moment.kind === "deed") moment.isOver ||= isOver;
+  #settleCalls(): void {
+    const { moments } = this.#turn;
+    const lastSettled = moments.findLastIndex((moment) => moment.kind === "deed" && moment.isOver);
+    for (const moment of moments.slice(lastSettled + 1)) if (moment.kind === "deed") moment.isOver = true;
   }
 
   #call({ id, action, input, thread, time, inherited }: EventOf<"call">): void {

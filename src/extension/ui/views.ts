@@ -99,11 +99,11 @@ export class Views implements vscode.Disposable {
   }
 
   #apiFor(layout: "sidebar" | "dashboard", ready: () => void): PageApi {
-    const execute = (name: string, ...args: unknown[]): void =>
-      void vscode.commands.executeCommand(`leeway.${name}`, ...args);
+    const execute = (name: string, ...args: unknown[]): Thenable<unknown> =>
+      vscode.commands.executeCommand(`leeway.${name}`, ...args);
     // A list that closes gives the focus to the open file, where the next keys would be typed.
     const ask = (name: string, ...args: unknown[]): void =>
-      void vscode.commands.executeCommand(`leeway.${name}`, ...args).then(() => {
+      void execute(name, ...args).then(() => {
         if (layout === "sidebar") this.#sidebar?.show();
       });
     // The engine is looked up at each call, since its thread may have been restarted.
@@ -115,9 +115,9 @@ export class Views implements vscode.Disposable {
         if (VIEW_COMMANDS.includes(command)) (command === "selectSession" ? ask : execute)(command);
       },
       copy: (text) => void copy(text),
-      openTranscript: (line) => execute("openTranscript", line),
-      showSession: (key) => execute("showSession", key),
-      openPastReport: (id) => execute("openPastReport", id),
+      openTranscript: (line) => void execute("openTranscript", line),
+      showSession: (key) => void execute("showSession", key),
+      openPastReport: (id) => void execute("openPastReport", id),
       exportHistory: (question) => ask("export", question),
       markAlertsSeen: () => {
         this.#alertsSeen.delete(this.engine.status?.session?.key ?? "");
