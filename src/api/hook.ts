@@ -10,7 +10,7 @@ import { hasContent } from "../core/session/session";
 import { type Check, runCheck } from "../core/verdict/check";
 import { alertNotice, contextNotice, fillKey } from "../core/verdict/notices";
 import type { LastWarning } from "../core/verdict/warnings";
-import { coldPromptOccasion, isLargePlan, nextWarning } from "../core/verdict/warnings";
+import { coldPromptOccasions, isLargePlan, nextWarning } from "../core/verdict/warnings";
 import { rememberHabits } from "../engine/machine/habits";
 import type { Machine } from "../engine/machine/machine";
 import { recountIfDue } from "../engine/machine/recount";
@@ -99,8 +99,8 @@ async function coldWarningFor(
 ): Promise<string | undefined> {
   const { store, settings } = machine;
   const isHeld = settings.holdColdPrompts;
-  const occasion = coldPromptOccasion(check, fillKey(session), isHeld);
-  if (!check.cost || !occasion || !store.isFirst(occasion)) return undefined;
+  const areNew = coldPromptOccasions(check, fillKey(session), isHeld).map((occasion) => store.isFirst(occasion));
+  if (!check.cost || !areNew.length || areNew.includes(false)) return undefined;
   const hook = (await import("./resuming")).startHookOf(machine, at.agent, session.vitals.cwd ?? call.cwd);
   return coldPromptWarning(check, check.cost, { isHeld, canClear: hook === "ready" });
 }

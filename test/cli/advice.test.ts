@@ -101,6 +101,15 @@ describe("a prompt into a cold and costly session", () => {
     expect(await hook(idleFor(90, log.turn("More")), "UserPromptSubmit")).toBeUndefined();
   });
 
+  test("warns once while a long transcript is still being read, whatever compactions turn up in it", async () => {
+    const log = longSession(100_000);
+    for (let part = 0; part < 3; part++) log.shell("cat log", "x ".repeat(3_000_000)).compact().turn("More", 100_000);
+    idleFor(90, log.shell("cat log", "x ".repeat(1_000_000)).turn("More", 390_000));
+    const replies = [];
+    for (let call = 0; call < 5; call++) replies.push(await hook(log, "UserPromptSubmit"));
+    expect(replies.filter((reply) => reply?.systemMessage)).toHaveLength(1);
+  });
+
   test("is seen as such where the agent has already logged it", async () => {
     const log = longSession(390_000);
     log.time += 90 * MINUTE;

@@ -32,11 +32,13 @@ export function nextWarning(last: LastWarning | undefined, seen: string, check: 
 /** Going on must cost this many restarts for every pause to be worth a word. Below that, one in each fill is. */
 const RESTARTS_WORTH_REPEATING = 1.5;
 
-/** Set where a prompt goes into a cold and costly session. It stays the same while the warning must not be repeated. */
-export function coldPromptOccasion({ cache, cost, reasons }: Check, fill: string, isHeld: boolean): string | undefined {
-  if (!cost || cache.state !== "cold" || !reasons.some(({ code }) => code === "cold-cache")) return undefined;
+/** For a prompt into a cold and costly session. The warning is due if all of them are new. */
+export function coldPromptOccasions(check: Check, fill: string, isHeld: boolean): string[] {
+  const { cache, cost, reasons, sessionKey, partial } = check;
+  if (!cost || cache.state !== "cold" || !reasons.some(({ code }) => code === "cold-cache")) return [];
   const isDear = cost.nextRequest.cold >= RESTARTS_WORTH_REPEATING * cost.options.restart.first.mid;
-  return `cold ${fill} ${isHeld || isDear ? cache.expiresAt : ""}`;
+  const pause = `cold ${sessionKey} until ${cache.expiresAt}`;
+  return isHeld || isDear || partial ? [pause] : [pause, `cold ${fill}`];
 }
 
 export const isLargePlan = (tasks: Task[]): boolean => unfinished(tasks).length >= MOMENTS.tasks;

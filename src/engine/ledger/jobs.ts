@@ -47,7 +47,7 @@ export function splitByAge(
   jobs: Job[],
   since: number,
   forkFolders: string[],
-): { jobs: Job[]; old: Job[] } {
+): { jobs: Job[]; deferred: Job[] } {
   const isOld = ({ agent, source }: Job): boolean => {
     // Observations are removed once they are old, so they cannot wait.
     if (source.format === OBSERVED || !machine.agentNamed(agent)?.standsAlone) return false;
@@ -67,8 +67,8 @@ export function splitByAge(
     const session = sessionOf(job);
     return (session ? active.has(session) : busy.has(folderOf(job))) || forked.has(folderOf(job));
   };
-  const parts = groupBy(jobs, (job) => (isNeeded(job) ? "needed" : "old"));
-  return { jobs: parts.get("needed") ?? [], old: parts.get("old") ?? [] };
+  const parts = groupBy(jobs, (job) => (isNeeded(job) ? "needed" : "deferred"));
+  return { jobs: parts.get("needed") ?? [], deferred: parts.get("deferred") ?? [] };
 }
 
 export const folderOf = ({ source }: Job): string => dirname(source.path);

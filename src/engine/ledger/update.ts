@@ -5,27 +5,21 @@ import { DAY } from "../../core/calendar";
 import { unique } from "../../core/collections";
 import { errorCode } from "../../core/errors";
 import type { AgentLimitReading } from "../../core/limits/readings";
-import { latestReadings } from "../../core/limits/readings";
 import { usualSpellings } from "../../core/paths";
-import { appraiser } from "../../core/usage/appraisal";
 import { type Gap, withGaps } from "../../core/usage/gaps";
 import { recentUse } from "../../core/usage/recent-use";
 import { withRunningTotals } from "../../core/usage/running-totals";
-import { type Account, Tally } from "../../core/usage/tally";
+import type { Account } from "../../core/usage/tally";
 import type { Machine } from "../machine/machine";
 import { writeLedgerExtract } from "../machine/recent";
-import { rememberWorktrees } from "../machine/worktrees";
 import { isAbsence } from "../platform/files";
 import { system } from "../platform/system";
 import { tidyStore } from "../platform/tidy";
-import { noteAnswers } from "./answers";
 import { Bookmarks } from "./bookmarks";
-import { findJobs, folderOf, splitByAge } from "./jobs";
-import { Ledger } from "./ledger";
-import type { Batch, Job } from "./scan";
-import { scanTogether } from "./scan-team";
+import { catchUp, type Work } from "./catch-up";
+import { findJobs, splitByAge } from "./jobs";
 import { listSegments, type Segment, segmentFolder, segmentStamp, version1Folder } from "./segments";
-import { emptySummary, readSummary, type Summary, uncountedWith, writeSummary } from "./summary";
+import { emptySummary, readSummary, uncountedWith, writeSummary } from "./summary";
 
 export interface History {
   accounts: Account[];
@@ -35,14 +29,6 @@ export interface History {
   sources: Record<string, number>;
   /** Some sources from before `since` may be unread. */
   isPartial: boolean;
-}
-
-interface Work {
-  jobs: Job[];
-  /** Those that may wait. */
-  old: Job[];
-  uncounted: Segment[];
-  older: Segment[];
 }
 
 const ATTEMPTS = 8;
@@ -81,7 +67,7 @@ async function update(machine: Machine, now: number, usesSummary: boolean, since
   const listings = [segmentFolder(store), version1Folder(store)].map((folder) =>
     problems.guard(folder, "The ledger cannot be read", () => listSegments(folder)),
   );
-  const [present = [], older = []] = listings;
+  const [present = [], ofVersion1 = []] = listings;
   const summary = cached && !without(cached.segments, present).length ? cached : emptySummary();
   const { prices } = machine.settings;
   // Other prices need a new count of the ledger, but no new scan.
@@ -90,16 +76,16 @@ async function update(machine: Machine, now: number, usesSummary: boolean, since
   const { jobs, sources, unlisted } = findJobs(machine, bookmarks);
   const work: Work = {
     jobs,
-    old: [],
+    deferred: [],
     uncounted: without(present, summary.segments),
-    older: without(older, summary.takenOver),
+    ofVersion1: without(ofVersion1, summary.takenOver),
   };
   // Version 1 is taken over only after all the transcripts.
-  if (since && !work.older.length)
+  if (since && !work.ofVersion1.length)
     Object.assign(work, splitByAge(machine, jobs, Math.min(since, now - LONGEST_LIMIT), summary.forkFolders));
-  summary.takenOver = without(summary.takenOver, without(summary.takenOver, older));
+  summary.takenOver = without(summary.takenOver, without(summary.takenOver, ofVersion1));
 
-  const hasWork = [work.jobs, work.uncounted, work.older].some(({ length }) => length);
+  const hasWork = [work.jobs, work.uncounted, work.ofVersion1].some(({ length }) => length);
   const ledger = hasWork ? await catchUp(machine, summary, work, bookmarks) : undefined;
   const failure = ledger?.writeFailure;
   const { limitReadings } = summary;
@@ -128,7 +114,12 @@ async function update(machine: Machine, now: number, usesSummary: boolean, since
     );
   for (const { path, message } of bookmarks.problems()) problems.setUntilChanged(path, message);
   tidyStore(store, (path) => !failure && !problems.has(path));
-  return { accounts, limitReadings: ofSoleSignIns(limitReadings, machine), sources, isPartial: work.old.length > 0 };
+  return {
+    accounts,
+    limitReadings: ofSoleSignIns(limitReadings, machine),
+    sources,
+    isPartial: work.deferred.length > 0,
+  };
 }
 
 function withUsualSpellings(accounts: Account[]): Account[] {
@@ -150,58 +141,6 @@ function ofSoleSignIns(readings: AgentLimitReading[], machine: Machine): AgentLi
 function without(segments: Segment[], others: Segment[]): Segment[] {
   const stamps = new Set(others.map(segmentStamp));
   return segments.filter((segment) => !stamps.has(segmentStamp(segment)));
-}
-
-/** Brings the summary up to date, and returns what could not be read or written. */
-async function catchUp(
-  machine: Machine,
-  summary: Summary,
-  { jobs, old, uncounted, older }: Work,
-  bookmarks: Bookmarks,
-): Promise<Pick<Ledger, "writeFailure" | "unreadable">> {
-  const { listPrices } = await import("../../core/pricing/catalog");
-  const omittingRequests = machine.agents.flatMap(({ name, omitsRequests }) => (omitsRequests ? name : []));
-  const appraise = appraiser({ ownPrices: summary.prices, listPrices, omittingRequests });
-  const tally = new Tally(summary.accounts, summary.totals, appraise);
-  const ledger = new Ledger(machine.store, tally, summary.segments);
-  for (const segment of uncounted) ledger.count(segment);
-  let total = jobs.length;
-  const forkFolders = new Set(summary.forkFolders);
-  let done = 0;
-  const folders = new Set<string>();
-  const take = ({ readings, bookmarks: reached, limitReadings, sightings }: Batch, round: Job[]): void => {
-    ledger.record(readings);
-    for (const [index, [job]] of reached.entries())
-      noteAnswers(summary.answers, (round[job] as Job).account, readings[index]?.entries ?? []);
-    for (const [number, bookmark] of reached) {
-      const job = round[number] as Job;
-      folders.add(bookmark?.identity?.project ?? "");
-      if (machine.agentNamed(job.agent)?.standsAlone?.(bookmark?.log?.state) === false) forkFolders.add(folderOf(job));
-    }
-    machine.sightings.share(sightings);
-    for (const [job, bookmark] of reached) if (bookmark) bookmarks.set((round[job] as Job).source, bookmark);
-    summary.limitReadings = latestReadings([...summary.limitReadings, ...limitReadings]);
-    done += reached.length;
-    machine.onProgress?.(done, total);
-  };
-  await scanTogether(machine.agents, jobs, take);
-  // Only its original, which lies beside it, shows that a copy is old spend.
-  const originals = old.filter((job) => forkFolders.has(folderOf(job)));
-  total += originals.length;
-  await scanTogether(machine.agents, originals, take);
-  rememberWorktrees(machine.store, folders, machine.homes[0].path);
-  // After the transcripts, so that only what they no longer give is copied.
-  summary.takenOver.push(...older.flatMap((segment) => ledger.takeOver(segment) ?? []));
-  ledger.applySums();
-  ledger.mergeSmallSegments();
-  Object.assign(summary, {
-    accounts: tally.accounts(),
-    totals: tally.totals(),
-    segments: ledger.segments,
-    bookmarks: bookmarks.saved,
-    forkFolders: [...forkFolders],
-  });
-  return { writeFailure: ledger.writeFailure, unreadable: ledger.unreadable };
 }
 
 const FAULTS = {
