@@ -93,6 +93,8 @@ export class EditorWindow {
   async pick(text: string | RegExp): Promise<void> {
     // By the label alone, since a recycled row keeps hidden text of an earlier list.
     await this.page.locator(".quick-input-list .label-name", { hasText: text }).first().click();
+    // Left over a tab, the pointer would open a hover whose long path covers the editor.
+    await this.page.mouse.move(0, 0);
   }
 
   /** Answers the input box whose title or prompt has `question` in it. */

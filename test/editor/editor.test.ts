@@ -131,8 +131,6 @@ test("a step opens its place in the transcript, and the summary can be copied", 
 test("the focus comes back from the list of sessions", async () => {
   await sidebar.locator(".picker").press("Enter");
   await window.page.getByPlaceholder(/Show a session/).press("Escape");
-  // The focus is handed back a moment later, and would close a list that the next test opens.
-  await window.page.waitForTimeout(3000);
   await expect.poll(() => sidebar.evaluate(() => document.hasFocus()), { timeout: 10_000 }).toBe(true);
 });
 
