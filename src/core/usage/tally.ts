@@ -60,7 +60,9 @@ export const shortBucketAt = (time: number): Bucket => fallingShort(emptyBucket(
 
 export const OWNERS = ["agent", "session", "project", "branch", "model"] as const;
 
-export interface Account extends Pick<Heading, (typeof OWNERS)[number]> {
+type Owner = Pick<Heading, (typeof OWNERS)[number]>;
+
+export interface Account extends Owner {
   buckets: Bucket[];
 }
 
@@ -83,11 +85,21 @@ const inNanodollars = (dollars: number): number => Math.round(dollars * 1e9);
 const isEmpty = (bucket: Bucket): boolean =>
   bucket.responses + bucket.lowerBounds + bucket.nanodollars + totalTokens(bucket) <= 0;
 
+function bucketOf(account: Account, start: number): Bucket {
+  let bucket = account.buckets.findLast((known) => known.start === start);
+  if (!bucket) {
+    bucket = emptyBucket(start);
+    // Most accounts have one or two, and `push` would leave room for seventeen.
+    account.buckets = account.buckets.concat(bucket);
+  }
+  return bucket;
+}
+
 export class Tally {
   /** By session, since a key made of all their names would take more memory than they do. */
   readonly #accounts: Map<string, Account[]>;
   readonly #totals: Map<string, RunningTotal>;
-  #latest?: { heading: Heading; account: Account };
+  #latest?: { owner: Owner; account: Account };
 
   constructor(
     accounts: Account[],
@@ -101,14 +113,7 @@ export class Tally {
   /** A `sign` of -1 takes the entry out again. */
   add(entry: Entry, sign: 1 | -1): void {
     if (entry.heading.conversation === "total") return this.#addTotal(entry, sign);
-    const account = this.#accountOf(entry.heading);
-    const start = startOfQuarter(entry.time);
-    let bucket = account.buckets.findLast((known) => known.start === start);
-    if (!bucket) {
-      bucket = emptyBucket(start);
-      // Most accounts have one or two, and `push` would leave room for seventeen.
-      account.buckets = account.buckets.concat(bucket);
-    }
+    const bucket = bucketOf(this.#accountOf(entry.heading), startOfQuarter(entry.time));
     const { dollars, lacksTokens, isCostLow, isCostEstimated } = this.appraise(entry);
     const responses = entry.heading.conversation === "remainder" ? 0 : sign;
     bucket.responses += responses;
@@ -121,6 +126,12 @@ export class Tally {
     if (isCostEstimated) bucket.estimatedCosts += sign;
     if (dollars === undefined) bucket.unpriced += responses;
     else bucket.nanodollars += sign * inNanodollars(dollars);
+  }
+
+  addTally(accounts: Account[], totals: RunningTotal[]): void {
+    for (const account of accounts)
+      for (const bucket of account.buckets) addBucket(bucketOf(this.#accountOf(account), bucket.start), bucket);
+    for (const total of totals) this.#totals.set(total.key, total);
   }
 
   accounts(): Account[] {
@@ -141,16 +152,16 @@ export class Tally {
     else this.#totals.set(key, { agent, session, project, branch, model, key, time, ...used });
   }
 
-  #accountOf(heading: Heading): Account {
-    if (this.#latest?.heading !== heading) {
-      const { agent, session, project, branch, model } = heading;
+  #accountOf(owner: Owner): Account {
+    if (this.#latest?.owner !== owner) {
+      const { agent, session, project, branch, model } = owner;
       const ofSession = this.#accounts.get(session) ?? [];
-      let account = ofSession.find((known) => OWNERS.every((owner) => known[owner] === heading[owner]));
+      let account = ofSession.find((known) => OWNERS.every((name) => known[name] === owner[name]));
       if (!account) {
         account = { agent, session, project, branch, model, buckets: [] };
         this.#accounts.set(session, ofSession.concat(account));
       }
-      this.#latest = { heading, account };
+      this.#latest = { owner, account };
     }
     return this.#latest.account;
   }

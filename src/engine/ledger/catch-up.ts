@@ -1,16 +1,16 @@
 // Counts what is new into the ledger and its summary.
 
 import { latestReadings } from "../../core/limits/readings";
-import { appraiser } from "../../core/usage/appraisal";
 import { Tally } from "../../core/usage/tally";
 import type { Machine } from "../machine/machine";
 import { rememberWorktrees } from "../machine/worktrees";
 import { noteAnswers } from "./answers";
+import { loadAppraiser } from "./appraiser";
 import type { Bookmarks } from "./bookmarks";
 import { folderOf } from "./jobs";
 import { Ledger } from "./ledger";
 import type { Batch, Job } from "./scan";
-import { scanTogether } from "./scan-team";
+import { type Briefing, scanTogether } from "./scan-team";
 import type { Segment } from "./segments";
 import type { Summary } from "./summary";
 
@@ -29,9 +29,7 @@ export async function catchUp(
   work: Work,
   bookmarks: Bookmarks,
 ): Promise<Pick<Ledger, "writeFailure" | "unreadable">> {
-  const { listPrices } = await import("../../core/pricing/catalog");
-  const omittingRequests = machine.agents.flatMap(({ name, omitsRequests }) => (omitsRequests ? name : []));
-  const appraise = appraiser({ ownPrices: summary.prices, listPrices, omittingRequests });
+  const appraise = await loadAppraiser(machine.agents, summary.prices);
   const tally = new Tally(summary.accounts, summary.totals, appraise);
   const ledger = new Ledger(machine.store, tally, summary.segments);
   for (const segment of work.uncounted) ledger.count(segment);
@@ -59,11 +57,13 @@ async function scanInto(
   const forkFolders = new Set(summary.forkFolders);
   const projects = new Set<string>();
   let [done, total] = [0, jobs.length];
-  const take = ({ readings, bookmarks: reached, limitReadings, sightings }: Batch, round: Job[]): void => {
+  const take = (batch: Batch, round: Job[]): void => {
+    const { contribution, readings, answers, bookmarks: reached, limitReadings, sightings } = batch;
+    if (contribution) ledger.adopt(contribution);
     ledger.record(readings);
-    for (const [index, [number, bookmark]] of reached.entries()) {
+    noteAnswers(summary.answers, answers);
+    for (const [number, bookmark] of reached) {
       const job = round[number] as Job;
-      noteAnswers(summary.answers, job.account, readings[index]?.entries ?? []);
       projects.add(bookmark?.identity?.project ?? "");
       if (machine.agentNamed(job.agent)?.standsAlone?.(bookmark?.log?.state) === false) forkFolders.add(folderOf(job));
       if (bookmark) bookmarks.set(job.source, bookmark);
@@ -73,11 +73,16 @@ async function scanInto(
     done += reached.length;
     machine.onProgress?.(done, total);
   };
-  await scanTogether(machine.agents, jobs, take);
+  const brief = (): Briefing => ({
+    folder: machine.store.folder,
+    ownPrices: summary.prices,
+    heldSources: ledger.sourceHashes(),
+  });
+  await scanTogether(machine.agents, jobs, brief, take);
   // Only its original, which lies beside it, shows that a copy is old spend.
   const originals = deferred.filter((job) => forkFolders.has(folderOf(job)));
   total += originals.length;
-  await scanTogether(machine.agents, originals, take);
+  await scanTogether(machine.agents, originals, brief, take);
   summary.forkFolders = [...forkFolders];
   rememberWorktrees(machine.store, projects, machine.homes[0].path);
 }

@@ -1,30 +1,17 @@
 // Finds the entries of a response, a source or a session, reading only the blocks that may hold them.
-import { basename } from "node:path";
 import { hash } from "../../core/hash";
 import { type Entry, type Heading, sessionOf, sourceOf } from "../../core/usage/entry";
-import type { Store } from "../platform/store";
-import { type Block, entriesOf, holdsSum } from "./blocks";
+import { type Block, entriesOf } from "./blocks";
 import { HashTable } from "./hash-table";
-import { readBlock, readSegment, type Segment, type SegmentContent, segmentStamp } from "./segments";
-
-/** What is cached of one segment. Two keys may share a hash, which costs a needless look and nothing else. */
-interface Outline {
-  stamp: string;
-  blocks: (BlockOutline & { offset: number; length: number })[];
-  /** The hash of each row's key, as base64 of 32-bit numbers. */
-  keys: string;
-}
-
-interface BlockOutline {
-  source: number;
-  session: number;
-  rows: number;
-  holdsSum?: true;
-}
+import { type BlockOutline, blocksIn, type Outline, outlineOfBlock } from "./outline";
+import { readBlock, type Segment } from "./segments";
 
 type Place = { path: string; offset: number; length: number } | { unsaved: Block };
 
-const cacheName = ({ path }: Segment): string => `outline-${basename(path, ".jsonl")}`;
+function entriesAt(place: Place): Entry[] {
+  const block = "unsaved" in place ? place.unsaved : readBlock(place.path, place.offset, place.length);
+  return block ? entriesOf(block) : [];
+}
 
 export class EntryIndex {
   readonly #places: Place[] = [];
@@ -33,21 +20,9 @@ export class EntryIndex {
   readonly #bySession = new HashTable();
   readonly #sessionsWithSums = new Set<number>();
 
-  constructor(
-    private readonly store: Store,
-    segments: Segment[],
-  ) {
-    for (const segment of segments) {
-      const outline = store.readCache<Outline>(cacheName(segment));
-      if (outline?.stamp === segmentStamp(segment)) this.#addOutline(segment, outline);
-      else this.addSegment(readSegment(segment));
-    }
-  }
-
-  addSegment(content: SegmentContent): void {
-    const outline = outlineOf(content);
-    this.store.writeCache(cacheName(content.segment), outline);
-    this.#addOutline(content.segment, outline);
+  addSegment({ path }: Segment, outline: Outline): void {
+    for (const [block, keys] of blocksIn(outline))
+      this.#addPlace({ path, offset: block.offset, length: block.length }, block, keys);
   }
 
   /** For entries that could not be written, and must still count once. */
@@ -77,22 +52,20 @@ export class EntryIndex {
     return this.#entriesIn(places, ({ heading }) => sessionOf(heading) === session);
   }
 
-  #entriesIn(places: Set<number>, isWanted: (entry: Entry) => boolean): Entry[] {
-    return [...places].flatMap((number) => {
-      const place = this.#places[number] as Place;
-      const block = "unsaved" in place ? place.unsaved : readBlock(place.path, place.offset, place.length);
-      return block ? entriesOf(block).filter(isWanted) : [];
-    });
+  /** Of a segment that has not been added, the entries whose keys may be known already. */
+  repeatedIn({ path }: Segment, outline: Outline): Entry[] {
+    const isKnown = (key: number): boolean => this.#byKey.find(key);
+    return [...blocksIn(outline)].flatMap(([{ offset, length }, keys]) =>
+      keys.some(isKnown) ? entriesAt({ path, offset, length }).filter(({ key }) => isKnown(hash(key))) : [],
+    );
   }
 
-  #addOutline({ path }: Segment, outline: Outline): void {
-    const keys = new Uint32Array(new Uint8Array(Buffer.from(outline.keys, "base64")).buffer);
-    let first = 0;
-    for (const block of outline.blocks) {
-      const { offset, length, rows } = block;
-      this.#addPlace({ path, offset, length }, block, keys.subarray(first, first + rows));
-      first += rows;
-    }
+  sourceHashes(): number[] {
+    return this.#bySource.hashes();
+  }
+
+  #entriesIn(places: Set<number>, isWanted: (entry: Entry) => boolean): Entry[] {
+    return [...places].flatMap((number) => entriesAt(this.#places[number] as Place).filter(isWanted));
   }
 
   #addPlace(place: Place, { source, session, holdsSum }: BlockOutline, keys: Uint32Array): void {
@@ -103,22 +76,3 @@ export class EntryIndex {
     for (const key of keys) this.#byKey.add(key, number);
   }
 }
-
-const outlineOfBlock = (block: Block): BlockOutline => ({
-  source: hash(sourceOf(block)),
-  session: hash(sessionOf(block)),
-  rows: block.rows.length,
-  holdsSum: holdsSum(block) || undefined,
-});
-
-function outlineOf({ segment, blocks }: SegmentContent): Outline {
-  const keys: number[] = [];
-  for (const { block } of blocks) for (const row of block.rows) keys.push(hash(row[0]));
-  return {
-    stamp: segmentStamp(segment),
-    blocks: blocks.map(({ block, offset, length }) => ({ offset, length, ...outlineOfBlock(block) })),
-    keys: Buffer.from(new Uint32Array(keys).buffer).toString("base64"),
-  };
-}
-
-export const forgetOutline = (store: Store, segment: Segment): void => store.removeCache(cacheName(segment));

@@ -16,12 +16,19 @@ export class HashTable {
     this.#slots[slot + 1] = value + 1;
   }
 
+  hashes(): number[] {
+    const hashes = new Set<number>();
+    for (let slot = 0; slot < this.#slots.length; slot += 2)
+      if (this.#slots[slot + 1]) hashes.add(this.#slots[slot] as number);
+    return [...hashes];
+  }
+
   /** Adds the hash's values to `values`, and returns whether it has any. */
-  find(hash: number, values: Set<number>): boolean {
+  find(hash: number, values?: Set<number>): boolean {
     let isFound = false;
     for (let slot = this.#wrap(2 * hash); this.#slots[slot + 1]; slot = this.#wrap(slot + 2)) {
       if (this.#slots[slot] !== hash) continue;
-      values.add((this.#slots[slot + 1] as number) - 1);
+      values?.add((this.#slots[slot + 1] as number) - 1);
       isFound = true;
     }
     return isFound;

@@ -4,13 +4,16 @@ import { causeOf } from "../../core/errors";
 import { countedCopies, countedCopy, lastWords, restatedAfterMove } from "../../core/usage/copies";
 import { correctionsFor, type SourceReading } from "../../core/usage/corrections";
 import { compareStatements, type Entry, sessionOf, sourceOf, witnessOf } from "../../core/usage/entry";
+import { Copies, countedAmong } from "../../core/usage/responses";
 import { replacedBySums } from "../../core/usage/sums";
 import type { Tally } from "../../core/usage/tally";
 import { isAbsence } from "../platform/files";
 import type { Store } from "../platform/store";
 import { type Block, blocksOf, entriesOf } from "./blocks";
-import { EntryIndex, forgetOutline } from "./entry-index";
+import type { Contribution } from "./contribution";
+import { EntryIndex } from "./entry-index";
 import { growthCheck } from "./growth-check";
+import { forgetOutline, outlineOf, saveOutline } from "./outline";
 import { publishSegment, readSegment, removeSegment, type Segment, type SegmentContent } from "./segments";
 
 const SMALL_SEGMENT_BYTES = 256 * 1024;
@@ -52,6 +55,21 @@ export class Ledger {
       return correctionsFor(reading, held, growthCheck(reading));
     });
     this.#add(corrections.concat(this.#restated(readAgain.flatMap(({ entries }) => entries))));
+  }
+
+  /** Its tally took each response for new, so only those that are not need a second look. */
+  adopt({ segment, outline, sessions, accounts, totals }: Contribution): void {
+    this.tally.addTally(accounts, totals);
+    const repeated = this.#index.repeatedIn(segment, outline);
+    for (const entry of countedAmong(repeated)) this.tally.add(entry, -1);
+    this.#retally(repeated);
+    for (const session of sessions) this.#changedSessions.add(session);
+    this.#index.addSegment(segment, outline);
+    this.segments.push(segment);
+  }
+
+  sourceHashes(): number[] {
+    return this.#index.sourceHashes();
   }
 
   /** Copies from a segment of version 1 whatever is news to its session, and returns the segment if it could be read. */
@@ -98,8 +116,11 @@ export class Ledger {
   }
 
   get #index(): EntryIndex {
-    this.#loadedIndex ??= new EntryIndex(this.store, this.segments);
-    return this.#loadedIndex;
+    if (this.#loadedIndex) return this.#loadedIndex;
+    const index = new EntryIndex();
+    for (const segment of this.segments) index.addSegment(segment, outlineOf(this.store, segment));
+    this.#loadedIndex = index;
+    return index;
   }
 
   #readUncounted(segment: Segment): SegmentContent | undefined {
@@ -143,7 +164,7 @@ export class Ledger {
   }
 
   #include(content: SegmentContent): void {
-    this.#index.addSegment(content);
+    this.#index.addSegment(content.segment, saveOutline(this.store, content));
     this.segments.push(content.segment);
   }
 
@@ -163,25 +184,4 @@ function isNewsToItsSession(entry: Entry, held: Entry[]): boolean {
   const known = held.filter(({ heading }) => heading.session === entry.heading.session);
   const [before, after] = [countedCopy(known), countedCopy([...known, entry])];
   return after !== undefined && (!before || compareStatements(before, after) !== 0);
-}
-
-/** Entries by response. A key is unique only for its agent. */
-class Copies {
-  readonly #byAgent = new Map<string, Map<string, Entry[]>>();
-
-  constructor(entries: Entry[]) {
-    for (const [agent, own] of groupBy(entries, ({ heading }) => heading.agent))
-      this.#byAgent.set(
-        agent,
-        groupBy(own, ({ key }) => key),
-      );
-  }
-
-  of({ key, heading }: Entry): Entry[] {
-    return this.#byAgent.get(heading.agent)?.get(key) ?? [];
-  }
-
-  byResponse(): Entry[][] {
-    return [...this.#byAgent.values()].flatMap((byKey) => [...byKey.values()]);
-  }
 }

@@ -6,6 +6,8 @@ const FLAGS = [
   "--heap-growing-percent=25",
   // Helper threads spend more on waiting for each other than a small young generation takes to collect.
   "--no-parallel-scavenge",
+  // The shapes of parsed lines would die at each full collection, and the compiled readers with them.
+  "--retain-maps-for-n-gc=20",
   // A scan is over too soon for the slowest compiler's thorough work to pay. Before Node 24 there is no quicker one.
   Number.parseInt(process.versions.v8, 10) >= 13 ? "--no-turbofan" : "--no-turbo-inlining",
 ].join(" ");

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "node:worker_threads";
 import type { Agent } from "../../agents/kit/agent";
+import type { OwnPrice } from "../../core/pricing/own-prices";
 import { MEBIBYTE, statOf } from "../platform/files";
 import { unpackBatch } from "./batch-message";
 import { type Batch, type Job, scan } from "./scan";
@@ -13,6 +14,14 @@ const WORK_FOR_A_THREAD = { bytes: 32 * MEBIBYTE, perFile: MEBIBYTE / 5 };
 const MOST_THREADS = 3;
 /** Each helper holds a copy of the jobs, so they are given a round at a time. */
 const ROUND = 2500;
+
+/** What a helper must know to write its own part of the ledger. */
+export interface Briefing {
+  folder: string;
+  ownPrices: OwnPrice[];
+  /** The hashes of the sources that the ledger has entries from. */
+  heldSources: number[];
+}
 
 type Deliver = (batch: Batch, jobs: Job[]) => void;
 
@@ -31,10 +40,10 @@ function threadsFor(jobs: Job[]): number {
   return Math.min(most, Math.floor(work / WORK_FOR_A_THREAD.bytes));
 }
 
-function startHelper(): { port: MessagePort; worker: Worker } {
+function startHelper(briefing: Briefing): { port: MessagePort; worker: Worker } {
   const { port1: port, port2 } = new MessageChannel();
   const worker = new Worker(join(__dirname, "scan-worker.js"), {
-    workerData: port2,
+    workerData: { ...briefing, port: port2 },
     transferList: [port2],
     resourceLimits: { maxYoungGenerationSizeMb: 6 },
   });
@@ -42,8 +51,13 @@ function startHelper(): { port: MessagePort; worker: Worker } {
 }
 
 /** Scans on this thread and, for a large history, on others too. It empties `jobs` as it goes. */
-export async function scanTogether(agents: Agent[], jobs: Job[], deliver: Deliver): Promise<void> {
-  const helpers = Array.from({ length: threadsFor(jobs) - 1 }, startHelper);
+export async function scanTogether(
+  agents: Agent[],
+  jobs: Job[],
+  brief: () => Briefing,
+  deliver: Deliver,
+): Promise<void> {
+  const helpers = Array.from({ length: threadsFor(jobs) - 1 }, () => startHelper(brief()));
   const failures = helpers.map(({ worker }) => once(worker, "error").then(([error]) => Promise.reject(error)));
   const ports = helpers.map(({ port }) => port);
   try {

@@ -1,12 +1,14 @@
 import type { Agent, Source } from "../../agents/kit/agent";
-import type { AgentLimitReading } from "../../core/limits/readings";
+import type { AgentLimitReading, Answers } from "../../core/limits/readings";
 import type { SharedSighting } from "../../core/session/sightings";
 import type { SourceReading } from "../../core/usage/corrections";
 import { hasTokens, isInConversation } from "../../core/usage/entry";
 import type { Cursor } from "../sources/cursor";
 import { hasSqlite } from "../sources/database";
 import { readSource } from "../sources/read";
+import { answersIn, noteAnswers } from "./answers";
 import type { Bookmark } from "./bookmarks";
+import type { Contribution } from "./contribution";
 import { SpendCollector } from "./spend-collector";
 
 export interface Job {
@@ -18,6 +20,10 @@ export interface Job {
 
 export interface Batch {
   readings: SourceReading[];
+  /** It stands for the readings that are left out. */
+  contribution?: Contribution;
+  /** The time of the latest response of each model, by sign-in. */
+  answers: Record<string, Answers>;
   /** By job number. A source that has gone has none. */
   bookmarks: [job: number, bookmark: Bookmark | null][];
   limitReadings: AgentLimitReading[];
@@ -26,7 +32,7 @@ export interface Batch {
 
 const BATCH = { entries: 4000, sources: 500 };
 
-const emptyBatch = (): Batch => ({ readings: [], bookmarks: [], limitReadings: [], sightings: [] });
+const emptyBatch = (): Batch => ({ readings: [], answers: {}, bookmarks: [], limitReadings: [], sightings: [] });
 
 interface Scanned {
   collector: SpendCollector;
@@ -58,6 +64,7 @@ export function scan(agents: Agent[], jobs: Job[], nextJob: Int32Array, deliver:
     const { collector, cursor, reading } = scanSource(agent, job.source, job.bookmark);
     entries += reading.entries.length;
     batch.readings.push(reading);
+    noteAnswers(batch.answers, { [job.account]: answersIn(reading.entries) });
     batch.limitReadings.push(...collector.limitReadings.map((each) => ({ ...each, account: job.account })));
     batch.sightings.push(...collector.sightings.finish());
     batch.bookmarks.push([
