@@ -86,10 +86,10 @@ function nextPrompt(check: Check): Figure | undefined {
     label: "Next prompt",
     value: money(first, cost),
     details: known([
-      cost.unit === "fresh-requests" && "a fresh session’s request",
-      `to start, then ${money(perRequest, cost)} after each tool call`,
+      cost.unit === "fresh-requests" && "of a fresh session’s",
+      `+ ${money(perRequest, cost)} a tool call`,
       cacheInBrief(check),
-      cache.state === "warm" && `${money(cost.nextRequest.cold, cost)} to start once cold`,
+      cache.state === "warm" && `${money(cost.nextRequest.cold, cost)} once cold`,
     ]),
     meaning:
       "What sending the context costs at API prices, without the reply. The agent sends it with your prompt, and again whenever its tools have run.",

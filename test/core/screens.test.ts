@@ -39,7 +39,7 @@ test("the next prompt costs its first request, and a warm one for each tool call
   const log = Object.assign(recent(), { time: Date.now() - 3_600_000, cacheFor: "5m" }).turn("Fix the cart", 100_000);
   expect((await shown(log)).figures.leading[1]).toMatchObject({
     value: "≈$0.38",
-    details: ["to start, then ≈$0.03 after each tool call", "cache is cold"],
+    details: ["+ ≈$0.03 a tool call", "cache is cold"],
   });
 });
 
