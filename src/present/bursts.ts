@@ -15,7 +15,7 @@ export interface BurstView {
 
 export interface DispatchView extends Pick<RouteView, "id" | "parent" | "task"> {
   /** Null where the model could not be checked, which one note says for all. */
-  state: Exclude<RouteView["status"], "finished"> | RouteView["verification"] | null;
+  state: Exclude<RouteView["status"] | RouteView["verification"], "finished" | "unverified"> | null;
   /** In percent of the burst. Null for a dispatch that ran alone. */
   bar: { from: number; to: number; description: string } | null;
   notes: string[];
@@ -85,7 +85,7 @@ function dispatchView(route: RouteView, burst: Burst): DispatchView {
     id,
     parent,
     task,
-    state: isUnverified(route) ? null : state,
+    state: state === "unverified" ? null : state,
     bar: burst.routes.length > 1 ? barOf(route, burst) : null,
     notes: [declaredText(route), measuredText(route)].filter(Boolean),
     findings: route.findings.map(({ text }) => text),

@@ -92,7 +92,7 @@ function nextPrompt(check: Check): Figure | undefined {
       cache.state === "warm" && `${money(cost.nextRequest.cold, cost)} once cold`,
     ]),
     meaning:
-      "What sending the context costs at API prices, without the reply. The agent sends it with your prompt, and again whenever its tools have run.",
+      "What sending the context costs at API prices, without the reply. The agent sends it with your prompt, and again after each tool call, or once for calls that run together.",
   };
 }
 

@@ -45,7 +45,7 @@ function sentenceFor(reason: Reason, check: Check): string {
     case "many-tasks":
       return `${used()}, with ${capacity.tasks} tasks left.`;
     case "needs-fresh-session":
-      return `${need(capacity)}, probably more than the ${short(context.room)} that is free here.`;
+      return `${need(capacity)}, probably more than the ${short(context.room)} that is ${context.compactsAt ? "left before the agent compacts" : "free here"}.`;
     case "fits-nowhere":
       return `${need(capacity)}, more than one session holds. ${split(capacity)}`;
     case "payback":

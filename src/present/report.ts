@@ -39,7 +39,7 @@ export const FILL_PARTS: Record<Fill["parts"][number]["part"], string> = {
   subagents: "Subagent results",
   output: "The agent’s output",
   injected: "Summaries and attachments",
-  unlogged: "Not shown in the transcript",
+  unlogged: "Not in the transcript",
 };
 
 /** A closed step never changes, and a live view words a long session's steps again at every change. */

@@ -28,7 +28,7 @@ export interface SessionCost {
 }
 
 export interface FindingView
-  extends Pick<Finding, "rule" | "tokens" | "cost" | "share" | "times" | "avoidable" | "shared"> {
+  extends Pick<Finding, "rule" | "tokens" | "cost" | "share" | "times" | "avoidable" | "shared" | "isMinor"> {
   title: string;
   /** The cost and its share, written out. */
   figure: string;
@@ -112,7 +112,7 @@ const WORDS: Record<HabitRule, (finding: Finding) => Words> = {
       "This is the cost of that output and of carrying it afterwards. Some of it was needed, so not all can be saved.",
     ],
     action:
-      "Keep running it, but give the agent a quieter form in its instructions: only failures, totals or the fields that it needs.",
+      "Keep running it, but give the agent a quieter form in its instructions: fewer lines, or only the failures or fields that it needs.",
   }),
 };
 
@@ -167,15 +167,16 @@ function sessionCost({ key, project, tokens, cost }: Culprit): SessionCost {
 }
 
 function findingView(finding: Finding): FindingView {
-  const { rule, tokens, cost, share, times, avoidable, shared, sessions } = finding;
+  const { rule, tokens, cost, share, times, avoidable, shared, isMinor, sessions } = finding;
   const { title, evidence, action } = WORDS[rule](finding);
   const overlap = isWorthSaying(shared) && `${about(shared)} of the cost is also counted in the simulation.`;
-  const limit = rule === "fixed-prompt" && avoidable !== null ? `up to ${about(avoidable)} avoidable of ` : "";
+  const limit =
+    rule === "fixed-prompt" && avoidable !== null ? `, of which up to ${about(avoidable)} is avoidable` : "";
   const others = sessions.length - NAMED_SESSIONS;
   return {
     rule,
     title,
-    figure: `${limit}${withShare(finding)}`,
+    figure: `${withShare(finding)}${limit}`,
     text: [...evidence, overlap].filter(Boolean).join(" "),
     action,
     tokens,
@@ -184,6 +185,7 @@ function findingView(finding: Finding): FindingView {
     times,
     avoidable,
     shared,
+    isMinor,
     sessions: sessions.map(sessionCost),
     leading: sessions.slice(0, NAMED_SESSIONS).map((session) => ({
       id: sessionCost(session).id,
@@ -195,23 +197,32 @@ function findingView(finding: Finding): FindingView {
   };
 }
 
+export const worthChanging = <T extends Pick<Finding, "isMinor">>(findings: T[]): T[] =>
+  findings.filter(({ isMinor }) => !isMinor);
+
 function headlineOf({ period: { since, until }, spend, sessions, unread, findings }: SavingsFacts): string {
   const when = `${since ? ` from ${since}` : ""}${until ? ` up to ${until}` : ""}`;
   if (!sessions) return `No usage was found${when}, so there is nothing to save.`;
   const scope = `${plural(sessions, "session")}${when}${spend.cost === null ? "" : `, which cost ${listPrice(spend)}`}`;
   if (unread === sessions) return `Nothing can be told of ${scope}: no transcript is left to read.`;
-  if (!findings.length) return `Nothing worth changing in ${scope}. No habit was found that is worth 1% of the spend.`;
-  return `${plural(findings.length, "habit")} worth changing in ${scope}.`;
+  const { length } = worthChanging(findings);
+  if (!length) return `Nothing worth changing in ${scope}.`;
+  return `${plural(length, "habit")} worth changing in ${scope}.`;
 }
 
 export function savingsView(facts: SavingsFacts): SavingsView {
   const { period, spend, sessions, unread, findings, otherMisses } = facts;
+  const amounts = [...findings, ...(otherMisses ? [otherMisses] : [])];
+  const minor = findings
+    .filter(({ isMinor }) => isMinor)
+    .map((each) => `${WORDS[each.rule](each).title} (${amountOf(each)})`);
   const notes = [
+    minor.length > 0 && `Little could be saved on these: ${minor.join("; ")}.`,
     otherMisses &&
       `${withShare(otherMisses)}, went on ${plural(otherMisses.times, "request")} that missed the cache after no long pause or change of model. That is not counted as a habit, since the agent or its vendor often causes it. Changing MCP servers or effort in mid-session can too.`,
-    findings.some(({ cost }) => cost !== null) &&
-      "Costs are at API list prices, of main conversations only. A subscription is not billed so, but its limits drain in step.",
-    findings.some(({ hasUnpriced }) => hasUnpriced) &&
+    amounts.some(({ cost }) => cost !== null) &&
+      "Costs are at API list prices, and only main conversations are examined. A subscription is not billed so, but its limits drain in step.",
+    amounts.some(({ hasUnpriced }) => hasUnpriced) &&
       "Models with no price are left out of the dollars. In the shares and the order they count as a middling model.",
     findings.length > 1 &&
       findings.some(({ rule }) => rule === "long-session") &&
@@ -234,7 +245,7 @@ const INDENT = 3;
 
 export function savingsText({ headline, findings, notes }: SavingsView): string {
   const indented = (text: string, by = INDENT): string => `${" ".repeat(by)}${wrapped(text, by)}`;
-  const blocks = findings.map(({ title, figure, text, action, leading, more }, place) => {
+  const blocks = worthChanging(findings).map(({ title, figure, text, action, leading, more }, place) => {
     const width = Math.max(...leading.map((session) => session.figure.length));
     const rows = leading.map((session) => {
       const start = `${" ".repeat(INDENT)}  ${session.figure.padStart(width)}  `;
@@ -244,7 +255,7 @@ export function savingsText({ headline, findings, notes }: SavingsView): string 
     const heading = `${place + 1}. ${wrapped(`${title}: ${figure}`, INDENT)}`;
     return [heading, indented(text), indented(`Do: ${action}`), ...rows, ...(more ? [indented(more, INDENT + 2)] : [])];
   });
-  return [[wrapped(headline)], ...blocks, notes.map((note) => wrapped(note))]
+  return [[wrapped(headline)], ...blocks, ...notes.map((note) => [wrapped(note)])]
     .filter((lines) => lines.length)
     .map((lines) => lines.join("\n"))
     .join("\n\n");

@@ -86,6 +86,7 @@ describe("a context that is written again", () => {
     expect(findings).toEqual([]);
     expect(notes).toEqual([
       expect.stringMatching(/^≈\$0.17, \d+% of the spend, went on 1 request that missed the cache/),
+      expect.stringContaining("list prices"),
     ]);
   });
 
@@ -112,6 +113,18 @@ describe("a context that is written again", () => {
     comeBack(grown(home, 50_000), HOUR).save();
     session(home, "dear").prompt("Write it all").reply("Done.", { output: 2_000_000 }).save();
     expect(await findingsIn(home)).toEqual([]);
+  });
+
+  test("is only named in passing where little of the spend could be saved", async () => {
+    const home = new Home();
+    comeBack(grown(home, 50_000), HOUR).save();
+    session(home, "dear").prompt("Write it all").reply("Done.", { output: 300_000 }).save();
+    expect(await findingsIn(home)).toMatchObject([{ rule: "cold-return", isMinor: true }]);
+    const text = home.run(["savings"]).stdout.replaceAll("\n", " ");
+    expect(text).toMatch(
+      /^Nothing worth changing.*Little could be saved on these: Coming back to a cold cache \(≈\$0.17\)/,
+    );
+    expect(text).not.toContain("Do:");
   });
 
   test("has tokens but no dollars on a model with no price", async () => {
@@ -248,14 +261,6 @@ describe("long output", () => {
         .save();
     }
     expect(await found(home, "same-file")).toMatchObject({ times: 3 });
-  });
-
-  test("of many files is told for the three costliest", async () => {
-    const lines = { "a.ts": 900, "b.ts": 1500, "c.ts": 1100, "d.ts": 1300 };
-    const readAll = (log) =>
-      Object.entries(lines).reduce((_, [name, count]) => log.shell(`cat ${name}`, source(count)), log);
-    const { findings } = await inSessions(["a", "b", "c"], readAll);
-    expect(findings.map(({ title }) => title)).toEqual(["b.ts", "d.ts", "c.ts"].map((name) => `Reading ${name} whole`));
   });
 
   test("of one command counts whatever its arguments", async () => {

@@ -1,5 +1,5 @@
 // A scan's threads each write their own part of the ledger.
-import { rmSync } from "node:fs";
+import { globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
@@ -10,7 +10,7 @@ import { Store } from "../../src/engine/platform/store";
 import { ClaudeLog } from "../support/claude";
 import { Home, jsonLines, usage } from "../support/home";
 
-const appraise = ({ output }) => ({ dollars: output / 100, lacksTokens: output % 2 === 0 });
+const appraise = ({ output }) => ({ dollars: output / 100, lacksTokens: output === 2, isCostLow: output % 2 === 0 });
 const seen = { changedAt: 1, bytes: 1, tailHash: 1 };
 
 const source = fc.record({
@@ -83,6 +83,22 @@ test("a large history counts once, at a first scan, at a second, and from the le
     for (const path of lost) rmSync(path, { recursive: true });
     expect(home.json(["usage"])).toMatchObject(EXPECTED);
   }
+});
+
+test("a mark on a cost is kept where the helper saw no response beside it", () => {
+  const [response] = entriesOf({ session: "a", rows: [{ key: "k", time: 1e6, state: null, sumsSince: null }] }, "file");
+  const search = { ...response, heading: { ...response.heading, conversation: "remainder" }, input: 0, output: 0 };
+  expect(contribute(new Store(new Home().leeway), appraise, [search]).accounts).toMatchObject([
+    { buckets: [{ lowCosts: 1 }] },
+  ]);
+});
+
+test("a large history that is rewritten with lower counts is corrected", () => {
+  const home = copiedHistory();
+  home.json(["usage"]);
+  for (const path of globSync(join(home.path, ".claude/**/*.jsonl")))
+    writeFileSync(path, readFileSync(path, "utf8").replaceAll('"output_tokens":80', '"output_tokens":8'));
+  expect(home.json(["usage"]).totals).toEqual(usage(80_000, 8_000_000, 800_000, 64_000));
 });
 
 test("a large history is counted where the ledger cannot be written", () => {

@@ -75,14 +75,14 @@ export class Story {
         this.#turns.push(this.#turn);
         break;
       case "turn-end":
-        if (!event.stoppedBy) this.#settleCalls();
+        this.#settleCalls(!event.stoppedBy);
         this.#turn.moments.push(event);
         break;
       case "injected":
         if (event.summary || event.typed || isFromOwnHook(event)) this.#turn.moments.push(event);
         break;
       case "reply":
-        if (!this.logsResults) this.#settleCalls();
+        if (!this.logsResults) this.#settleCalls(true);
         if (event.text.trim()) this.#turn.moments.push({ kind: "reply", time: event.time, text: endsOf(event.text) });
         break;
       case "todos":
@@ -104,10 +104,8 @@ export class Story {
     }
   }
 
-  #settleCalls(): void {
-    const { moments } = this.#turn;
-    const lastSettled = moments.findLastIndex((moment) => moment.kind === "deed" && moment.isOver);
-    for (const moment of moments.slice(lastSettled + 1)) if (moment.kind === "deed") moment.isOver = true;
+  #settleCalls(isOver: boolean): void {
+    for (const moment of this.#turn.moments) if (moment.kind === "deed") moment.isOver ||= isOver;
   }
 
   #call({ id, action, input, thread, time, inherited }: EventOf<"call">): void {

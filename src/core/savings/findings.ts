@@ -22,6 +22,7 @@ export interface Amount {
   cost: number | null;
   /** Of the period's spend, from 0 to 1. */
   share: number;
+  hasUnpriced: boolean;
 }
 
 export interface Finding extends Amount {
@@ -30,7 +31,8 @@ export interface Finding extends Amount {
   subject?: string;
   name?: string;
   meanSize: number;
-  hasUnpriced: boolean;
+  /** Too little could be saved for a change to be worth it. */
+  isMinor: boolean;
   avoidable: number | null;
   /** The part of the cost that `long-session` has too, if that is among the findings. */
   shared: number | null;
@@ -45,8 +47,8 @@ type Owned<T> = T & { key: string; project: string };
 
 /** What is added to a fixed prompt is only estimated, and some of it is always needed. */
 const smallestShare = ([first]: Charge[]): number => (first?.rule === "fixed-prompt" ? 0.03 : 0.01);
-/** A longer list of files or commands repeats one piece of advice. */
-const MOST_OF_ONE_RULE = 3;
+/** Nobody changes a habit to save less of the spend. */
+const WORTH_A_CHANGE = 0.02;
 /** Fewer than this is no habit. */
 const FEWEST = { sessionsOfAFile: 3, runsOfACommand: 3 };
 
@@ -75,7 +77,7 @@ export class Survey {
     this.#nominalSpend += sum(own, ({ isUnpriced, cost }) => (isUnpriced ? cost : 0));
   }
 
-  /** `spend` is the period's, in dollars. The one with most at stake comes first. */
+  /** `spend` is the period's, in dollars. The one with most at stake comes first, and minor ones last. */
   findings(spend: number): Finding[] {
     const whole = spend + this.#nominalSpend;
     const charges = [
@@ -85,12 +87,11 @@ export class Survey {
     const habits = groupBy(charges, ({ rule, subject, project }) =>
       subject ? `${rule} ${subject} ${this.repositoryOf(project)}` : rule,
     );
-    const ranked = [...habits.values()]
+    const found = [...habits.values()]
       .filter((habit) => isHabit(habit) && matters(habit, whole))
       .sort((a, b) => atStake(b) - atStake(a))
-      .map((habit) => findingOf(habit, whole));
-    const byRule = groupBy(ranked, ({ rule }) => rule);
-    const found = ranked.filter((finding) => byRule.get(finding.rule)?.slice(0, MOST_OF_ONE_RULE).includes(finding));
+      .map((habit) => findingOf(habit, whole))
+      .sort((a, b) => Number(a.isMinor) - Number(b.isMinor));
     const hasSimulation = found.some(({ rule }) => rule === "long-session");
     return found.map((finding) => ({
       ...finding,
@@ -143,6 +144,15 @@ function mostlyPays(charges: Owned<Charge>[]): boolean {
 const atStake = (charges: Charge[]): number =>
   sum(charges, ({ rule, cost, avoidable = 0 }) => (rule === "fixed-prompt" ? avoidable : cost));
 
+/** Where a fresh start would not have helped with a cold return, finishing before the pause might, a little. */
+const savable = (charges: Charge[]): number =>
+  charges[0]?.rule === "cold-return"
+    ? Math.max(
+        sum(charges, ({ avoidable = 0 }) => avoidable),
+        weight(charges) / 4,
+      )
+    : atStake(charges);
+
 function dollars(charges: Charge[], part: "cost" | "avoidable" | "shared"): number | null {
   const priced = charges.filter((charge) => !charge.isUnpriced && charge[part] !== undefined);
   return priced.length ? sum(priced, (charge) => charge[part] ?? 0) : null;
@@ -156,6 +166,7 @@ const amountOf = (charges: Charge[], whole: number): Amount => ({
   tokens: tokens(charges),
   cost: dollars(charges, "cost"),
   share: weight(charges) / whole,
+  hasUnpriced: charges.some(({ isUnpriced }) => isUnpriced),
 });
 
 function findingOf(charges: Owned<Charge>[], whole: number): Finding {
@@ -168,7 +179,7 @@ function findingOf(charges: Owned<Charge>[], whole: number): Finding {
     subject,
     ...amount,
     meanSize: sum(charges, (charge) => charge.size * charge.times) / amount.times,
-    hasUnpriced: charges.some(({ isUnpriced }) => isUnpriced),
+    isMinor: savable(charges) < WORTH_A_CHANGE * whole,
     avoidable: dollars(charges, "avoidable"),
     shared: dollars(charges, "shared"),
     sessions: sessions.map(([key, own]) => ({

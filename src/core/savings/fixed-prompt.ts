@@ -40,17 +40,19 @@ export function fixedPromptUse(
 export function fixedPromptCharges<Use extends FixedPromptUse>(uses: Use[]): (Use & Charge)[] {
   return [...groupBy(uses, ({ group }) => group).values()].flatMap((alike) => {
     const recurring = alike.length >= FEWEST_TO_RECUR ? median(alike.map(({ size }) => size)) : 0;
-    return alike.map((use) => {
-      const size = Math.min(use.size, Math.max(LARGEST_USUAL_FIXED_PROMPT, recurring));
-      return {
-        ...use,
-        rule: "fixed-prompt" as const,
-        times: use.requests,
-        size,
-        tokens: size * use.requests,
-        cost: size * use.rate,
-        avoidable: Math.max(0, size - use.bare) * use.rate,
-      };
-    });
+    return alike
+      .filter(({ size, bare }) => size > bare)
+      .map((use) => {
+        const size = Math.min(use.size, Math.max(LARGEST_USUAL_FIXED_PROMPT, recurring));
+        return {
+          ...use,
+          rule: "fixed-prompt" as const,
+          times: use.requests,
+          size,
+          tokens: size * use.requests,
+          cost: size * use.rate,
+          avoidable: Math.max(0, size - use.bare) * use.rate,
+        };
+      });
   });
 }

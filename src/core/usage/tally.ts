@@ -83,7 +83,7 @@ export interface RunningTotal extends Omit<Account, "buckets">, Omit<Usage, "low
 const inNanodollars = (dollars: number): number => Math.round(dollars * 1e9);
 
 const isEmpty = (bucket: Bucket): boolean =>
-  bucket.responses + bucket.lowerBounds + bucket.nanodollars + totalTokens(bucket) <= 0;
+  bucket.responses + bucket.lowerBounds + bucket.lowCosts + bucket.nanodollars + totalTokens(bucket) <= 0;
 
 function bucketOf(account: Account, start: number): Bucket {
   let bucket = account.buckets.findLast((known) => known.start === start);
