@@ -121,9 +121,10 @@ async function main(): Promise<void> {
   for (const [name, source] of pending) {
     const banner = name === "cli" ? { js: "#!/usr/bin/env node" } : undefined;
     const plugins = [lazyBundles, unusedFormatter, ...(name in ENTRIES ? [] : [sharedLibraries])];
-    results.push(await build({ ...forNode, entryPoints: [source], outfile: `dist/${name}.js`, banner, plugins }));
+    const outfile = `dist/${name}.js`;
+    results.push(await build({ ...forNode, entryPoints: [source], outfile, banner, plugins }));
+    escapeToAscii(outfile);
   }
-  escapeToAscii("dist/cli-main.js");
   writeFileSync(
     "dist/THIRD-PARTY-NOTICES.txt",
     thirdPartyNotices(results.flatMap(({ metafile }) => Object.keys((metafile as Metafile).inputs))),

@@ -1,31 +1,26 @@
-// Starts the command line from V8's code cache. Compiling would take a third of a hook call's whole time.
+// Loads the command line's bundles from V8's code cache. Compiling would take a third of a hook call's whole time.
 
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Script } from "node:vm";
 import { setScanFlags } from "../engine/ledger/scan-flags";
 import { leewayFolder } from "../engine/platform/folders";
 import { writeFiles } from "../engine/platform/write";
 
-const filename = join(__dirname, "cli-main.js");
-const command = /^[a-z]+$/.exec(process.argv[2] ?? "sessions")?.[0] ?? "help";
-const cache = join(
-  leewayFolder(process.env),
-  "cache",
-  `${process.env.LEEWAY_BUILD}`,
-  `${command}-${process.arch}-${process.versions.v8}.code`,
-);
+/** A longer run may have collected the code that it began with, and every later start would compile that again. */
+const LONGEST_RUN_TO_SAVE_SECONDS = 5;
 
-// Flags come first, since cached code depends on them.
-if (/^(usage|doctor|report)$/.test(command)) setScanFlags();
+const command = /^[a-z]+$/.exec(process.argv[2] ?? "sessions")?.[0] ?? "help";
+const folder = join(leewayFolder(process.env), "cache", `${process.env.LEEWAY_BUILD}`);
+const modules = new Map<string, { exports: unknown }>();
 
 /**
  * V8 trusts cached code, and crashes on any damage. So the file holds it twice: comparing the halves takes a hundredth
  * of the time that loading a module with a checksum would.
  */
-function cachedCode(): Buffer | undefined {
+function cachedCode(path: string): Buffer | undefined {
   try {
-    const bytes = readFileSync(cache);
+    const bytes = readFileSync(path);
     const code = bytes.subarray(0, bytes.length / 2);
     return code.length && code.equals(bytes.subarray(code.length)) ? code : undefined;
   } catch {
@@ -33,21 +28,37 @@ function cachedCode(): Buffer | undefined {
   }
 }
 
-const cachedData = cachedCode();
-// The build leaves only ASCII in it, and decoding UTF-8 would take a millisecond.
-const source = readFileSync(filename, "latin1");
-const script = new Script(`(function (require, __dirname) {${source}\n})`, {
-  filename,
-  cachedData,
-});
-
-// Saved at the end, when the functions that the command needs have been compiled.
-if (!cachedData || script.cachedDataRejected) {
-  process.once("exit", () => {
-    try {
-      const code = script.createCachedData();
-      writeFiles([{ path: cache, content: Buffer.concat([code, code]), disposable: true }]);
-    } catch {}
-  });
+function saveCode(script: Script, path: string): void {
+  if (process.uptime() > LONGEST_RUN_TO_SAVE_SECONDS) return;
+  try {
+    const code = script.createCachedData();
+    writeFiles([{ path, content: Buffer.concat([code, code]), disposable: true }]);
+  } catch {}
 }
-script.runInThisContext()(require, __dirname);
+
+function compile(bundle: string): Script {
+  const filename = join(__dirname, bundle);
+  const cache = join(folder, `${command}-${basename(bundle, ".js")}-${process.arch}-${process.versions.v8}.code`);
+  const cachedData = cachedCode(cache);
+  // The build leaves only ASCII in it, and decoding UTF-8 would take a millisecond.
+  const source = readFileSync(filename, "latin1");
+  const script = new Script(`(function (require, module, exports, __dirname) {${source}\n})`, { filename, cachedData });
+  // Saved at the end, when the functions that the command needs have been compiled.
+  if (!cachedData || script.cachedDataRejected) process.once("exit", () => saveCode(script, cache));
+  return script;
+}
+
+function load(name: string): unknown {
+  if (!name.startsWith("./")) return require(name);
+  let module = modules.get(name);
+  if (!module) {
+    module = { exports: {} };
+    modules.set(name, module);
+    compile(name).runInThisContext()(load, module, module.exports, __dirname);
+  }
+  return module.exports;
+}
+
+// Flags come first, since cached code depends on them.
+if (/^(usage|doctor|report)$/.test(command)) setScanFlags();
+load("./cli-main.js");

@@ -23,7 +23,7 @@ test.each([
 ])("compiled code that is %s is made again", (_, spoil) => {
   const { home, payload } = session();
   const { stdout } = home.run(["statusline"], payload);
-  const name = readdirSync(home.leeway, { recursive: true }).find((each) => each.endsWith(".code"));
+  const name = readdirSync(home.leeway, { recursive: true }).find((each) => /cli-main.*\.code$/.test(each));
   const path = join(home.leeway, name);
   const spoiled = Buffer.from(spoil(readFileSync(path)));
   writeFileSync(path, spoiled);

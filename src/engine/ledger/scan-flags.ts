@@ -8,6 +8,8 @@ const FLAGS = [
   "--no-parallel-scavenge",
   // The shapes of parsed lines would die at each full collection, and the compiled readers with them.
   "--retain-maps-for-n-gc=20",
+  // So many collections would throw away the start-up code before it is saved for the next run.
+  "--no-flush-bytecode",
   // A scan is over too soon for the slowest compiler's thorough work to pay. Before Node 24 there is no quicker one.
   Number.parseInt(process.versions.v8, 10) >= 13 ? "--no-turbofan" : "--no-turbo-inlining",
 ].join(" ");
