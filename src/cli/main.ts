@@ -16,7 +16,10 @@ async function main([name = "", ...args]: string[]): Promise<void> {
   if (name === "help" || name === "--help" || name === "-h") return console.log(help(args[0]));
   const command = commandNamed(name);
   if (!command) throw inputError(`There is no command "${name}". Run "leeway help" for the list`);
-  if (args.includes("--help") || args.includes("-h")) return console.log(help(name));
+  if (args.includes("--help") || args.includes("-h")) {
+    skipCodeCache();
+    return console.log(help(name));
+  }
   const invocation = parse(name, command, args);
   await command.run(invocation);
   if (!command.unobtrusive && !command.listsProblems) invocation.warnOfProblems();

@@ -44,7 +44,11 @@ function compile(bundle: string): Script {
   const source = readFileSync(filename, "latin1");
   const script = new Script(`(function (require, module, exports, __dirname) {${source}\n})`, { filename, cachedData });
   // Saved at the end, when the functions that the command needs have been compiled.
-  if (!cachedData || script.cachedDataRejected) process.once("exit", () => saveCode(script, cache));
+  if (!cachedData || script.cachedDataRejected) {
+    process.once("exit", () => saveCode(script, cache));
+    // A server's end comes too late.
+    if (command === "mcp") setTimeout(saveCode, 1000, script, cache).unref();
+  }
   return script;
 }
 

@@ -217,7 +217,7 @@ export function savingsView(facts: SavingsFacts): SavingsView {
     .filter(({ isMinor }) => isMinor)
     .map((each) => `${WORDS[each.rule](each).title} (${amountOf(each)})`);
   const notes = [
-    minor.length > 0 && `Little could be saved on these: ${minor.join("; ")}.`,
+    minor.length > 0 && `Little could be saved on each of these: ${minor.join("; ")}.`,
     otherMisses &&
       `${withShare(otherMisses)}, went on ${plural(otherMisses.times, "request")} that missed the cache after no long pause or change of model. That is not counted as a habit, since the agent or its vendor often causes it. Changing MCP servers or effort in mid-session can too.`,
     amounts.some(({ cost }) => cost !== null) &&

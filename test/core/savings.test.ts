@@ -122,7 +122,7 @@ describe("a context that is written again", () => {
     expect(await findingsIn(home)).toMatchObject([{ rule: "cold-return", isMinor: true }]);
     const text = home.run(["savings"]).stdout.replaceAll("\n", " ");
     expect(text).toMatch(
-      /^Nothing worth changing.*Little could be saved on these: Coming back to a cold cache \(≈\$0.17\)/,
+      /^Nothing worth changing.*Little could be saved on each of these: Coming back to a cold cache \(≈\$0.17\)/,
     );
     expect(text).not.toContain("Do:");
   });
@@ -261,6 +261,21 @@ describe("long output", () => {
         .save();
     }
     expect(await found(home, "same-file")).toMatchObject({ times: 3 });
+  });
+
+  test("of several files, small alone but not together, is told for the costliest", async () => {
+    const home = new Home();
+    for (const id of ["a", "b", "c"])
+      readCart(session(home, id).prompt("Fix the cart")).read("tax.ts", source(1000)).reply("Done.").save();
+    const [{ cost }] = await findingsIn(home);
+    session(home, "dear")
+      .prompt("Write it all")
+      .reply("Done.", { output: Math.round(cost / 0.016 / 15e-6) })
+      .save();
+    expect(await findingsIn(home)).toMatchObject([
+      { title: "Reading tax.ts whole", isMinor: false },
+      { title: "Reading cart.ts whole", isMinor: true },
+    ]);
   });
 
   test("of one command counts whatever its arguments", async () => {

@@ -208,6 +208,11 @@ describe("Where it stopped", () => {
     expect([facts.interrupted, text.includes("Interrupted")]).toEqual([interrupted, interrupted]);
   });
 
+  test("an edit that was stopped is not made by a later end of the turn", async () => {
+    const log = begin().call("Write", { file_path: "cart.ts", content: "x" }).prompt("[Request interrupted by user]");
+    expect((await handOff(log.reply("Stopped."))).section("State")).not.toContain("cart.ts");
+  });
+
   test("keeps the end of a long reply, and Next has what it lists", async () => {
     const reply = `${prose(3000)}\n\n**Remaining tasks:**\n1. Wire the form\n   - with care\n2. Write the docs\n\nShall I go on?`;
     const { facts, section } = await handOff(begin().reply(reply));

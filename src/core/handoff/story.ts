@@ -105,7 +105,7 @@ export class Story {
   }
 
   #settleCalls(isOver: boolean): void {
-    for (const moment of this.#turn.moments) if (moment.kind === "deed") moment.isOver ||= isOver;
+    for (const moment of this.#turn.moments) if (moment.kind === "deed") moment.isOver ??= isOver;
   }
 
   #call({ id, action, input, thread, time, inherited }: EventOf<"call">): void {

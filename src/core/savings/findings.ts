@@ -87,10 +87,11 @@ export class Survey {
     const habits = groupBy(charges, ({ rule, subject, project }) =>
       subject ? `${rule} ${subject} ${this.repositoryOf(project)}` : rule,
     );
-    const found = [...habits.values()]
+    const ranked = [...habits.values()]
       .filter((habit) => isHabit(habit) && matters(habit, whole))
-      .sort((a, b) => atStake(b) - atStake(a))
-      .map((habit) => findingOf(habit, whole))
+      .sort((a, b) => atStake(b) - atStake(a));
+    const found = ranked
+      .map((habit) => findingOf(habit, whole, savable(ledBy(habit, ranked)) < WORTH_A_CHANGE * whole))
       .sort((a, b) => Number(a.isMinor) - Number(b.isMinor));
     const hasSimulation = found.some(({ rule }) => rule === "long-session");
     return found.map((finding) => ({
@@ -153,6 +154,12 @@ const savable = (charges: Charge[]): number =>
       )
     : atStake(charges);
 
+/** The costliest file or command stands for all of its kind, which may be small only one by one. */
+function ledBy(habit: Charge[], ranked: Charge[][]): Charge[] {
+  const alike = ranked.filter(([first]) => first?.rule === habit[0]?.rule);
+  return alike[0] === habit ? alike.flat() : habit;
+}
+
 function dollars(charges: Charge[], part: "cost" | "avoidable" | "shared"): number | null {
   const priced = charges.filter((charge) => !charge.isUnpriced && charge[part] !== undefined);
   return priced.length ? sum(priced, (charge) => charge[part] ?? 0) : null;
@@ -169,7 +176,7 @@ const amountOf = (charges: Charge[], whole: number): Amount => ({
   hasUnpriced: charges.some(({ isUnpriced }) => isUnpriced),
 });
 
-function findingOf(charges: Owned<Charge>[], whole: number): Finding {
+function findingOf(charges: Owned<Charge>[], whole: number, isMinor: boolean): Finding {
   const { rule, subject } = charges[0] as Charge & { rule: HabitRule };
   const amount = amountOf(charges, whole);
   const misses = charges.flatMap(({ miss }) => (miss?.cause === "pause" ? miss : []));
@@ -179,7 +186,7 @@ function findingOf(charges: Owned<Charge>[], whole: number): Finding {
     subject,
     ...amount,
     meanSize: sum(charges, (charge) => charge.size * charge.times) / amount.times,
-    isMinor: savable(charges) < WORTH_A_CHANGE * whole,
+    isMinor,
     avoidable: dollars(charges, "avoidable"),
     shared: dollars(charges, "shared"),
     sessions: sessions.map(([key, own]) => ({
