@@ -197,7 +197,7 @@ function findingView(finding: Finding): FindingView {
   };
 }
 
-export const worthChanging = <T extends Pick<Finding, "isMinor">>(findings: T[]): T[] =>
+const worthChanging = <T extends Pick<Finding, "isMinor">>(findings: T[]): T[] =>
   findings.filter(({ isMinor }) => !isMinor);
 
 function headlineOf({ period: { since, until }, spend, sessions, unread, findings }: SavingsFacts): string {

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import type { SavingsQuestion } from "../../src/api/contract";
-import { type FindingView, type SavingsView, worthChanging } from "../../src/present/savings";
+import type { FindingView, SavingsView } from "../../src/present/savings";
 import { asking, editor } from "../editor";
 import { heading, note, type View } from "../parts";
 
@@ -18,7 +18,7 @@ export function savingsBlock(selection: SavingsQuestion, now: number): View {
   return html`<section class="habits">
     ${heading("Savings across sessions")}
     ${note(savings?.headline ?? "Reading your sessions…")}
-    <ol class="plain">${worthChanging(savings?.findings ?? []).map(finding)}</ol>
+    <ol class="plain">${savings?.findings.filter(({ isMinor }) => !isMinor).map(finding)}</ol>
     ${savings?.notes.map((text) => note(text))}
   </section>`;
 }
