@@ -55,7 +55,7 @@ test("routes and speed reach the page in words, and the route log can be exporte
   const { bursts, unverified, findings, speed } = live.snapshot.session;
   const finding = "Asked for opus, but claude-haiku-4-5 answered.";
   expect(bursts.flatMap(({ dispatches }) => dispatches)).toMatchObject([
-    { state: "unverified" },
+    { state: null },
     { state: "mismatch", findings: [finding] },
   ]);
   expect(unverified).toEqual([expect.stringContaining("because the definition of gone cannot be read")]);
