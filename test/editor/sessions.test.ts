@@ -83,6 +83,8 @@ test("a session with no window notifies once, and Show does not pin it", async (
   await textOf(window.status).toContain("97% context");
   own.turn("Go on", own.context).save();
   await textOf(window.status).toContain(`${own.context / 2000}% context`);
+  // That prompt moves its row up, which must not happen under the next test's click.
+  if (own === feed) await textOf(shop.sessionRows).toMatch(/Add a.*Write the manual/s);
 });
 
 test("a click shows a session, a pin is named in the status bar, and a dismissal ends the mark", async () => {
