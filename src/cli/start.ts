@@ -13,6 +13,8 @@ const LONGEST_RUN_TO_SAVE_SECONDS = 5;
 const command = /^[a-z]+$/.exec(process.argv[2] ?? "sessions")?.[0] ?? "help";
 const folder = join(leewayFolder(process.env), "cache", `${process.env.LEEWAY_BUILD}`);
 const modules = new Map<string, { exports: unknown }>();
+/** By the path of the cache. */
+const uncached = new Map<string, Script>();
 
 /**
  * V8 trusts cached code, and crashes on any damage. So the file holds it twice: comparing the halves takes a hundredth
@@ -28,11 +30,13 @@ function cachedCode(path: string): Buffer | undefined {
   }
 }
 
-function saveCode(script: Script, path: string): void {
+function saveCode(): void {
   if (process.uptime() > LONGEST_RUN_TO_SAVE_SECONDS) return;
   try {
-    const code = script.createCachedData();
-    writeFiles([{ path, content: Buffer.concat([code, code]), disposable: true }]);
+    for (const [path, script] of uncached) {
+      const code = script.createCachedData();
+      writeFiles([{ path, content: Buffer.concat([code, code]), disposable: true }]);
+    }
   } catch {}
 }
 
@@ -43,12 +47,7 @@ function compile(bundle: string): Script {
   // The build leaves only ASCII in it, and decoding UTF-8 would take a millisecond.
   const source = readFileSync(filename, "latin1");
   const script = new Script(`(function (require, module, exports, __dirname) {${source}\n})`, { filename, cachedData });
-  // Saved at the end, when the functions that the command needs have been compiled.
-  if (!cachedData || script.cachedDataRejected) {
-    process.once("exit", () => saveCode(script, cache));
-    // A server's end comes too late.
-    if (command === "mcp") setTimeout(saveCode, 1000, script, cache).unref();
-  }
+  if (!cachedData || script.cachedDataRejected) uncached.set(cache, script);
   return script;
 }
 
@@ -65,4 +64,7 @@ function load(name: string): unknown {
 
 // Flags come first, since cached code depends on them.
 if (/^(usage|doctor|report)$/.test(command)) setScanFlags();
+// Saved at the end, when the functions that the command needs have been compiled. A server's end comes too late.
+process.once("exit", saveCode);
+if (command === "mcp") setTimeout(saveCode, 1000).unref();
 load("./cli-main.js");
