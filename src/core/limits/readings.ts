@@ -21,6 +21,9 @@ export type AgentLimitReading = LimitReading & {
 /** When each model was last asked something that it answered. */
 export type Answers = Record<string, number>;
 
+export const latestAnswers = (all: Answers[]): Answers =>
+  Object.fromEntries(all.flatMap((each) => Object.entries(each)).sort(([, a], [, b]) => a - b));
+
 type Reading = LimitReading & Partial<AgentLimitReading>;
 
 export const SIGN_IN = { kind: "subscription-limit", signIn: true, minutes: 0, percent: 0, resetsAt: 0 } as const;

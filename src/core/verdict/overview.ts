@@ -2,7 +2,7 @@
 
 import { HOUR } from "../calendar";
 import { groupBy, sum } from "../collections";
-import { type Answers, latestReadings } from "../limits/readings";
+import { latestAnswers, latestReadings } from "../limits/readings";
 import { allVitals, lastActiveAt, lastPromptedAt, modelSpendOf, type Session } from "../session/session";
 import { spentInLastHour } from "../session/spend";
 import type { Check, SharedFacts } from "./check";
@@ -90,6 +90,3 @@ export function withNewsOf(sessions: Session[], shared: SharedFacts): SharedFact
       ]);
   return { ...shared, answers, limitReadings: [...shared.limitReadings, ...latestReadings(readings)] };
 }
-
-const latestAnswers = (all: Answers[]): Answers =>
-  Object.fromEntries(all.flatMap((each) => Object.entries(each)).sort(([, a], [, b]) => a - b));

@@ -1,5 +1,5 @@
 import { SECOND } from "../../core/calendar";
-import type { Answers } from "../../core/limits/readings";
+import { type Answers, latestAnswers } from "../../core/limits/readings";
 import type { Entry } from "../../core/usage/entry";
 
 /** An entry has the time of a response's end, and one that was under way when a limit was reached disproves nothing. */
@@ -16,6 +16,5 @@ export function answersIn(entries: Entry[]): Answers {
 /** Both are by sign-in. */
 export function noteAnswers(known: Record<string, Answers>, news: Record<string, Answers>): void {
   for (const [account, answers] of Object.entries(news))
-    for (const [model, time] of Object.entries(answers))
-      known[account] = { ...known[account], [model]: Math.max(time, known[account]?.[model] ?? 0) };
+    known[account] = latestAnswers([known[account] ?? {}, answers]);
 }
